@@ -1,0 +1,1 @@
+"""The subcommands. Each module here is one, and defines `app`, a `typer.Typer`."""

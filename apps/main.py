@@ -1,0 +1,15 @@
+"""The `crownhead` command."""
+
+import sys
+
+from crownhead.protocol import dialects
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if not arguments or (len(arguments) == 1 and arguments[0] in dialects.DIALECTS):
+        sys.exit(dialects.serve(arguments[0] if arguments else None))
+    # Only here, as GUIs and scripts start the protocol thousands of times and Typer loads slowly.
+    from crownhead.apps import cli
+
+    cli.run(arguments)

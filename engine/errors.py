@@ -1,0 +1,42 @@
+"""The errors that bad input raises. Each message names its cause."""
+
+MAX_QUOTED_LENGTH = 60
+
+
+class CrownheadError(ValueError):
+    """Base of every error that Crownhead raises for input that it cannot use."""
+
+
+class InvalidFenError(CrownheadError):
+    """A position cannot be read, or cannot stand on the board."""
+
+
+class MoveError(CrownheadError):
+    """Base of the three ways in which a move is refused."""
+
+
+class InvalidMoveError(MoveError):
+    """The text is not a move at all."""
+
+
+class IllegalMoveError(MoveError):
+    """The move is well written, but cannot be played here."""
+
+
+class AmbiguousMoveError(MoveError):
+    """The text fits more than one legal move."""
+
+
+class OptionError(CrownheadError):
+    """An option does not exist, or cannot take that value."""
+
+
+class LimitError(CrownheadError):
+    """A search limit is out of range."""
+
+
+def quote(text: str) -> str:
+    """A user's text, made fit for a one-line message."""
+    if len(text) > MAX_QUOTED_LENGTH:
+        text = text[:MAX_QUOTED_LENGTH] + "..."
+    return repr(text)

@@ -1,0 +1,104 @@
+"""The Python half of the game contract: notation, drawing, and what the kernel judges with."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from crownhead.move import Move
+
+if TYPE_CHECKING:
+    from random import Random
+
+    from crownhead.ext.search.interface import Evaluator, Kernel
+
+# A position, as the integers that its kernel packs and unpacks.
+Fields = tuple[int, ...]
+
+
+class GameSettings(NamedTuple):
+    """What may shape a game before it starts. A game ignores what it has no use for."""
+
+    width: int = 7
+    height: int = 6
+    seed: int = 0
+
+
+class Solution(NamedTuple):
+    """The exact value of a position for the mover, in the game's own unit, and a line to it."""
+
+    score: int
+    pv: tuple[str, ...]
+    nodes: int
+
+
+class Solver(Protocol):
+    """An exact solver, for a game that has one."""
+
+    def is_in_reach(self, fields: Fields, nodes: float) -> bool:
+        """Whether this position can be expected to solve within so many nodes."""
+
+    def solve(
+        self,
+        fields: Fields,
+        flags: bytearray,
+        *,
+        seconds: float,
+        nodes: int,
+        report: Callable[[Solution], None],
+    ) -> Solution | None:
+        """Solve an unfinished game, reporting the best bounds on the way.
+
+        Returns None once `flags[0]` is set or a limit is passed; 0 means no limit.
+        """
+
+    def clear(self) -> None:
+        """Forget earlier searches."""
+
+
+class Game(ABC):
+    """One game, with its settings fixed. It holds no position and may be shared."""
+
+    name: str
+    player_names: tuple[str, str] = ("Black", "White")
+    move_type: type[Move] = Move
+    settings = GameSettings()
+    kernel: Kernel
+    start_fen: str
+
+    def for_fen(self, fen: str) -> Game:
+        """The game that this position belongs to, where a position fixes the board's size."""
+        return self
+
+    @abstractmethod
+    def parse_fen(self, fen: str) -> Fields:
+        """Raises InvalidFenError."""
+
+    @abstractmethod
+    def format_fen(self, fields: Fields) -> str: ...
+
+    @abstractmethod
+    def match_move(self, text: str, legal: Sequence[str], fields: Fields) -> str:
+        """The one of `legal` that loosely written `text` means. Raises a MoveError."""
+
+    @abstractmethod
+    def piece_map(self, fields: Fields) -> dict[Any, str]:
+        """The symbol of the piece on each occupied square."""
+
+    @abstractmethod
+    def draw_text(self, fields: Fields) -> str: ...
+
+    @abstractmethod
+    def draw_svg(self, fields: Fields, last_move: str | None) -> str: ...
+
+    @abstractmethod
+    def evaluator(self, evaluation: str) -> Evaluator:
+        """The kernel's evaluator for a value of the Evaluation option."""
+
+    def solver(self, hash_mib: int) -> Solver | None:
+        return None
+
+    def easy_move(self, fields: Fields, legal: Sequence[str], random: Random) -> str | None:
+        """The move at level `easy`, for a game that has its own agent for that level."""
+        return None

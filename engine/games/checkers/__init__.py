@@ -1,0 +1,39 @@
+"""English checkers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from crownhead import ext
+from crownhead.games.base import Fields, Game, GameSettings
+from crownhead.games.checkers import diagram, fen, moves
+
+if TYPE_CHECKING:
+    from crownhead.ext.checkers import kernel
+else:
+    kernel = ext.load("checkers.kernel")
+
+
+class Checkers(Game):
+    name = "checkers"
+    move_type = moves.CheckersMove
+    kernel = kernel
+    start_fen = fen.START_FEN
+
+    parse_fen = staticmethod(fen.parse_fen)
+    format_fen = staticmethod(fen.format_fen)
+    piece_map = staticmethod(fen.piece_map)
+    match_move = staticmethod(moves.match_move)
+
+    def draw_text(self, fields: Fields) -> str:
+        return diagram.draw_text(self.piece_map(fields))
+
+    def draw_svg(self, fields: Fields, last_move: str | None) -> str:
+        return diagram.draw_svg(self.piece_map(fields), last_move)
+
+    def evaluator(self, evaluation: str) -> kernel.Evaluator:
+        return kernel.Evaluator()
+
+
+def create(settings: GameSettings) -> Game:
+    return Checkers()

@@ -1,0 +1,96 @@
+"""Checkers positions as PDN FEN, such as `B:W21,22,K5:B1,2`."""
+
+import re
+from collections.abc import Iterator
+
+from crownhead.errors import InvalidFenError, quote
+from crownhead.games.base import Fields
+
+START_FEN = "B:W21,22,23,24,25,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,10,11,12"
+SQUARES = range(1, 33)
+MAX_PIECES = 12
+
+_NAMES = {"B": "Black", "W": "White"}
+_CROWNING_ROWS = {"B": range(29, 33), "W": range(1, 5)}
+_PIECES = re.compile(r"\s*(K?)\s*([0-9]{1,6})(?:\s*-\s*([0-9]{1,6}))?\s*")
+# Some sites append the plies without progress (H) and the move number (F).
+_COUNTER = re.compile(r"([HF])([0-9]{1,6})")
+
+
+def square_bit(square: int) -> int:
+    return 1 << (square - 1)
+
+
+def parse_fen(fen: str) -> Fields:
+    """Read a FEN into (black, white, kings, side, reversible plies)."""
+    turn, *sections = (part.strip() for part in fen.upper().strip().removesuffix(".").split(":"))
+    if turn not in _NAMES:
+        raise InvalidFenError(f"a FEN starts with B: or W: for the side to move, not {quote(fen)}")
+    pieces: dict[str, int] = {}
+    occupied = kings = reversible_plies = 0
+    for section in sections:
+        if counter := _COUNTER.fullmatch(section):
+            reversible_plies = int(counter[2]) if counter[1] == "H" else reversible_plies
+            continue
+        color = section[:1]
+        if color not in _NAMES:
+            raise InvalidFenError(f"a list of pieces starts with B or W, not {quote(section)}")
+        if color in pieces:
+            raise InvalidFenError(f"{_NAMES[color]}'s pieces are listed twice")
+        pieces[color] = 0
+        for square, is_king in _read_pieces(section[1:]):
+            if occupied & square_bit(square):
+                raise InvalidFenError(f"square {square} is given twice")
+            if not is_king and square in _CROWNING_ROWS[color]:
+                raise InvalidFenError(
+                    f"{_NAMES[color]}'s man on {square} stands on its crowning row; "
+                    f"write K{square} for a king"
+                )
+            occupied |= square_bit(square)
+            pieces[color] |= square_bit(square)
+            kings |= square_bit(square) if is_king else 0
+    for color, name in _NAMES.items():
+        if color not in pieces:
+            raise InvalidFenError(f"{name}'s pieces are missing; write :{color} for none")
+        if (count := pieces[color].bit_count()) > MAX_PIECES:
+            raise InvalidFenError(f"{name} has {count} pieces; the limit is {MAX_PIECES}")
+    return pieces["B"], pieces["W"], kings, "BW".index(turn), reversible_plies
+
+
+def _read_pieces(listing: str) -> Iterator[tuple[int, bool]]:
+    for item in filter(str.strip, listing.split(",")):
+        match = _PIECES.fullmatch(item)
+        if not match:
+            raise InvalidFenError(f"{quote(item)} is not a square, a king (K5) or a range (1-12)")
+        first, last = int(match[2]), int(match[3] or match[2])
+        for square in (first, last):
+            if square not in SQUARES:
+                raise InvalidFenError(f"there is no square {square}; squares run from 1 to 32")
+        if first > last:
+            raise InvalidFenError(f"the range {first}-{last} runs backwards")
+        for square in range(first, last + 1):
+            yield square, bool(match[1])
+
+
+def format_fen(fields: Fields) -> str:
+    black, white, kings, side, _ = fields
+
+    def listing(pieces: int) -> str:
+        return ",".join(
+            f"K{square}" if kings >> (square - 1) & 1 else str(square)
+            for square in SQUARES
+            if pieces >> (square - 1) & 1
+        )
+
+    return f"{'BW'[side]}:W{listing(white)}:B{listing(black)}"
+
+
+def piece_map(fields: Fields) -> dict[int, str]:
+    """`b` and `w` for men, `B` and `W` for kings, by square number."""
+    black, white, kings, *_ = fields
+    return {
+        square: symbol.upper() if kings & square_bit(square) else symbol
+        for square in SQUARES
+        for symbol, pieces in (("b", black), ("w", white))
+        if pieces & square_bit(square)
+    }

@@ -1,0 +1,44 @@
+"""Moves, players and the ends of games."""
+
+from enum import Enum
+from typing import NamedTuple
+
+
+class Move(str):
+    """A move in its game's full notation. It is a string, so it prints and compares as one."""
+
+    __slots__ = ()
+
+
+class Color(Enum):
+    """A player. In every game the one who starts is BLACK."""
+
+    BLACK = 0
+    WHITE = 1
+
+    @property
+    def other(self) -> "Color":
+        return Color.WHITE if self is Color.BLACK else Color.BLACK
+
+
+BLACK = Color.BLACK
+WHITE = Color.WHITE
+
+
+class Termination(Enum):
+    """Why a game ended."""
+
+    NO_MOVES = "no moves"
+    REPETITION = "repetition"
+    NO_PROGRESS = "no progress"
+
+
+class Outcome(NamedTuple):
+    """How a game ended. `winner` is None for a draw."""
+
+    termination: Termination
+    winner: Color | None
+
+    def result(self) -> str:
+        """`1-0` if Black won, `0-1` if White did, else `1/2-1/2`."""
+        return {BLACK: "1-0", WHITE: "0-1", None: "1/2-1/2"}[self.winner]

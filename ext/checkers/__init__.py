@@ -1,0 +1,1 @@
+"""Rules, evaluation and endgames of English checkers."""

@@ -1,0 +1,52 @@
+# The game contract. A game's kernel.pyx brings these names into scope and includes state.pxi
+# and searcher.pxi; the search never asks which game it is playing. All are `noexcept nogil`
+# unless they handle Python objects, and `pos` is always a `const Position*`.
+#
+# Rules
+#   Position                       a struct, copied for each move; turns alternate strictly
+#   Move                           an integer type; a pass is a move
+#   MAX_MOVES                      the most moves that a position can have
+#   int generate(pos, Move* out)   the legal moves; none exactly when the game is over
+#   int count_moves(pos)           their number alone, for perft
+#   void play(pos, Move, Position* child)
+#   int side_to_move(pos)          0 for the player who starts the game, else 1
+#   uint64_t position_key(pos)     well mixed in all its bits
+#   int outcome(pos)               where there is no move: WON, DRAWN or LOST, for the mover
+#   int reversible_plies(pos)      since the last move that cannot be undone; 0 if none can be
+#
+# Hints for the search
+#   bint is_quiet(pos)             false where the move is forced (a capture, a pass, a block),
+#                                  so that the static score misleads; such runs must end
+#   bint is_threatened(pos)        the opponent would have such a move if it were their turn
+#   int move_id(Move)              below MOVE_IDS (at most 255); names a move in the table and in
+#                                  the history. Moves may share an id, at some cost in ordering
+#   int move_hint(pos, Move)       higher is tried sooner; history adds up to HISTORY_LIMIT
+#
+# Knowledge
+#   Judge                          a struct of settings, weights and caches; each thread has a copy
+#   cdef class Evaluator           holds `cdef Judge judge`, and keeps alive what that points to
+#   int evaluate(Judge*, pos)      for the mover, within MAX_EVALUATION; 100 is about a man
+#   int probe(Judge*, pos)         WON, DRAWN or LOST from a database, or UNKNOWN
+#
+# Text and Python
+#   int write_move(pos, Move, char* out)    at most MAX_MOVE_TEXT bytes; returns the length
+#   void pack(tuple fields, Position* out)  from the integers that the game's Python class parses
+#   tuple unpack(pos)                       back again
+
+cdef enum:
+    LOST = -1
+    DRAWN = 0
+    WON = 1
+    UNKNOWN = 2
+
+    MAX_MOVE_TEXT = 64
+    HISTORY_LIMIT = 16384
+
+    # Scores. A win n plies from the root is MATE_SCORE - n when the end of the game is in sight,
+    # and PROVED_SCORE - n when a database vouches for it.
+    MAX_EVALUATION = 9000
+    MIN_PROVED_SCORE = 10000
+    PROVED_SCORE = 15000
+    MIN_MATE_SCORE = 29000
+    MATE_SCORE = 30000
+    INFINITE_SCORE = 31000

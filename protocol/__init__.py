@@ -1,0 +1,1 @@
+"""Text in, text out: the dialects that GUIs and scripts speak to the engine."""

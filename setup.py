@@ -1,0 +1,138 @@
+"""Builds the Cython kernels, and maps the source folders to their import names."""
+
+import os
+import shutil
+import sysconfig
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import ClassVar
+
+from setuptools import Command, Extension, setup
+from setuptools.command.build_ext import build_ext
+
+FOLDERS = {
+    "crownhead": "engine",
+    "crownhead.ext": "ext",
+    "crownhead.protocol": "protocol",
+    "crownhead.apps": "apps",
+}
+SOURCE_SUFFIXES = {".py", ".pyi", ".pyx", ".pxd", ".pxi", ".h"}
+
+# Cython and mypy find a dotted name by directory, so they read a copy laid out that way.
+TREE = Path("build/tree")
+
+AVX2_SUFFIX = "_avx2"
+AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
+# The module that asks the processor what it can do has to run on any.
+BASELINE_ONLY = {"crownhead.ext.cpu"}
+
+# Bounds checks and sanitizers, for fuzzing and debugging.
+CHECKED = os.environ.get("CROWNHEAD_CHECKED") == "1"
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+# A pattern such as "checkers.*" limits a developer's rebuild to those kernels.
+MODULE_PATTERN = "crownhead.ext." + os.environ.get("CROWNHEAD_MODULES", "*")
+
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": CHECKED,
+    "wraparound": False,
+    "cdivision": True,
+    "initializedcheck": CHECKED,
+    "auto_pickle": False,
+    "binding": False,
+}
+
+
+def dotted_name(path: Path) -> str:
+    """The import name of a file or folder of the source."""
+    root = next(name for name, folder in FOLDERS.items() if folder == path.parts[0])
+    return ".".join([root, *path.with_suffix("").parts[1:]])
+
+
+def tree_path(name: str, suffix: str) -> Path:
+    return TREE.joinpath(*name.split(".")).with_suffix(suffix)
+
+
+def kernel_sources() -> dict[str, Path]:
+    """The source of each compiled module; on x86-64 a kernel is built a second time for AVX2."""
+    kernels = {dotted_name(path): path for path in sorted(Path("ext").rglob("*.pyx"))}
+    target = os.environ.get("ARCHFLAGS") or sysconfig.get_platform()
+    if target.endswith(("x86_64", "amd64")) and "arm64" not in target:
+        fast = kernels.keys() - BASELINE_ONLY
+        kernels |= {name + AVX2_SUFFIX: kernels[name] for name in sorted(fast)}
+    return kernels
+
+
+def lay_out_tree() -> None:
+    """Bring TREE up to date, touching only what changed so that rebuilds stay small."""
+    copies = {tree_path(name, ".pyx"): path for name, path in kernel_sources().items()}
+    for folder in FOLDERS.values():
+        for path in Path(folder).rglob("*"):
+            if path.suffix in SOURCE_SUFFIXES:
+                copies[tree_path(dotted_name(path), path.suffix)] = path
+    for path in TREE.rglob("*"):
+        if path.suffix in SOURCE_SUFFIXES and path not in copies:
+            path.unlink()
+    for copy, source in copies.items():
+        if not copy.exists() or copy.read_bytes() != source.read_bytes():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, copy)
+
+
+class SourceTree(Command):
+    description = "lay the source out under its import names in build/tree"
+    user_options: ClassVar[list[tuple[str, str, str]]] = []
+
+    def initialize_options(self) -> None:
+        pass
+
+    def finalize_options(self) -> None:
+        pass
+
+    def run(self) -> None:
+        lay_out_tree()
+
+
+class BuildKernels(build_ext):
+    def run(self) -> None:
+        from Cython.Build import cythonize
+
+        lay_out_tree()
+        for extension in self.extensions:
+            (translated,) = cythonize(
+                [Extension(extension.name, [str(tree_path(extension.name, ".pyx"))])],
+                include_path=[str(TREE)],
+                compiler_directives=DIRECTIVES,
+            )
+            extension.sources = translated.sources
+            extension.depends = [str(header) for header in TREE.rglob("*.h")]
+        self.parallel = self.parallel or os.cpu_count()
+        super().run()
+
+    def build_extension(self, extension: Extension) -> None:
+        avx2 = extension.name.endswith(AVX2_SUFFIX)
+        if self.compiler.compiler_type == "msvc":
+            extension.extra_compile_args = ["/O2", *(["/arch:AVX2"] if avx2 else [])]
+        else:
+            optimisation = ["-O1", "-g", *SANITIZERS] if CHECKED else ["-O3", "-g0"]
+            extension.extra_compile_args = [*optimisation, *(AVX2_FLAGS if avx2 else [])]
+            extension.extra_link_args = SANITIZERS if CHECKED else []
+        super().build_extension(extension)
+
+
+setup(
+    package_dir=FOLDERS,
+    packages=[
+        dotted_name(path.parent)
+        for folder in FOLDERS.values()
+        for path in sorted(Path(folder).rglob("__init__.py"))
+    ],
+    include_package_data=False,
+    package_data={"": ["py.typed", "*.pyi", "data/**/*", "static/**/*"]},
+    ext_modules=[
+        Extension(name, [path.as_posix()], include_dirs=[str(TREE / "crownhead/ext")])
+        for name, path in kernel_sources().items()
+        if fnmatch(name, MODULE_PATTERN)
+    ],
+    cmdclass={"build_ext": BuildKernels, "source_tree": SourceTree},
+)

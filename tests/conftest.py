@@ -1,0 +1,25 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of public games and tables that CROWNHEAD_TEST_DATA names."""
+    folder = os.environ.get("CROWNHEAD_TEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("CROWNHEAD_TEST_DATA does not name a folder of public test data")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_data_folder(tmp_path_factory):
+    """Keeps the databases and books of whoever runs the tests out of them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CROWNHEAD_DATA", str(tmp_path_factory.mktemp("user-data")))
+        yield
