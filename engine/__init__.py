@@ -1,9 +1,12 @@
 """Crownhead: a fast, scriptable engine for English checkers."""
 
 from crownhead.board import Board
+from crownhead.control import SearchControl
+from crownhead.engine import Engine
 from crownhead.errors import (
     AmbiguousMoveError,
     CrownheadError,
+    DataFileError,
     IllegalMoveError,
     InvalidFenError,
     InvalidMoveError,
@@ -11,6 +14,36 @@ from crownhead.errors import (
     MoveError,
     OptionError,
 )
+from crownhead.limit import Limit
 from crownhead.move import BLACK, WHITE, Color, Move, Outcome, Termination
+from crownhead.results import Info, PlayResult
+from crownhead.score import Score
+from crownhead.streaming import Analysis
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "BLACK",
+    "WHITE",
+    "AmbiguousMoveError",
+    "Analysis",
+    "Board",
+    "Color",
+    "CrownheadError",
+    "DataFileError",
+    "Engine",
+    "IllegalMoveError",
+    "Info",
+    "InvalidFenError",
+    "InvalidMoveError",
+    "Limit",
+    "LimitError",
+    "Move",
+    "MoveError",
+    "OptionError",
+    "Outcome",
+    "PlayResult",
+    "Score",
+    "SearchControl",
+    "Termination",
+]

@@ -35,6 +35,10 @@ class LimitError(CrownheadError):
     """A search limit is out of range."""
 
 
+class DataFileError(CrownheadError):
+    """A database, book or weights file is missing, damaged, or from a newer release."""
+
+
 def quote(text: str) -> str:
     """A user's text, made fit for a one-line message."""
     if len(text) > MAX_QUOTED_LENGTH:

@@ -6,7 +6,7 @@ from importlib import import_module
 from crownhead.errors import OptionError, quote
 from crownhead.games.base import Game, GameSettings
 
-GAME_NAMES = ("checkers",)
+GAME_NAMES = ("checkers", "othello", "connect4", "cards")
 
 
 @lru_cache(maxsize=64)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from crownhead.move import Move
+from crownhead.score import MIN_PROVED_SCORE, Score
 
 if TYPE_CHECKING:
     from random import Random
@@ -48,7 +49,7 @@ class Solver(Protocol):
         nodes: int,
         report: Callable[[Solution], None],
     ) -> Solution | None:
-        """Solve an unfinished game, reporting the best bounds on the way.
+        """Solve a position, finished or not, reporting the best bounds on the way.
 
         Returns None once `flags[0]` is set or a limit is passed; 0 means no limit.
         """
@@ -98,6 +99,14 @@ class Game(ABC):
 
     def solver(self, hash_mib: int) -> Solver | None:
         return None
+
+    def proved_score(self, fields: Fields, exact: int) -> Score:
+        """The solver's score on the search's scale."""
+        return Score(100 * exact + MIN_PROVED_SCORE * ((exact > 0) - (exact < 0)))
+
+    def plies_left(self, fields: Fields) -> int:
+        """The depth that solving this position is reported as."""
+        return 1
 
     def easy_move(self, fields: Fields, legal: Sequence[str], random: Random) -> str | None:
         """The move at level `easy`, for a game that has its own agent for that level."""

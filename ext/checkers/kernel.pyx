@@ -1,10 +1,43 @@
 """Checkers under the shared search."""
 
+from crownhead.ext.checkers.classic cimport TURN, classic_score, classic_terms
 from crownhead.ext.checkers.notation cimport pack, unpack, write_move
 from crownhead.ext.checkers.rules cimport (
-    MAX_MOVES, Move, Position, count_moves, generate, outcome, play, position_key,
-    reversible_plies, side_to_move,
+    FINISHED_LEAVES, MAX_MOVES, Move, Position, count_moves, generate, outcome, play,
+    position_key, reversible_plies, side_to_move,
 )
-from crownhead.ext.checkers.tactics cimport is_quiet
+from crownhead.ext.checkers.tactics cimport (
+    MOVE_IDS, is_quiet, is_threatened, move_hint, move_id,  # no-cython-lint: the search uses them
+)
 
 include "../search/state.pxi"
+
+cdef struct Judge:
+    int unused
+
+
+cdef inline int evaluate(Judge* judge, const Position* pos) noexcept nogil:
+    return classic_score(pos)
+
+
+cdef inline int probe(Judge* judge, const Position* pos) noexcept nogil:
+    return UNKNOWN
+
+
+cdef class Evaluator:
+    cdef Judge judge
+
+    def score(self, State state not None):
+        return evaluate(&self.judge, state.current())
+
+    def terms(self, State state not None):
+        cdef dict black_terms = classic_terms(state.current())
+        cdef int sign = 1 - 2 * state.current().side
+        terms = {}
+        for name, value in black_terms.items():
+            terms[name.replace("_", " ")] = sign * value
+        terms["turn"] = TURN
+        return terms
+
+
+include "../search/searcher.pxi"

@@ -22,6 +22,7 @@ ctypedef uint64_t Move
 
 cdef enum:
     MAX_MOVES = 128
+    FINISHED_LEAVES = 0
     ROUTE_SHIFT = 12
 
     # Directions, by the shift that makes them.

@@ -66,3 +66,12 @@ cdef inline uint64_t to_squares(Bitboard pieces) noexcept nogil:
         (pieces & 0xFFULL) | (pieces >> 1 & 0xFF00ULL)
         | (pieces >> 2 & 0xFF0000ULL) | (pieces >> 3 & 0xFF000000ULL)
     )
+
+
+cdef inline Bitboard square(int number) noexcept nogil:
+    return from_squares(<uint64_t>1 << (number - 1))
+
+
+cdef inline Bitboard row(int number) noexcept nogil:
+    # Row 0 is Black's back row.
+    return from_squares(<uint64_t>15 << 4 * number)

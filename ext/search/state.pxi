@@ -24,10 +24,12 @@ cdef uint64_t count_leaves(const Position* pos, int depth) noexcept nogil:
     cdef uint64_t leaves = 0
     cdef int index
     cdef int count = generate(pos, moves)
+    if count == 0:
+        return FINISHED_LEAVES
     if depth == 2:
         for index in range(count):
             play(pos, moves[index], &child)
-            leaves += count_moves(&child)
+            leaves += count_moves(&child) or FINISHED_LEAVES
     else:
         for index in range(count):
             play(pos, moves[index], &child)
@@ -41,8 +43,8 @@ cdef uint64_t perft(const Position* pos, int depth, object poll) except? 0:
     cdef uint64_t leaves = 0
     cdef int index
     if depth < 2:
-        return count_moves(pos) if depth else 1
-    if depth <= UNINTERRUPTED_PERFT_DEPTH:
+        return (count_moves(pos) or FINISHED_LEAVES) if depth else 1
+    if depth <= UNINTERRUPTED_PERFT_DEPTH or not count_moves(pos):
         with nogil:
             leaves = count_leaves(pos, depth)
         return leaves

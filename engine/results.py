@@ -1,0 +1,59 @@
+"""What a search reports."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from crownhead.move import Move
+from crownhead.score import Score
+
+
+class Info(NamedTuple):
+    """One line of play, with the totals of the search so far.
+
+    `multipv` is the line's rank from 1, `time` is in seconds and `hashfull` in thousandths.
+    """
+
+    depth: int
+    seldepth: int
+    multipv: int
+    score: Score
+    pv: tuple[Move, ...]
+    nodes: int = 0
+    time: float = 0.0
+    hashfull: int = 0
+    tbhits: int = 0
+
+    @property
+    def nps(self) -> int:
+        return int(self.nodes / self.time) if self.time > 0 else 0
+
+
+class PlayResult(NamedTuple):
+    """The end of a search: its lines, best first. A finished game has one line, with no moves."""
+
+    lines: tuple[Info, ...]
+
+    @property
+    def info(self) -> Info:
+        return self.lines[0]
+
+    @property
+    def score(self) -> Score:
+        return self.info.score
+
+    @property
+    def pv(self) -> tuple[Move, ...]:
+        return self.info.pv
+
+    @property
+    def move(self) -> Move | None:
+        """None if there is no legal move."""
+        return self.pv[0] if self.pv else None
+
+    @property
+    def ponder(self) -> Move | None:
+        """The reply that the engine expects."""
+        return self.pv[1] if len(self.pv) > 1 else None
+
+
+InfoListener = Callable[[Info], None]

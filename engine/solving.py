@@ -1,0 +1,66 @@
+"""Runs a game's exact solver."""
+
+from crownhead.errors import OptionError
+from crownhead.games.base import Game, Solution
+from crownhead.results import Info, PlayResult
+from crownhead.search import Request
+
+# For guessing what a solver can finish in a given time; the guess is only used to decide to try.
+NODES_PER_SECOND = 10_000_000
+# In play the solver may use this share of the move's limits, which leaves the search the rest.
+SHARE_IN_PLAY = 0.6
+
+
+class ExactSearch:
+    """A game's solver, if it has one, with its table."""
+
+    def __init__(self, game: Game, hash_mib: int) -> None:
+        self.game = game
+        self.hash_mib = hash_mib
+        try:
+            self._solver = game.solver(hash_mib)
+        except MemoryError:
+            raise OptionError(f"this machine cannot give a Hash of {hash_mib} MiB") from None
+
+    def __bool__(self) -> bool:
+        return self._solver is not None
+
+    def clear(self) -> None:
+        if self._solver:
+            self._solver.clear()
+
+    def solve(self, request: Request, share: float = 1.0) -> Solution | None:
+        """None if the solver is stopped, or uses up that share of the request's limits."""
+        if self._solver is None:
+            return None
+        budget = request.budget.less(request.elapsed())
+
+        def report(progress: Solution) -> None:
+            if request.on_info and progress.pv:
+                request.on_info(self._info(request, progress))
+
+        return self._solver.solve(
+            request.board.state.fields(),
+            request.control.flags,
+            seconds=share * budget.most_seconds,
+            nodes=max(1, int(share * budget.nodes)) if budget.nodes else 0,
+            report=report,
+        )
+
+    def play(self, request: Request) -> PlayResult | None:
+        """The perfect move, if the end of the game is within reach of a time or node limit."""
+        budget = request.budget
+        seconds = budget.target_seconds or budget.most_seconds
+        reach = min(filter(None, (budget.nodes, seconds * NODES_PER_SECOND)), default=0)
+        fields = request.board.state.fields()
+        if not (self._solver and self._solver.is_in_reach(fields, SHARE_IN_PLAY * reach)):
+            return None
+        solution = self.solve(request._replace(on_info=None), SHARE_IN_PLAY)
+        return PlayResult((self._info(request, solution),)) if solution else None
+
+    def _info(self, request: Request, solution: Solution) -> Info:
+        game, fields = self.game, request.board.state.fields()
+        score = game.proved_score(fields, solution.score)
+        depth = max(game.plies_left(fields), len(solution.pv))
+        pv = tuple(map(game.move_type, solution.pv))
+        return Info(depth, depth, 1, score, pv, solution.nodes, request.elapsed())

@@ -1,0 +1,161 @@
+# The root: iterative deepening, aspiration windows, MultiPV, and when to start another depth.
+
+from libc.string cimport memmove, memset
+
+from crownhead.ext.search.margins cimport ASPIRATION_DEPTH, ASPIRATION_WINDOW
+
+cdef enum:
+    # Reductions can hide a quicker win, so a won game is searched this much past its end.
+    PLIES_PAST_MATE = 8
+
+
+cdef void forget_history(Worker* worker) noexcept nogil:
+    memset(worker.history, 0, sizeof(worker.history))
+    memset(worker.follow_up, 0, sizeof(worker.follow_up))
+    memset(worker.killers, 0, sizeof(worker.killers))
+
+
+cdef void set_root(Worker* worker, const Position* game, Py_ssize_t plies) noexcept nogil:
+    # game[plies] is the position to search, and those before it are its history.
+    cdef int back
+    worker.root = game[plies]
+    worker.past = min(plies, reversible_plies(&worker.root), MAX_PAST)
+    for back in range(worker.past + 1):
+        worker.keys[MAX_PAST - back] = position_key(&game[plies - back])
+    worker.table = worker.shared.table
+    worker.draw_plies = worker.shared.limits.draw_plies or 1 << 30
+    worker.nodes = worker.next_poll = worker.published_nodes = worker.database_hits = 0
+    worker.stopped = False
+    worker.finished_depth = worker.root_count = 0
+
+
+cdef void add_root_move(Worker* worker, Move move) noexcept nogil:
+    cdef RootMove* root_move = &worker.root_moves[worker.root_count]
+    root_move.move = root_move.line.moves[0] = move
+    root_move.line.length = 1
+    root_move.score = root_move.selective_depth = root_move.nodes = 0
+    worker.root_count += 1
+
+
+cdef void promote(Worker* worker, int index, int place) noexcept nogil:
+    cdef RootMove* moves = worker.root_moves
+    cdef RootMove promoted
+    if index > place:
+        promoted = moves[index]
+        memmove(moves + place + 1, moves + place, (index - place) * sizeof(RootMove))
+        moves[place] = promoted
+
+
+cdef int search_root(Worker* worker, int first, int depth, int alpha, int beta) noexcept nogil:
+    # Searches the root moves from `first` on, and keeps the best so far in that place, so that
+    # an interrupted depth still counts.
+    cdef RootMove* root_move
+    cdef Position child
+    cdef int best = -INFINITE_SCORE
+    cdef int index, score, reduction
+    cdef uint64_t nodes_before
+    for index in range(first, worker.root_count):
+        root_move = &worker.root_moves[index]
+        nodes_before = worker.nodes
+        play(&worker.root, root_move.move, &child)
+        worker.last_move_ids[1] = move_id(root_move.move)
+        worker.selective_depth = depth
+        if index == first:
+            score = search_child(worker, &child, 0, depth - 1, alpha, beta)
+        else:
+            reduction = max(0, late_move_reduction(worker, depth, index - first) - 1)
+            score = search_later_child(worker, &child, 0, depth - 1, reduction, alpha, beta)
+        root_move.nodes += worker.nodes - nodes_before
+        if worker.stopped:
+            break
+        best = max(best, score)
+        if score > alpha:
+            alpha = root_move.score = score
+            extend_line(&root_move.line, root_move.move, &worker.lines[1])
+            root_move.selective_depth = max(worker.selective_depth, root_move.line.length)
+            promote(worker, index, first)
+            if score >= beta:
+                break
+    return best
+
+
+cdef void search_line(Worker* worker, int first, int depth) noexcept nogil:
+    # A narrow window round the last score, widened on the side where it fails.
+    cdef int score = worker.root_moves[first].score
+    cdef int width = ASPIRATION_WINDOW + max(score, -score) // 16
+    cdef int alpha = -INFINITE_SCORE
+    cdef int beta = INFINITE_SCORE
+    if depth >= ASPIRATION_DEPTH and not is_proved(score):
+        alpha, beta = score - width, score + width
+    while True:
+        score = search_root(worker, first, depth, alpha, beta)
+        if worker.stopped or alpha < score < beta:
+            return
+        width = 2 * INFINITE_SCORE if is_proved(score) else 2 * width
+        if score <= alpha:
+            alpha = max(score - width, -INFINITE_SCORE)
+        else:
+            beta = min(score + width, INFINITE_SCORE)
+
+
+cdef void search_depth(Worker* worker, int depth) noexcept nogil:
+    cdef int line, place
+    for line in range(min(worker.shared.limits.multipv, worker.root_count)):
+        search_line(worker, line, depth)
+        if worker.stopped:
+            return
+        place = line
+        while place and worker.root_moves[place - 1].score < worker.root_moves[line].score:
+            place -= 1
+        promote(worker, line, place)
+    worker.finished_depth = depth
+
+
+cdef bint has_thought_enough(const Worker* worker, int last_score) noexcept nogil:
+    cdef const Limits* limits = &worker.shared.limits
+    cdef const RootMove* best = &worker.root_moves[0]
+    cdef int plies_to_end = MATE_SCORE - max(best.score, -best.score)
+    cdef double share
+    if is_pondering(worker.shared):
+        return False
+    if (
+        limits.most_seconds != 0 and limits.multipv == 1
+        and worker.finished_depth >= plies_to_end + PLIES_PAST_MATE
+    ):
+        return True
+    if limits.target_seconds == 0:
+        return False
+    # The next depth would take about as long as all before it. A best move that has drawn most
+    # of the effort is unlikely to change; a falling score calls for another look.
+    share = 1.45 - <double>best.nodes / worker.nodes
+    if best.score < last_score - ASPIRATION_WINDOW:
+        share *= 1.5
+    return now() - worker.shared.start >= share * limits.target_seconds
+
+
+cdef void deepen(Worker* worker) noexcept nogil:
+    # The main thread's search.
+    cdef Shared* shared = worker.shared
+    cdef int depth, last_score
+    for depth in range(1, min(shared.limits.depth or MAX_DEPTH, MAX_DEPTH) + 1):
+        last_score = worker.root_moves[0].score
+        search_depth(worker, depth)
+        if worker.stopped:
+            break
+        store_word(&worker.published_nodes, worker.nodes)
+        if shared.on_depth != NULL:
+            shared.on_depth(shared.listener)
+        if worker.stopped or is_out_of_limits(shared) or has_thought_enough(worker, last_score):
+            break
+    store_word(&worker.published_nodes, worker.nodes)
+
+
+cdef void assist(Worker* worker) noexcept nogil:
+    # Another thread's search, which only fills the table. Every second one runs a ply ahead,
+    # so that the threads do not all walk the same tree.
+    cdef int depth
+    for depth in range(1 + worker.thread % 2, MAX_DEPTH + 1):
+        search_depth(worker, depth)
+        if worker.stopped:
+            break
+    store_word(&worker.published_nodes, worker.nodes)

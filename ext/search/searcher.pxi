@@ -1,0 +1,170 @@
+# The search as Python sees it. Including this file gives a kernel the whole search.
+
+from libc.stdlib cimport calloc, free
+
+from crownhead.ext.search.table cimport AGE_MASK, BUCKET_SIZE, permille_full
+from crownhead.ext.system cimport allocate_pages, free_pages
+
+include "worker.pxi"
+include "ordering.pxi"
+include "quiescence.pxi"
+include "alphabeta.pxi"
+include "deepening.pxi"
+
+
+cdef class Searcher:
+    """A table and its threads' workers. One search at a time: prepare, then run and assist."""
+
+    cdef Shared shared
+    cdef size_t table_bytes
+    # Kept alive for the pointers into them.
+    cdef Evaluator evaluator
+    cdef bytearray flags
+    cdef object report
+    cdef object error
+
+    def __cinit__(self, size_t hash_mib, int threads):
+        cdef int thread
+        self.table_bytes = hash_mib << 20
+        self.shared.table.words = <uint64_t*>allocate_pages(self.table_bytes)
+        self.shared.table.buckets = self.table_bytes // (BUCKET_SIZE * sizeof(uint64_t))
+        self.shared.workers = <Worker*>calloc(threads, sizeof(Worker))
+        if self.shared.table.words == NULL or self.shared.workers == NULL:
+            raise MemoryError()
+        self.shared.threads = threads
+        self.shared.listener = <void*>self
+        for thread in range(threads):
+            self.shared.workers[thread].shared = &self.shared
+            self.shared.workers[thread].thread = thread
+        fill_reductions(&self.shared)
+
+    def __dealloc__(self):
+        free_pages(self.shared.table.words, self.table_bytes)
+        free(self.shared.workers)
+
+    def clear(self):
+        cdef int thread
+        with nogil:
+            memset(self.shared.table.words, 0, self.table_bytes)
+            self.shared.table.age = 0
+            for thread in range(self.shared.threads):
+                forget_history(&self.shared.workers[thread])
+
+    def prepare(
+        self, State state not None, Evaluator evaluator not None, root_moves,
+        bytearray flags not None, *, int depth, uint64_t nodes, double target_seconds,
+        double most_seconds, int multipv, int draw_plies,
+    ):
+        cdef Shared* shared = &self.shared
+        cdef Move moves[MAX_MOVES]
+        cdef int thread
+        cdef int index
+        cdef int count = select_moves(state.current(), root_moves, moves)
+        if not count:
+            raise ValueError("no move to search")
+        shared.start = now()
+        shared.limits = Limits(depth, nodes, target_seconds, most_seconds, multipv, draw_plies)
+        shared.table.age = (shared.table.age + 1) & AGE_MASK
+        shared.finished = False
+        shared.flags = self.flags = flags
+        self.evaluator = evaluator
+        for thread in range(shared.threads):
+            shared.workers[thread].judge = evaluator.judge
+            set_root(&shared.workers[thread], state.positions, state.plies)
+            for index in range(count):
+                add_root_move(&shared.workers[thread], moves[index])
+
+    def run(self, report, bint watch_signals):
+        self.report = report
+        self.shared.on_depth = NULL
+        self.shared.on_tick = NULL
+        if report is not None:
+            self.shared.on_depth = report_depth
+        if watch_signals:
+            self.shared.on_tick = check_signals
+        with nogil:
+            deepen(self.shared.workers)
+        error, self.error, self.report = self.error, None, None
+        if error is not None:
+            raise error
+
+    def assist(self, int thread):
+        with nogil:
+            assist(&self.shared.workers[thread])
+
+    def finish(self):
+        store_word(&self.shared.finished, True)
+
+    def lines(self):
+        cdef const Worker* worker = self.shared.workers
+        cdef const RootMove* move
+        cdef int index
+        lines = []
+        for index in range(min(self.shared.limits.multipv, worker.root_count)):
+            move = &worker.root_moves[index]
+            pv = line_text(worker.root, &move.line)
+            lines.append((worker.finished_depth, move.selective_depth, move.score, pv))
+        return lines
+
+    def nodes(self):
+        return total_nodes(&self.shared)
+
+    def database_hits(self):
+        cdef uint64_t hits = 0
+        cdef int thread
+        for thread in range(self.shared.threads):
+            hits += load_word(&self.shared.workers[thread].database_hits)
+        return hits
+
+    def hashfull(self):
+        return permille_full(&self.shared.table)
+
+    cdef void fail(self, error) noexcept:
+        # An exception cannot pass through the search, so it waits here for `run` to raise it.
+        self.error = error
+        self.shared.workers[0].stopped = True
+
+
+cdef void report_depth(void* listener) noexcept nogil:
+    with gil:
+        try:
+            (<Searcher>listener).report()
+        except BaseException as error:
+            (<Searcher>listener).fail(error)
+
+
+cdef void check_signals(void* listener) noexcept nogil:
+    with gil:
+        try:
+            PyErr_CheckSignals()
+        except BaseException as error:
+            (<Searcher>listener).fail(error)
+
+
+cdef int select_moves(const Position* pos, wanted, Move* selected) except -1:
+    # The legal moves among the `wanted` texts, in that order, and only one to any position.
+    cdef Move moves[MAX_MOVES]
+    cdef Position child
+    cdef int index
+    cdef dict legal = {}
+    cdef dict by_key = {}
+    for index in range(generate(pos, moves)):
+        legal[move_text(pos, moves[index])] = index
+    for text in wanted:
+        index = legal[text]
+        play(pos, moves[index], &child)
+        if position_key(&child) not in by_key:
+            selected[len(by_key)] = moves[index]
+            by_key[position_key(&child)] = index
+    return len(by_key)
+
+
+cdef list line_text(Position pos, const Line* line):
+    cdef Position child
+    cdef int index
+    texts = []
+    for index in range(line.length):
+        texts.append(move_text(&pos, line.moves[index]))
+        play(&pos, line.moves[index], &child)
+        pos = child
+    return texts

@@ -1,0 +1,38 @@
+"""The lines that UCI and UGI answer with."""
+
+from crownhead import Info
+from crownhead.options import Option, OptionValue
+
+HELP = """\
+position startpos [moves M...]   set up a position; a move is 11-15 or 10x19x26
+position fen F [moves M...]      F is a FEN, such as B:W21,22,K5:B1,2
+go depth N | nodes N | movetime MS | infinite
+go btime MS wtime MS [binc MS] [winc MS] [movestogo N]
+                                 search; may be followed by ponder or searchmoves M...
+go perft N                       count the move sequences N plies long
+solve                            find the exact value of the position
+stop, ponderhit                  end the search; end pondering and start the clock
+d, fen, moves, eval              the board, its FEN, the legal moves, the static score
+query p1turn|gameover|result     ask the rules
+setoption name N value V         set an option; uci lists them
+uci, ugi, isready, ucinewgame    the handshake, which is optional
+help, quit"""
+
+
+def format_value(value: OptionValue) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value) or "<empty>"
+
+
+def format_option(option: Option) -> str:
+    line = f"option name {option.name} type {option.type} default {format_value(option.default)}"
+    if option.type == "spin":
+        line += f" min {option.min} max {option.max}"
+    return line + "".join(f" var {choice}" for choice in option.choices)
+
+
+def format_info(info: Info) -> str:
+    return (
+        f"info depth {info.depth} seldepth {info.seldepth} multipv {info.multipv} "
+        f"score {info.score} nodes {info.nodes} nps {info.nps} hashfull {info.hashfull} "
+        f"tbhits {info.tbhits} time {int(1000 * info.time)} pv {' '.join(info.pv)}"
+    )
