@@ -13,3 +13,7 @@ def main() -> None:
     from crownhead.apps import cli
 
     cli.run(arguments)
+
+
+if __name__ == "__main__":
+    main()

@@ -4,9 +4,8 @@
 # where these functions are inlined, so the compiler works the masks out.
 
 from crownhead.ext.bits cimport count_bits
-from crownhead.ext.checkers.rules cimport (
-    Position, black_pieces, count_steps, empty_squares, white_pieces,
-)
+from crownhead.ext.checkers.counting cimport count_steps
+from crownhead.ext.checkers.rules cimport Position, black_pieces, empty_squares, white_pieces
 from crownhead.ext.checkers.squares cimport (
     BLACK, WHITE, Bitboard, rotate, row, square, step_down, step_up,
 )

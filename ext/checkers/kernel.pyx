@@ -1,10 +1,13 @@
 """Checkers under the shared search."""
 
 from crownhead.ext.checkers.classic cimport TURN, classic_score, classic_terms
+from crownhead.ext.checkers.counting cimport (
+    FINISHED_LEAVES, count_moves, count_replies, has_moves,  # no-cython-lint: the search uses them
+)
 from crownhead.ext.checkers.notation cimport pack, unpack, write_move
 from crownhead.ext.checkers.rules cimport (
-    FINISHED_LEAVES, MAX_MOVES, Move, Position, count_moves, generate, outcome, play,
-    position_key, reversible_plies, side_to_move,
+    MAX_MOVES, Move, Position, generate, outcome, play, position_key, reversible_plies,
+    side_to_move,
 )
 from crownhead.ext.checkers.tactics cimport (
     MOVE_IDS, is_quiet, is_threatened, move_hint, move_id,  # no-cython-lint: the search uses them

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from crownhead.ext.bits cimport bit, count_bits, lowest_bit, mix
+from crownhead.ext.bits cimport bit, lowest_bit, mix
 from crownhead.ext.checkers.squares cimport (
     BLACK, BLACK_BACK_ROW, PLAYABLE, WHITE_BACK_ROW, Bitboard,
 )
@@ -22,7 +22,6 @@ ctypedef uint64_t Move
 
 cdef enum:
     MAX_MOVES = 128
-    FINISHED_LEAVES = 0
     ROUTE_SHIFT = 12
 
     # Directions, by the shift that makes them.
@@ -34,8 +33,8 @@ cdef enum:
 # What stays the same through all the hops of one piece.
 cdef struct Jumper:
     Bitboard empty          # includes the origin, which a king may cross or come back to
-    bint goes_up
-    bint goes_down
+    Bitboard prey
+    unsigned int directions     # one bit for each that the piece may take
 
 
 cdef inline int origin(Move move) noexcept nogil:
@@ -91,90 +90,98 @@ cdef inline void set_up(
     pos.reversible_plies = reversible
 
 
-cdef inline Move* add_steps(Move* out, Bitboard origins, int direction) noexcept nogil:
-    cdef int square
-    while origins:
-        square = lowest_bit(origins)
-        out[0] = square | (square + direction_step(direction)) << 6 | direction << ROUTE_SHIFT
+cdef inline uint64_t steps_up(Bitboard pieces, const Position* pos) noexcept nogil:
+    # A set of steps holds the lower end of each step by 4, and 32 bits higher of each by 5. The
+    # end of a loop is seldom predicted, so one loop over both is faster than two.
+    cdef Bitboard empty = empty_squares(pos)
+    return (pieces & (empty >> 4)) | (pieces & (empty >> 5)) << 32
+
+
+cdef inline uint64_t steps_down(Bitboard pieces, const Position* pos) noexcept nogil:
+    cdef Bitboard empty = empty_squares(pos)
+    return (empty & (pieces >> 4)) | (empty & (pieces >> 5)) << 32
+
+
+cdef inline Move step_from_zero(int direction) noexcept nogil:
+    # The step in that direction whose lower end is bit 0.
+    cdef int length = 4 + (direction & 1)
+    return (length if direction & DOWN_4 else length << 6) | direction << ROUTE_SHIFT
+
+
+cdef inline Move* add_steps(Move* out, uint64_t steps, int by_4) noexcept nogil:
+    cdef Move step_4 = step_from_zero(by_4)
+    cdef Move step_5 = step_from_zero(by_4 + 1)
+    cdef int index
+    while steps:
+        index = lowest_bit(steps)
+        out[0] = (index & 31) * (1 + (1 << 6)) + step_4 + (index >> 5) * (step_5 - step_4)
         out += 1
-        origins &= origins - 1
+        steps &= steps - 1
     return out
+
+
+cdef inline unsigned int jump_directions(
+    const Jumper* jumper, Bitboard prey, int square
+) noexcept nogil:
+    # The board is shifted to put the piece on bit 16, whichever square it is on.
+    cdef Bitboard over = prey << 16 >> square
+    cdef Bitboard onto = jumper.empty << 16 >> square
+    return jumper.directions & (
+        ((over >> 20 & onto >> 24 & 1) << UP_4) | ((over >> 21 & onto >> 26 & 1) << UP_5)
+        | ((over >> 12 & onto >> 8 & 1) << DOWN_4) | ((over >> 11 & onto >> 6 & 1) << DOWN_5)
+    )
+
+
+cdef inline Move with_hop(Move so_far, int square, int direction, int hop) noexcept nogil:
+    cdef int over = square + direction_step(direction)
+    return so_far | bit(32 + over) | direction << (ROUTE_SHIFT + 2 * hop)
 
 
 cdef inline Move* add_jumps(
-    Move* out, const Jumper* jumper, Bitboard prey, int square, Move so_far, int hops
+    Move* out, const Jumper* jumper, int square, unsigned int directions, Move so_far, int hops
 ) noexcept nogil:
-    # A man that reaches the far row has no way on, so crowning ends the move by itself.
-    cdef Bitboard piece = bit(square)
-    cdef Bitboard empty = jumper.empty
-    cdef unsigned int directions = 0
-    cdef int direction, step
-    if jumper.goes_up:
-        directions |= (((piece << 4) & prey & (empty >> 4)) != 0) << UP_4
-        directions |= (((piece << 5) & prey & (empty >> 5)) != 0) << UP_5
-    if jumper.goes_down:
-        directions |= (((piece >> 4) & prey & (empty << 4)) != 0) << DOWN_4
-        directions |= (((piece >> 5) & prey & (empty << 5)) != 0) << DOWN_5
-    if not directions:
-        out[0] = so_far | square << 6
-        return out + 1
+    # Follows one route, and calls itself for the others where it forks. A man that reaches the
+    # far row has no way on, so crowning ends the move by itself.
+    cdef int direction
     while directions:
         direction = lowest_bit(directions)
-        directions &= directions - 1
-        step = direction_step(direction)
-        out = add_jumps(
-            out, jumper, prey ^ bit(square + step), square + 2 * step,
-            so_far | bit(32 + square + step) | direction << (ROUTE_SHIFT + 2 * hops), hops + 1,
-        )
-    return out
+        if directions & (directions - 1):
+            out = add_jumps(out, jumper, square, directions & (directions - 1), so_far, hops)
+        so_far = with_hop(so_far, square, direction, hops)
+        square += 2 * direction_step(direction)
+        hops += 1
+        directions = jump_directions(jumper, jumper.prey ^ captured(so_far), square)
+    out[0] = so_far | square << 6
+    return out + 1
 
 
 cdef inline int generate_jumps(const Position* pos, Move* moves) noexcept nogil:
     cdef Move* out = moves
     cdef Bitboard jumpers = pos.jumpers
-    cdef Bitboard piece
     cdef Jumper jumper
     cdef int square
+    jumper.prey = pos.other
     while jumpers:
         square = lowest_bit(jumpers)
         jumpers &= jumpers - 1
-        piece = bit(square)
-        jumper.empty = empty_squares(pos) | piece
-        jumper.goes_up = going_up(piece, pos.kings, pos.side) != 0
-        jumper.goes_down = going_down(piece, pos.kings, pos.side) != 0
-        out = add_jumps(out, &jumper, pos.other, square, square, 0)
+        jumper.empty = empty_squares(pos) | bit(square)
+        jumper.directions = (3 << 2 * pos.side) | (15 * (pos.kings >> square & 1))
+        out = add_jumps(
+            out, &jumper, square, jump_directions(&jumper, pos.other, square), square, 0
+        )
     return <int>(out - moves)
 
 
 cdef inline int generate(const Position* pos, Move* moves) noexcept nogil:
     if pos.jumpers:
         return generate_jumps(pos, moves)
-    cdef Bitboard empty = empty_squares(pos)
-    cdef Bitboard up = going_up(pos.own, pos.kings, pos.side)
-    cdef Bitboard down = going_down(pos.own, pos.kings, pos.side)
-    cdef Move* out = add_steps(moves, up & (empty >> 4), UP_4)
-    out = add_steps(out, up & (empty >> 5), UP_5)
-    out = add_steps(out, down & (empty << 4), DOWN_4)
-    out = add_steps(out, down & (empty << 5), DOWN_5)
+    cdef uint64_t up = steps_up(going_up(pos.own, pos.kings, pos.side), pos)
+    cdef uint64_t down = steps_down(going_down(pos.own, pos.kings, pos.side), pos)
+    # Forwards first, then backwards, which only kings go.
+    cdef uint64_t swap = (up ^ down) & -<uint64_t>pos.side
+    cdef Move* out = add_steps(moves, up ^ swap, DOWN_4 * pos.side)
+    out = add_steps(out, down ^ swap, DOWN_4 * (pos.side ^ 1))
     return <int>(out - moves)
-
-
-cdef inline int count_steps(
-    Bitboard pieces, Bitboard kings, int side, Bitboard targets
-) noexcept nogil:
-    cdef Bitboard up = going_up(pieces, kings, side)
-    cdef Bitboard down = going_down(pieces, kings, side)
-    return (
-        count_bits(up & (targets >> 4)) + count_bits(up & (targets >> 5))
-        + count_bits(down & (targets << 4)) + count_bits(down & (targets << 5))
-    )
-
-
-cdef inline int count_moves(const Position* pos) noexcept nogil:
-    cdef Move moves[MAX_MOVES]
-    if pos.jumpers:
-        return generate_jumps(pos, moves)
-    return count_steps(pos.own, pos.kings, pos.side, empty_squares(pos))
 
 
 cdef inline void play(const Position* pos, Move move, Position* child) noexcept nogil:

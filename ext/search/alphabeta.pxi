@@ -1,8 +1,9 @@
 # Principal-variation search, with its pruning, reductions and extensions.
 
 from crownhead.ext.search.margins cimport (
-    FUTILITY_BASE, FUTILITY_DEPTH, FUTILITY_PER_PLY, HISTORY_PER_PLY, PROBCUT_BASE, PROBCUT_DEPTH,
-    PROBCUT_DEPTH_PERCENT, PROBCUT_PER_PLY, REDUCTION_DEPTH, SINGULAR_DEPTH, SINGULAR_MARGIN,
+    FUTILITY_BASE, FUTILITY_DEPTH, FUTILITY_PER_PLY, HISTORY_PER_PLY, KEEP_DEEPER_BY, PROBCUT_BASE,
+    PROBCUT_DEPTH, PROBCUT_DEPTH_PERCENT, PROBCUT_PER_PLY, REDUCTION_DEPTH, SINGULAR_DEPTH,
+    SINGULAR_MARGIN,
 )
 from crownhead.ext.search.table cimport (
     EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, find_bucket, look_up, store,
@@ -218,6 +219,8 @@ cdef int search(
     # 4. Remember what was learnt.
     if score >= beta:
         reward_cut_off(worker, side_to_move(pos), ply, depth, node.moves, node.best_index)
+    if entry.depth > depth + KEEP_DEEPER_BY:
+        return score
     if node.best_index >= 0:
         entry.move_id = move_id(node.moves[node.best_index])
     entry.bound = LOWER_BOUND if score >= beta else EXACT if score > alpha else UPPER_BOUND

@@ -7,7 +7,9 @@
 #   Move                           an integer type; a pass is a move
 #   MAX_MOVES                      the most moves that a position can have
 #   int generate(pos, Move* out)   the legal moves; none exactly when the game is over
-#   int count_moves(pos)           their number alone
+#   bint has_moves(pos)            whether there are any
+#   int count_moves(pos)           their number alone, for perft
+#   int count_replies(pos)         perft 2 by a shortcut; negative where there is none
 #   FINISHED_LEAVES                what a game that ends early counts for in its published perft
 #   void play(pos, Move, Position* child)
 #   int side_to_move(pos)          0 for the player who starts the game, else 1

@@ -25,5 +25,8 @@ cdef enum:
     REDUCTION_SLOPE = 25
     HISTORY_PER_PLY = 12000
 
+    # An entry of the table is not replaced by a search of its position this much shallower.
+    KEEP_DEEPER_BY = 2
+
     HISTORY_BONUS = 100
     MAX_HISTORY_BONUS = 1500

@@ -10,7 +10,7 @@ cdef int quiesce(
     visit(worker, position_key(pos), ply)
     worker.lines[ply].length = 0
     if is_quiet(pos):
-        if not count_moves(pos):
+        if not has_moves(pos):
             return final_score(pos, ply)
         if is_drawn_by_rule(worker, pos, ply):
             return 0

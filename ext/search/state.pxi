@@ -22,19 +22,16 @@ cdef uint64_t count_leaves(const Position* pos, int depth) noexcept nogil:
     cdef Move moves[MAX_MOVES]
     cdef Position child
     cdef uint64_t leaves = 0
-    cdef int index
+    cdef int index, replies
     cdef int count = generate(pos, moves)
-    if count == 0:
-        return FINISHED_LEAVES
-    if depth == 2:
-        for index in range(count):
-            play(pos, moves[index], &child)
+    for index in range(count):
+        play(pos, moves[index], &child)
+        if depth == 2:
             leaves += count_moves(&child) or FINISHED_LEAVES
-    else:
-        for index in range(count):
-            play(pos, moves[index], &child)
-            leaves += count_leaves(&child, depth - 1)
-    return leaves
+        else:
+            replies = count_replies(&child) if depth == 3 else -1
+            leaves += replies if replies >= 0 else count_leaves(&child, depth - 1)
+    return leaves if count else FINISHED_LEAVES
 
 
 cdef uint64_t perft(const Position* pos, int depth, object poll) except? 0:

@@ -77,7 +77,7 @@ def candidates(text: str, legal: Sequence[str]) -> list[str]:
             return [move]
     # Routes with the same ends and the same captures are one move.
     by_captures: dict[frozenset[int], str] = {}
-    for move in legal:
+    for move in sorted(legal, key=read_squares):
         if _abbreviates(squares, read_squares(move)):
             by_captures.setdefault(frozenset(CheckersMove(move).captured), move)
     return list(by_captures.values())

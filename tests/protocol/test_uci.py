@@ -1,0 +1,182 @@
+import re
+
+import pytest
+
+from crownhead import Board
+from support.process import Conversation, script, starting
+
+INFO = re.compile(
+    r"info depth \d+ seldepth \d+ multipv \d+ score (cp|mate) -?\d+ (wdl \d+ \d+ \d+ )?nodes \d+ "
+    r"nps \d+ hashfull \d+ tbhits \d+ time \d+ pv( \d+([-x]\d+)+)+"
+)
+SHUFFLE = "position fen B:WK32:BK1 moves" + " 1-5 32-28 5-1 28-32" * 2
+
+
+def best_moves(lines):
+    return [line.split()[1] for line in starting("bestmove", lines)]
+
+
+def test_it_prints_nothing_until_spoken_to():
+    assert script() == []
+
+
+@pytest.mark.parametrize("name", ["uci", "ugi"])
+def test_the_handshake(name):
+    lines = script(name, "isready", f"{name}newgame", "quit")
+    assert lines[0].startswith("id name Crownhead")
+    assert "option name Threads type spin default 1 min 1 max 512" in lines
+    assert lines[-2:] == [f"{name}ok", "readyok"]
+
+
+def test_every_option_takes_its_own_default():
+    declared = [re.match(r"option name (\S+) .*?default (\S+)", line) for line in script("uci")]
+    settings = [f"setoption name {m[1].upper()} value {m[2]}" for m in declared if m]
+    assert len(settings) > 5
+    assert script(*settings, "isready") == ["readyok"]
+
+
+def test_a_search_reports_each_depth_then_its_totals_and_move():
+    *infos, best = script("position startpos", "go depth 12")
+    assert all(INFO.fullmatch(line) for line in infos)
+    assert [int(line.split()[2]) for line in infos] == [*range(1, 13), 12]
+    pv = infos[-1].split(" pv ")[1].split()
+    assert best == f"bestmove {pv[0]} ponder {pv[1]}"
+
+
+def test_ugi_never_names_a_move_to_ponder():
+    assert len(script("ugi", "go depth 5")[-1].split()) == 2
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        "nodes 1",
+        "movetime 0",
+        "movetime 20",
+        "btime 100 wtime 100 binc 1 winc 1",
+        "btime -5 wtime 100",
+        "btime 100 wtime 100 movestogo 0",
+        "p1time 100 p2time 9999999 p1inc 0 p2inc 0",
+        "depth 9999 nodes 1000",
+    ],
+)
+def test_every_kind_of_limit_ends_in_a_legal_move(limit):
+    fen = "B:W22-32:B1-11"
+    with Conversation() as engine:
+        engine.send(f"position fen {fen}", f"go {limit}")
+        assert engine.until("bestmove")[-1].split()[1] in Board(fen).legal_moves
+
+
+def test_searchmoves_and_multipv():
+    lines = script("setoption name multipv value 3", "go searchmoves 9-13 12-16 depth 4")
+    assert {line.split(" pv ")[1].split()[0] for line in lines[:-1]} == {"9-13", "12-16"}
+    assert [line.split()[6] for line in lines[-3:-1]] == ["1", "2"]
+
+
+def test_mate_counts_moves():
+    assert " score mate 1 " in script("position fen B:W14,22:B9", "go depth 3")[-2]
+    assert " score mate -1 " in script("position fen W:W29:B21,K22", "go depth 3")[-2]
+
+
+def test_perft_counts_under_each_move_before_readyok():
+    *moves, total, ready = script("go perft 7", "isready")
+    assert "11-15: 20633" in moves
+    assert (len(moves), total, ready) == (7, "nodes 179740", "readyok")
+
+
+@pytest.mark.parametrize(
+    ("position", "answers"),
+    [
+        ("position startpos moves 11-15", ["false", "false", "none"]),
+        ("position fen B:W22:B", ["true", "true", "p2win"]),
+        ("position fen W:W29:B22,25", ["false", "true", "p1win"]),
+        (SHUFFLE, ["true", "true", "draw"]),
+    ],
+)
+def test_queries(position, answers):
+    lines = script(position, "query p1turn", "query gameover", "query result")
+    assert lines == [f"response {answer}" for answer in answers]
+
+
+def test_draw_plies_applies_to_the_position_in_hand():
+    lines = script(
+        "position fen B:WK32:BK1 moves 1-5 32-28",
+        "query result",
+        "setoption name DrawPlies value 2",
+        "query result",
+    )
+    assert lines == ["response none", "response draw"]
+
+
+def test_the_commands_that_describe_a_position():
+    lines = script("position fen b:w26,27:bk22.", "moves", "fen", "d", "eval", "help")
+    assert lines[:2] == ["moves 22x31x24", "fen B:W26,27:BK22"]
+    assert "Black to move" in lines
+    assert starting("  total", lines)
+    assert starting("go perft", lines)
+
+
+def test_a_position_drawn_by_rule_still_gets_a_move():
+    assert best_moves(script(SHUFFLE, "go depth 4"))[0] in ("1-5", "1-6")
+
+
+def test_a_finished_game_does_not_get_the_last_search_s_move():
+    lines = script("go depth 4", "position fen W:W29:B22,25", "go depth 4")
+    assert best_moves(lines)[1] == "(none)"
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("position startpos moves 11-15 11-15", "move 2 of the list: 11-15 is illegal"),
+        ("position startpos moves 11-15 22-18 9-13", "15x22 is compulsory"),
+        ("position fen B:W14,15,22,23:B10,11 moves 10x26", "10x17x26 or 10x19x26"),
+        ("position fen W:W21,33:B1", "no square 33"),
+        ("position startpos 11-15", "startpos or fen"),
+        ("position", "startpos or fen"),
+        pytest.param("position startpos moves" + " 11-15" * 200_000, "1 MiB", id="too long"),
+    ],
+)
+def test_a_refused_position_gets_no_move_until_a_good_one_comes(line, cause):
+    lines = script(line, "ucinewgame", "go depth 2", "position startpos", "go depth 2")
+    assert lines[0].startswith("info string error: ")
+    assert cause in lines[0]
+    assert lines[1].startswith("info string error: ")
+    assert lines[2] == "bestmove (none)"
+    assert best_moves(lines)[1] in Board().legal_moves
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("depth", "depth needs a whole number"),
+        ("depth 0", "depth must be at least 1"),
+        ("movetime -1", "movetime must be at least 0"),
+        ("nodes 99999999999999999999", "nodes must be at most"),
+        ("fast", "'fast'"),
+        ("searchmoves 1-5 depth 2", "1-5 is illegal"),
+        ("searchmoves depth 2", "at least one move"),
+        ("wtime 1000", "only the other clock"),
+        ("perft 999", "at most 64"),
+    ],
+)
+def test_a_go_that_cannot_be_read_gets_one_error_and_no_move(arguments, cause):
+    error, best = script(f"go {arguments}")
+    assert error.startswith("info string error: ")
+    assert cause in error
+    assert best == "bestmove (none)"
+
+
+def test_bad_lines_get_one_error_each_and_change_nothing():
+    bad = [
+        "frobnicate",
+        b"\xff\x80 \x1b",
+        "query",
+        "setoption",
+        "setoption name MultiPV",
+        "setoption name MultiPV value -1",
+        "setoption name Nonesuch value 1",
+    ]
+    lines = script("setoption name MultiPV value 2", *bad, "go depth 1")
+    assert starting("info string error: ", lines) == lines[: len(bad)]
+    assert " multipv 2 " in lines[-2]
