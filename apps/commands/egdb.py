@@ -1,0 +1,217 @@
+"""`crownhead egdb`: build, verify and count the endgame databases."""
+
+from __future__ import annotations
+
+import json
+import sys
+from enum import StrEnum
+from pathlib import Path
+from time import perf_counter
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.filesize import decimal
+from rich.table import Table
+
+from crownhead import CrownheadError
+from crownhead.apps.console import progress_bar
+from crownhead.endgames import files
+from crownhead.endgames.building import Build, Estimate
+from crownhead.endgames.building.builder import available_cores
+from crownhead.endgames.catalogue import Catalogue, folders_for
+from crownhead.endgames.checking import plan_checks, run_checks
+from crownhead.endgames.material import MAX_PIECES, Material, endings_up_to, parse_material
+
+app = typer.Typer(
+    help="Build, verify and count the endgame databases.\n\n"
+    "Example: crownhead egdb build --pieces 6",
+)
+
+DEFAULT_SAMPLE = 20_000
+COLUMNS = ("mover_men", "mover_kings", "other_men", "other_kings", *files.Tally._fields)
+
+Folder = Annotated[
+    Path | None,
+    typer.Option("--path", help="The databases' folder.", show_default="in the user's data folder"),
+]
+Threads = Annotated[
+    int | None,
+    typer.Option("--threads", "--jobs", min=1, max=1024, help="Threads.", show_default="all cores"),
+]
+MostPieces = Annotated[
+    int, typer.Option("--pieces", min=2, max=MAX_PIECES, help="Leave out larger endings.")
+]
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    TSV = "tsv"
+    JSONL = "jsonl"
+
+
+@app.command()
+def build(
+    pieces: Annotated[
+        int | None, typer.Option(help=f"Every ending of up to so many pieces, 2 to {MAX_PIECES}.")
+    ] = None,
+    material: Annotated[
+        list[str] | None,
+        typer.Option(help="Only this and what it can turn into: 4v4, or 1m2k-0m2k. Repeatable."),
+    ] = None,
+    path: Folder = None,
+    threads: Threads = None,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", "--dry-run", help="Show the cost, and build nothing.")
+    ] = False,
+) -> None:
+    """Build databases, where the engine will find them. Run it again to resume or repair.
+
+    Example: crownhead egdb build --pieces 6
+    """
+    job = Build(_chosen_endings(pieces, material), folders_for(path)[0], threads or 0)
+    if estimate:
+        _show_estimate(job.estimate(), job)
+        return
+    start = perf_counter()
+    with progress_bar() as bar:
+        task = bar.add_task("Building", total=100)
+
+        def begin(cost: Estimate) -> None:
+            bar.stop()
+            _show_estimate(cost, job)
+            bar.start()
+
+        def advance(ending: Material, share: float) -> None:
+            bar.update(task, completed=100 * share, description=f"Building {ending}")
+
+        job.run(begin, advance)
+    print(f"Done in {_duration(perf_counter() - start)}: {_sizes(job.folder)}.")
+    if job.folder != files.user_folder():
+        print(f"To use them: setoption name EgdbPath value {job.folder.resolve()}")
+
+
+@app.command()
+def verify(
+    pieces: MostPieces = MAX_PIECES,
+    path: Folder = None,
+    sample: Annotated[
+        int, typer.Option(min=0, help="Entries to check in each slice; 0 for checksums alone.")
+    ] = DEFAULT_SAMPLE,
+    everything: Annotated[bool, typer.Option("--all", help="Check every value.")] = False,
+    seed: Annotated[int, typer.Option(help="Chooses the sample.")] = 0,
+    threads: Threads = None,
+) -> None:
+    """Check every file's checksum, and values against their successors.
+
+    Example: crownhead egdb verify --pieces 4 --all
+    """
+    catalogue = _open(path, pieces)
+    problems = len(catalogue.problems)
+    checks = plan_checks(catalogue, None if everything else sample, seed)
+    values, wrong = 0, set()
+    with progress_bar() as bar:
+        findings = run_checks(catalogue, checks, threads or available_cores())
+        for finding in bar.track(findings, len(checks), description="Verifying"):
+            values += finding.values
+            if finding.problem and finding.path not in wrong:
+                wrong.add(finding.path)
+                print(finding.problem, file=sys.stderr)
+    sound = len(catalogue.results) + len(catalogue.distances) - len(wrong)
+    print(f"{sound} files are sound, and {values:,} values agree with their successors.")
+    if problems or wrong:
+        cure = "delete those named, and build again" if wrong else "`egdb build` writes them again"
+        raise CrownheadError(f"{problems + len(wrong)} of the files cannot be used: {cure}")
+
+
+@app.command()
+def stats(
+    pieces: MostPieces = MAX_PIECES,
+    path: Folder = None,
+    output: Annotated[Format, typer.Option("--format", help="How to print.")] = Format.TEXT,
+) -> None:
+    """Count the wins, draws and losses of each slice, for the side to move.
+
+    Example: crownhead egdb stats --pieces 3
+    """
+    tallies = _open(path, pieces).tallies
+    slices = sorted(tallies, key=lambda material: (material.pieces, material))
+    rows = [(*material, *tallies[material]) for material in slices]
+    if output is Format.TSV:
+        for row in [COLUMNS, *rows]:
+            print(*row, sep="\t")
+    elif output is Format.JSONL:
+        for row in rows:
+            print(json.dumps(dict(zip(COLUMNS, row, strict=True))))
+    else:
+        _print_table({material: tallies[material] for material in slices})
+
+
+def _chosen_endings(pieces: int | None, materials: list[str] | None) -> list[Material]:
+    if pieces is None and not materials:
+        raise CrownheadError("say what to build: --pieces 6, or --material 4v3")
+    allowed = endings_up_to(MAX_PIECES if pieces is None else pieces)
+    chosen = {ending for text in materials or () for ending in parse_material(text)}
+    if not chosen.issubset(allowed):
+        raise CrownheadError(f"--material names more than the {pieces} pieces of --pieces")
+    return list(chosen) or allowed
+
+
+def _open(path: Path | None, pieces: int) -> Catalogue:
+    folders = folders_for(path)
+    if path and not folders[0].is_dir():
+        raise CrownheadError(f"{path} is not a folder")
+    catalogue = Catalogue(folders, pieces)
+    for problem in catalogue.problems:
+        print(problem, file=sys.stderr)
+    return catalogue
+
+
+def _show_estimate(cost: Estimate, job: Build) -> None:
+    if not cost.endings:
+        print(f"Everything is built already in {job.folder}.", flush=True)
+        return
+    print(
+        f"{cost.endings} endings, {cost.positions:,} positions to solve, into {job.folder}\n"
+        f"Estimated time:   {_duration(cost.seconds)} on {job.threads} "
+        f"{'thread' if job.threads == 1 else 'threads'}\n"
+        f"Estimated memory: {decimal(cost.memory)}\n"
+        f"Estimated disk:   {decimal(cost.peak_disk)} while building, "
+        f"{decimal(cost.final_disk)} at the end",
+        flush=True,
+    )
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
+
+
+def _sizes(folder: Path) -> str:
+    results, distances = (
+        decimal(sum(path.stat().st_size for path in folder.glob(f"*{kind}")))
+        for kind in (files.RESULTS, files.DISTANCES)
+    )
+    return f"{results} of results and {distances} of distances"
+
+
+def _print_table(tallies: dict[Material, files.Tally]) -> None:
+    table = Table("Slice", box=None, pad_edge=False)
+    for title in ("Positions", "Wins", "Draws", "Losses", "Longest win", "Longest loss"):
+        table.add_column(title, justify="right")
+    for pieces in sorted({material.pieces for material in tallies}):
+        part = {material: tally for material, tally in tallies.items() if material.pieces == pieces}
+        wins, draws, losses, longest_wins, longest_losses = zip(*part.values(), strict=True)
+        total = sum(wins), sum(draws), sum(losses), max(longest_wins), max(longest_losses)
+        for material, tally in part.items():
+            table.add_row(str(material), *_cells(tally))
+        table.add_row(f"{pieces} pieces", *_cells(files.Tally(*total)), style="bold")
+    # Wide enough that no number is ever cut short.
+    Console(width=140, highlight=False).print(table)
+    print("A slice is the mover's men and kings, then the opponent's. Lengths are in plies.")
+
+
+def _cells(tally: files.Tally) -> list[str]:
+    counts = [f"{count:,}" for count in (sum(tally[:3]), *tally[:3])]
+    return counts + [str(plies or "-") for plies in tally[3:]]

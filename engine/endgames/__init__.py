@@ -1,0 +1,6 @@
+"""Endgame databases: perfect play in checkers with few pieces."""
+
+from crownhead.endgames.advice import Advice, Verdict
+from crownhead.endgames.database import Endgames, Probe
+
+__all__ = ["Advice", "Endgames", "Probe", "Verdict"]

@@ -1,0 +1,236 @@
+"""Choosing a move where the databases know the result of every one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+
+from crownhead.move import Move, Termination
+from crownhead.score import PROVED_SCORE, Score
+
+if TYPE_CHECKING:
+    from crownhead.board import Board
+    from crownhead.ext.checkers.endgames.reader import Reader
+    from crownhead.ext.search.interface import State
+
+Result: TypeAlias = Literal["win", "draw", "loss"]
+RESULTS: dict[int, Result] = {1: "win", 0: "draw", -1: "loss"}
+
+DRAWN_LINE_PLIES = 12
+#: A draw in which only one side can go wrong, and all but always does, would score this.
+MAX_DRAW_SCORE = 50
+# The search for progress, at about 0.3 microseconds a node.
+PROGRESS_NODES = 300_000
+MAX_PROGRESS_PLIES = 200
+
+
+class Verdict(NamedTuple):
+    """What the databases say of a move, for its maker.
+
+    `result` and `plies` are as in `Probe`. `score` also heeds repetition and the no-progress
+    rule. `traps` counts the replies that lose, where the move draws.
+    """
+
+    move: Move
+    result: Result
+    plies: int | None
+    score: Score
+    traps: int = 0
+    line: tuple[Move, ...] = ()
+
+
+class Advice(NamedTuple):
+    """`verdicts` run from the best move to the worst.
+
+    `candidates` is the best move alone, unless an ending without distances leaves several that
+    the databases cannot tell apart: then a search should choose among them.
+    """
+
+    verdicts: tuple[Verdict, ...]
+    candidates: tuple[Move, ...]
+
+
+def probe_move(reader: Reader, state: State, move: Move) -> tuple[Result, int | None] | None:
+    state.push(move.encode())
+    fields = state.fields()
+    state.pop()
+    if (result := reader.result(fields)) is None:
+        return None
+    plies = reader.plies(fields)
+    return RESULTS[-result], None if plies is None else plies + 1
+
+
+class Adviser:
+    """Works on its own copy of one board."""
+
+    def __init__(self, reader: Reader, board: Board, seconds: float) -> None:
+        self._reader = reader
+        self._board = board.copy()
+        self._deadline = perf_counter() + seconds
+        self._seconds = seconds
+        # A game that the rules have drawn may go on, since a GUI may count differently.
+        if 0 < board.draw_plies <= board.state.reversible_plies():
+            self._board.draw_plies = 0
+        limit = self._board.draw_plies
+        self._plies_left = limit - board.state.reversible_plies() if limit else None
+
+    def advise(self, moves: list[Move], lines: int) -> Advice | None:
+        verdicts = []
+        for move in moves:
+            if not (found := probe_move(self._reader, self._board.state, move)):
+                return None
+            verdicts.append(self._judge(move, *found))
+        if not verdicts:
+            return None
+        verdicts.sort(key=_rank)
+        if verdicts[0].score.is_proved():
+            self._reader.allow(PROGRESS_NODES, self._seconds / 2)
+            verdicts = sorted(self._weigh_progress(verdicts), key=_rank)
+        best = verdicts[0]
+        is_open = best.score.is_proved() and not best.score.is_mate()
+        candidates = [v.move for v in verdicts if v.score == best.score] if is_open else [best.move]
+        verdicts[:lines] = [v._replace(line=self._line(v)) for v in verdicts[:lines]]
+        return Advice(tuple(verdicts), tuple(candidates))
+
+    @contextmanager
+    def _after(self, move: Move) -> Iterator[State]:
+        self._board.push(move)
+        try:
+            yield self._board.state
+        finally:
+            self._board.pop()
+
+    def _is_drawn_by_rule(self) -> bool:
+        outcome = self._board.outcome()
+        return outcome is not None and outcome.termination is not Termination.NO_MOVES
+
+    def _can_draw_by_rule(self) -> bool:
+        for reply in self._board.legal_moves:
+            with self._after(reply):
+                if self._is_drawn_by_rule():
+                    return True
+        return False
+
+    def _judge(self, move: Move, result: Result, plies: int | None) -> Verdict:
+        with self._after(move) as state:
+            may_repeat = result == "win" and state.reversible_plies()
+            if self._is_drawn_by_rule() or (may_repeat and self._can_draw_by_rule()):
+                return Verdict(move, result, plies, Score(0))
+            if result == "draw":
+                traps, _ = self._reader.count_mistakes(state.fields())
+                score, line = self._follow_draw()
+                return Verdict(move, result, plies, score, traps, (move, *line))
+        unknown_length = Score(PROVED_SCORE - MAX_PROGRESS_PLIES)
+        score = unknown_length if plies is None else Score.win_in(plies)
+        return Verdict(move, result, plies, score if result == "win" else -score)
+
+    def _follow_draw(self) -> tuple[Score, list[Move]]:
+        """Let each side set the most traps in turn, and score who then has the harder time."""
+        board, line = self._board, []
+        burden, weight = 0.0, MAX_DRAW_SCORE / 2
+        for ply in range(DRAWN_LINE_PLIES - 1):
+            mistakes, count = self._reader.count_mistakes(board.state.fields())
+            if board.outcome() or not (move := self._trickiest_draw()):
+                break
+            burden += (-weight if ply % 2 else weight) * mistakes / count
+            weight /= 1 + ply % 2
+            board.push(move)
+            line.append(move)
+        for _ in line:
+            board.pop()
+        return Score(round(burden)), line
+
+    def _trickiest_draw(self) -> Move | None:
+        state, traps = self._board.state, {}
+        for move in state.moves():
+            state.push(move.encode())
+            if self._reader.result(fields := state.fields()) == 0:
+                traps[move] = self._reader.count_mistakes(fields)[0], -state.occurrences()
+            state.pop()
+        return self._board.game.move_type(max(traps, key=traps.__getitem__)) if traps else None
+
+    def _progresses(self, verdict: Verdict, plies: int) -> bool | None:
+        """Whether the winner can force progress within `plies`, of which the move is the first."""
+        with self._after(verdict.move) as state:
+            if not state.reversible_plies():
+                return True
+            return self._reader.progress_within(state.fields(), verdict.result == "loss", plies - 1)
+
+    def _weigh_progress(self, verdicts: list[Verdict]) -> list[Verdict]:
+        """Rescore the moves of a decided ending by how soon its winner can force progress."""
+        best, left = verdicts[0], self._plies_left
+        peers = [v for v in verdicts if v.result == best.result and v.score.is_proved()]
+        others = [v for v in verdicts if v not in peers]
+        if any(verdict.plies is None for verdict in peers):
+            return self._rank_by_progress(peers) + others
+        if left is None or (best.plies or 0) <= left:
+            return verdicts
+        for index, verdict in enumerate(peers):
+            in_time = self._progresses_in_time(verdict, left)
+            if in_time is False:
+                peers[index] = verdict._replace(score=Score(0))
+            elif best.result == "win":
+                if index:  # a detour for the rule's sake, whose length is not known
+                    peers[index:] = [
+                        v._replace(score=Score(PROVED_SCORE - 1 - rank))
+                        for rank, v in enumerate(peers[index:])
+                    ]
+                break
+        return peers + others
+
+    def _progresses_in_time(self, verdict: Verdict, left: int) -> bool | None:
+        # A short proof is found much sooner under a short limit.
+        for plies in [*range(2, min(left, MAX_PROGRESS_PLIES), 4), left]:
+            if (found := self._progresses(verdict, plies)) is not False:
+                return found
+        return False
+
+    def _rank_by_progress(self, verdicts: list[Verdict]) -> list[Verdict]:
+        """Without distances the winner hurries to make progress, and the loser puts it off."""
+        sign = 1 if verdicts[0].result == "win" else -1
+        limit = min(self._plies_left or MAX_PROGRESS_PLIES, MAX_PROGRESS_PLIES)
+        soonest: dict[Move, int] = {}
+        for plies in range(1, limit + 1):
+            answers = {
+                v.move: self._progresses(v, plies) for v in verdicts if v.move not in soonest
+            }
+            soonest |= {move: plies for move, answer in answers.items() if answer}
+            is_settled = soonest if sign > 0 else len(soonest) == len(verdicts)
+            if is_settled or None in answers.values():
+                break
+        is_drawn = plies == self._plies_left and None not in answers.values()
+
+        def score(move: Move) -> Score:
+            if move not in soonest and is_drawn:
+                return Score(0)
+            return Score(sign * (PROVED_SCORE - soonest.get(move, plies + 1)))
+
+        return [verdict._replace(score=score(verdict.move)) for verdict in verdicts]
+
+    def _line(self, verdict: Verdict) -> tuple[Move, ...]:
+        if verdict.line or verdict.plies is None:
+            return verdict.line or (verdict.move,)
+        board = self._board.copy()
+        board.push(verdict.move)
+        line = [verdict.move]
+        for plies in range(verdict.plies - 1, 0, -1):
+            if board.outcome() or (len(line) > 1 and perf_counter() > self._deadline):
+                break
+            if (index := self._reader.next_in_line(board.state.fields(), plies)) is None:
+                break
+            line.append(board.legal_moves[index])
+            board.push(line[-1])
+        return tuple(line)
+
+
+def _rank(verdict: Verdict) -> tuple[int, ...]:
+    """Best first. Of moves that draw, those that only a rule keeps from winning lead."""
+    if verdict.score.is_proved():
+        return (0 if verdict.score > 0 else 4, -verdict.score)
+    if verdict.result == "win":
+        return (1, verdict.plies or 0)
+    if verdict.result == "loss":
+        return (3, -(verdict.plies or 0))
+    return (2, -verdict.traps, -verdict.score)

@@ -1,0 +1,117 @@
+"""Runs a build: solves each ending, packs it, and clears away what is no longer needed."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from pathlib import Path
+
+from crownhead.endgames import files
+from crownhead.endgames.building.packing import pack_distances, pack_results
+from crownhead.endgames.building.plan import Estimate, Step, Work, estimate, plan_steps
+from crownhead.endgames.building.solving import solve
+from crownhead.endgames.building.workshop import Workshop
+from crownhead.endgames.material import Material, with_successors
+from crownhead.errors import CrownheadError, DataFileError
+
+#: Hears of the ending in hand, and of the share of the whole build that is done.
+Listener = Callable[[Material, float], None]
+
+_SOLVING_SHARE = 0.7
+
+
+def available_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+class Build:
+    """Builds `endings`, and all that they can turn into, in `folder`.
+
+    Sound files that are there already are kept, so running it again resumes or repairs a build.
+    """
+
+    def __init__(self, endings: Iterable[Material], folder: Path, threads: int = 0) -> None:
+        self.folder = folder
+        self.threads = threads or available_cores()
+        self._endings = with_successors(endings)
+        self._workshop = Workshop(folder)
+
+    def estimate(self) -> Estimate:
+        return estimate(self._plan(), self.threads)
+
+    def run(
+        self,
+        on_estimate: Callable[[Estimate], None] | None = None,
+        on_progress: Listener | None = None,
+    ) -> None:
+        """Raises CrownheadError if the disk is too small or another build runs; or OSError."""
+        with self._workshop.exclusively():
+            steps = self._plan()
+            cost = estimate(steps, self.threads)
+            if on_estimate:
+                on_estimate(cost)
+            if cost.peak_disk > (free := shutil.disk_usage(self.folder).free):
+                raise CrownheadError(
+                    f"the build needs {cost.peak_disk / 1e6:,.0f} MB of disk space, "
+                    f"and {self.folder} has {free / 1e6:,.0f} MB free"
+                )
+            pool = ThreadPoolExecutor(self.threads)
+            try:
+                self._take_steps(steps, pool, on_progress or (lambda ending, share: None))
+            finally:
+                pool.shutdown(cancel_futures=True)
+            self._record_contents()
+            self._workshop.clear()
+
+    def _plan(self) -> list[Step]:
+        unbuilt = [ending for ending in self._endings if not self._is_built(ending)]
+        return plan_steps(unbuilt, self._workshop.is_solved)
+
+    def _is_built(self, ending: Material) -> bool:
+        try:
+            for name in files.file_names(ending):
+                files.read_sections(self.folder / name, ending)
+        except DataFileError:
+            return False
+        return True
+
+    def _take_steps(self, steps: list[Step], pool: Executor, on_progress: Listener) -> None:
+        done, total = 0, sum(step.work.positions for step in steps)
+        for work, is_solved, keep, spent in steps:
+
+            def report(share: float, work: Work = work, done: int = done) -> None:
+                on_progress(work.ending, (done + share * _SOLVING_SHARE * work.positions) / total)
+
+            if not is_solved:
+                self._solve(work, pool, report)
+            if keep:
+                self._write_files(work, pool)
+                self._record_contents()
+            for used in spent:
+                self._workshop.discard(used)
+            done += work.positions
+            on_progress(work.ending, done / total)
+
+    def _solve(self, work: Work, pool: Executor, report: Callable[[float], None]) -> None:
+        tables = self._workshop.create(work)
+        for used in work.inputs():
+            tables |= self._workshop.open(used)
+        self._workshop.finish(work, solve(work, tables, pool, report))
+
+    def _write_files(self, work: Work, pool: Executor) -> None:
+        ending, tables = work.ending, self._workshop.open(work)
+        if work.distances:
+            sections = pack_distances(ending, tables[ending], pool)
+            files.write_sections(self.folder / f"{ending}{files.DISTANCES}", ending, sections)
+        sections = [
+            section
+            for material, tally in zip(ending.slices, self._workshop.tallies(work), strict=True)
+            for section in pack_results(material, tables[material], work.distances, tally, pool)
+        ]
+        files.write_sections(self.folder / f"{ending}{files.RESULTS}", ending, sections)
+
+    def _record_contents(self) -> None:
+        files.record_contents(self.folder, files.names_in(self.folder))

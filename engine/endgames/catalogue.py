@@ -1,0 +1,77 @@
+"""Finds the usable files among the user's and those that ship."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from crownhead import ext
+from crownhead.endgames import files
+from crownhead.endgames.material import MAX_PIECES, Material, endings_up_to
+from crownhead.errors import DataFileError
+
+if TYPE_CHECKING:
+    from crownhead.ext.checkers.endgames.reader import Reader, Tables
+
+
+class Catalogue:
+    """Opens each file from the first of `folders` that has a sound copy."""
+
+    def __init__(self, folders: Sequence[Path], max_pieces: int = MAX_PIECES) -> None:
+        self._kernel = ext.load("checkers.endgames.reader")
+        self.tables: Tables = self._kernel.Tables()
+        #: A sentence for each file that is left out.
+        self.problems: list[str] = []
+        self.tallies: dict[Material, files.Tally] = {}
+        self.results: dict[Material, Path] = {}
+        self.distances: dict[Material, Path] = {}
+        listings = {folder: self._list(folder) for folder in folders}
+        for ending in endings_up_to(max_pieces) if max_pieces >= 2 else ():
+            for name in files.file_names(ending):
+                for folder, names in listings.items():
+                    if name in names and self._open(folder / name, ending):
+                        break
+
+    def reader(self) -> Reader:
+        """For one thread at a time."""
+        reader: Reader = self._kernel.Reader(self.tables)
+        return reader
+
+    def _list(self, folder: Path) -> set[str]:
+        try:
+            return files.names_in(folder)
+        except OSError as error:
+            # Until the first build the user's usual folder does not exist.
+            if not isinstance(error, FileNotFoundError) or folder != files.user_folder():
+                self.problems.append(f"{error.filename} cannot be read: {error.strerror}")
+            return set()
+
+    def _open(self, path: Path, ending: Material) -> bool:
+        try:
+            if path.suffix == files.RESULTS:
+                self._open_results(path, ending)
+            else:
+                self._open_distances(path, ending)
+        except DataFileError as error:
+            self.problems.append(str(error))
+            return False
+        return True
+
+    def _open_results(self, path: Path, ending: Material) -> None:
+        for material, part in files.read_results(path, ending).items():
+            self.tables.add_results(tuple(material), material.group_sizes, *part.layout, *part[1:])
+            self.tallies[material] = part.tally
+        self.results[ending] = path
+
+    def _open_distances(self, path: Path, ending: Material) -> None:
+        weights, offsets, code = files.read_sections(path, ending)
+        self.tables.add_distances(tuple(ending), zlib.decompress(weights), offsets, code)
+        self.distances[ending] = path
+
+
+def folders_for(path: Path | str | None) -> list[Path]:
+    """Where the engine looks: in `path` or the user's data folder, then in the package."""
+    first = Path(path).expanduser() if path else files.user_folder()
+    return list(dict.fromkeys([first, files.SHIPPED_FOLDER]))

@@ -1,0 +1,1 @@
+"""Endgame databases: the builder, the compressed formats and the probes."""
