@@ -1,0 +1,4 @@
+"""The exact Connect-4 solver, for the boards that fit 64 bits."""
+
+include "narrow.pxi"
+include "solver.pxi"
