@@ -1,0 +1,184 @@
+# Minimax, alpha-beta, NegaScout and MTD(f), as the textbooks have them. Nothing is pruned on a
+# guess, reduced or extended, so at a fixed depth all four give the same value.
+
+from crownhead.ext.bits cimport mix
+from crownhead.ext.search.table cimport NO_MOVE_ID
+
+cdef enum:
+    # In the order of the Algorithm option.
+    BEST = 0
+    MINIMAX = 1
+    ALPHABETA = 2
+    NEGASCOUT = 3
+    MTDF = 4
+
+
+cdef inline int textbook_child(
+    Worker* worker, const Position* child, bint is_first, int ply, int depth, int alpha, int beta
+) noexcept nogil:
+    # The parent's ply, depth and window, and the parent's score.
+    cdef int algorithm = worker.shared.limits.algorithm
+    cdef int score
+    if algorithm == MINIMAX:
+        alpha, beta = -INFINITE_SCORE, INFINITE_SCORE
+    elif algorithm == NEGASCOUT and not is_first:
+        score = -negamax(worker, child, ply + 1, depth - 1, -alpha - 1, -alpha)
+        # A leaf's score is exact in any window.
+        if not alpha < score < beta or depth == 1:
+            return score
+    return -negamax(worker, child, ply + 1, depth - 1, -beta, -alpha)
+
+
+cdef inline uint64_t textbook_key(
+    const Worker* worker, const Position* pos, int ply
+) noexcept nogil:
+    # An entry must hold this very value: not one from another search, nor one reached by a path
+    # on which other positions would count as repeated.
+    cdef const uint64_t* key = &worker.keys[MAX_PAST + ply]
+    cdef uint64_t salted = mix(key[0], worker.shared.searches)
+    cdef int back
+    for back in range(1, min(reversible_plies(pos), ply) + 1):
+        salted = mix(salted, key[-back])
+    return salted
+
+
+cdef inline bint entry_settles(Entry entry, int depth, int alpha, int beta) noexcept nogil:
+    # A deeper entry would be better informed, but would change the value.
+    return entry.depth == depth and (
+        entry.bound == EXACT
+        or entry.bound == LOWER_BOUND and entry.score >= beta
+        or entry.bound == UPPER_BOUND and entry.score <= alpha
+    )
+
+
+cdef int order_by_hint(const Position* pos, Move* moves, int* ranks, int stored_id) noexcept nogil:
+    cdef int count = generate(pos, moves)
+    cdef int index
+    for index in range(count):
+        ranks[index] = move_hint(pos, moves[index])
+        if move_id(moves[index]) == stored_id:
+            ranks[index] = 1 << 30
+    return count
+
+
+cdef int negamax_moves(
+    Worker* worker, const Position* pos, int ply, int depth, int alpha, int beta, int* best_id
+) noexcept nogil:
+    # `best_id` names the move to try first, and then the best one.
+    cdef Move moves[MAX_MOVES]
+    cdef int ranks[MAX_MOVES]
+    cdef Position child
+    cdef int count = order_by_hint(pos, moves, ranks, best_id[0])
+    cdef int best = -INFINITE_SCORE
+    cdef int index, score
+    for index in range(count):
+        bring_best_forward(moves, ranks, index, count)
+        play(pos, moves[index], &child)
+        score = textbook_child(worker, &child, index == 0, ply, depth, alpha, beta)
+        best = max(best, score)
+        if score > alpha:
+            alpha = score
+            best_id[0] = move_id(moves[index])
+            extend_line(&worker.lines[ply], moves[index], &worker.lines[ply + 1])
+        if alpha >= beta or worker.stopped:
+            break
+    return best
+
+
+cdef int negamax(
+    Worker* worker, const Position* pos, int ply, int depth, int alpha, int beta
+) noexcept nogil:
+    cdef Entry entry = Entry(NO_MOVE_ID, 0, 0, NO_BOUND)
+    cdef uint64_t* bucket
+    cdef uint64_t key
+    visit(worker, position_key(pos), ply)
+    worker.lines[ply].length = 0
+    if not has_moves(pos):
+        return final_score(pos, ply)
+    if is_drawn_by_rule(worker, pos, ply):
+        return 0
+    if depth == 0:
+        return evaluate(&worker.judge, pos)
+    if not worker.shared.limits.textbook_table:
+        return negamax_moves(worker, pos, ply, depth, alpha, beta, &entry.move_id)
+
+    key = textbook_key(worker, pos, ply)
+    bucket = find_bucket(&worker.table, key)
+    entry = look_up(bucket, key, ply)
+    if entry_settles(entry, depth, alpha, beta):
+        return entry.score
+    entry.score = negamax_moves(worker, pos, ply, depth, alpha, beta, &entry.move_id)
+    entry.depth = depth
+    entry.bound = (
+        LOWER_BOUND if entry.score >= beta else EXACT if entry.score > alpha else UPPER_BOUND
+    )
+    if not worker.stopped:
+        store(&worker.table, bucket, key, ply, entry)
+    return entry.score
+
+
+cdef int textbook_root(Worker* worker, int first, int depth, int alpha, int beta) noexcept nogil:
+    # As `search_root`: the best move so far stands at `first`.
+    cdef RootMove* root_move
+    cdef Position child
+    cdef int best = -INFINITE_SCORE
+    cdef int index, score
+    for index in range(first, worker.root_count):
+        root_move = &worker.root_moves[index]
+        play(&worker.root, root_move.move, &child)
+        score = textbook_child(worker, &child, index == first, 0, depth, alpha, beta)
+        if worker.stopped:
+            break
+        best = max(best, score)
+        if score > alpha:
+            alpha = root_move.score = score
+            root_move.selective_depth = depth
+            extend_line(&root_move.line, root_move.move, &worker.lines[1])
+            promote(worker, index, first)
+            if alpha >= beta:
+                break
+    return best
+
+
+cdef void mtdf(Worker* worker, int first, int depth) noexcept nogil:
+    # The first guess is the last depth's value, or else the static score.
+    cdef int guess = worker.root_moves[first].score
+    cdef int lower = -INFINITE_SCORE
+    cdef int upper = INFINITE_SCORE
+    cdef int beta
+    if not worker.finished_depth:
+        guess = evaluate(&worker.judge, &worker.root)
+    while lower < upper and not worker.stopped:
+        beta = max(guess, lower + 1)
+        guess = textbook_root(worker, first, depth, beta - 1, beta)
+        if guess < beta:
+            upper = guess
+        else:
+            lower = guess
+
+
+cdef void sort_root_by_hint(Worker* worker, int first) noexcept nogil:
+    cdef const RootMove* moves = worker.root_moves
+    cdef int index, place, hint
+    for index in range(first + 1, worker.root_count):
+        hint = move_hint(&worker.root, moves[index].move)
+        place = index
+        while place > first and move_hint(&worker.root, moves[place - 1].move) < hint:
+            place -= 1
+        promote(worker, index, place)
+
+
+cdef void textbook_line(Worker* worker, int first, int depth) noexcept nogil:
+    if not worker.finished_depth:
+        sort_root_by_hint(worker, first)
+    if worker.shared.limits.algorithm == MTDF:
+        mtdf(worker, first, depth)
+    else:
+        textbook_root(worker, first, depth, -INFINITE_SCORE, INFINITE_SCORE)
+
+
+cdef int first_depth(const Limits* limits) noexcept nogil:
+    # Given only a depth, a textbook search makes one pass, and so visits the textbook's nodes.
+    if limits.algorithm == BEST or limits.nodes or limits.most_seconds != 0:
+        return 1
+    return max(limits.depth, 1)
