@@ -1,0 +1,79 @@
+"""`crownhead pdn`: check PDN files, and convert them."""
+
+import json
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from crownhead.apps.streams import check_files, open_output, tell
+from crownhead.pdn import Record, dumps, read
+from crownhead.text import source_name
+
+app = typer.Typer()
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    PDN = "pdn"
+
+
+@app.command()
+def pdn(
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE", help="PDN files; - is standard input.")
+    ],
+    output_format: Annotated[
+        Format, typer.Option("--format", help="One JSON object a record, or clean PDN 3.0.")
+    ] = Format.JSONL,
+    output_path: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write to this file.")
+    ] = None,
+) -> None:
+    """Check every move in PDN files, and convert them to JSON Lines or clean PDN.
+
+    A bad record is named on standard error and makes the exit code 1; the others are still read.
+
+    Example: crownhead pdn games.pdn --format pdn --output clean.pdn
+    """
+    check_files(files, output_path)
+    errors = 0
+    records = ((file, record) for file in files for record in _read(file))
+    with open_output(output_path) as output:
+        task = output.progress.add_task("Reading", total=None)
+        for index, (file, record) in enumerate(records, 1):
+            if record.error:
+                errors += 1
+                tell(f"error: {source_name(file)}: {record.error}")
+            if output_format is Format.JSONL:
+                fields = _fields(record, index) | ({"file": file} if len(files) > 1 else {})
+                output.write(json.dumps(fields) + "\n")
+            elif not record.error:
+                output.write(dumps(record))
+            if file == "-":
+                output.flush()
+            output.progress.advance(task)
+    raise typer.Exit(1 if errors else 0)
+
+
+def _read(file: str) -> Iterator[Record]:
+    record = None
+    for record in read(file):
+        yield record
+    if record is None:
+        tell(f"{source_name(file)} holds no records")
+
+
+def _fields(record: Record, index: int) -> dict[str, Any]:
+    fields = {
+        "index": index,
+        "tags": record.tags,
+        "fen": record.fen,
+        "moves": record.moves,
+        "result": record.result,
+        "error": record.error,
+    }
+    setups = [{"ply": ply, "fen": n.setup} for ply, n in enumerate(record.nodes, 1) if n.setup]
+    return fields | {"setups": setups} if setups else fields

@@ -1,0 +1,91 @@
+"""Where a subcommand's results go: a file that appears only when whole, or standard output."""
+
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from rich.progress import Progress
+from rich.text import Text
+
+from crownhead import CrownheadError
+from crownhead.apps.console import progress_bar
+
+
+class Output:
+    """Results as UTF-8 with plain line feeds, kept clear of a progress bar on the same terminal."""
+
+    def __init__(self, stream: TextIO, progress: Progress) -> None:
+        self.progress = progress
+        self._stream = stream
+        self._shares_terminal = stream.isatty() and not progress.disable
+
+    def write(self, text: str | Text) -> None:
+        """The styles of a Text show only on a terminal."""
+        if self._shares_terminal:
+            styled = Text(text) if isinstance(text, str) else text
+            self.progress.console.print(styled, end="", soft_wrap=True)
+        else:
+            self._stream.write(str(text))
+
+    def flush(self) -> None:
+        self._stream.flush()
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[Output]:
+    """The file at `path`, or standard output, with a progress bar on standard error."""
+    with open_text(path) as stream, progress_bar() as progress:
+        yield Output(stream, progress)
+
+
+@contextmanager
+def open_text(path: Path | None) -> Iterator[TextIO]:
+    """An earlier file at `path` is replaced only if all goes well."""
+    if path is None or str(path) == "-":
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
+        yield sys.stdout
+        return
+    # The name is fixed, so that the next run tidies up after one that was killed.
+    written = path.with_name(f"{path.name}.partial") if is_plain_file(path) else path
+    try:
+        with written.open("w", encoding="utf-8", errors="replace", newline="") as stream:
+            yield stream
+        if written != path:
+            written.replace(path)
+    except OSError as error:
+        if error.filename == str(written):
+            error.filename = str(path)
+        raise
+    finally:
+        if written != path and written.is_file():
+            written.unlink()
+
+
+def is_plain_file(path: Path) -> bool:
+    """Whether `path` is, or will be, an ordinary file: no link, device or pipe."""
+    return str(path) != "-" and not path.is_symlink() and (path.is_file() or not path.exists())
+
+
+def check_files(inputs: Iterable[str], *outputs: Path | None) -> None:
+    """Before any work: raise OSError for a missing input, CrownheadError if one is an output."""
+    for name in inputs:
+        if name == "-":
+            continue
+        Path(name).stat()
+        for output in filter(None, outputs):
+            if output.is_file() and output.samefile(name):
+                raise CrownheadError(f"{output} is also an input; choose another output file")
+
+
+def printable(text: str) -> str:
+    """Text from a file, without the characters that would steer a terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def tell(message: str) -> None:
+    """One line on standard error, about something that does not end the run."""
+    print(f"crownhead: {printable(message)}", file=sys.stderr)

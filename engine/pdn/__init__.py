@@ -1,0 +1,24 @@
+"""Portable Draughts Notation: games read as a stream, and written as PDN 3.0.
+
+>>> from crownhead import pdn
+>>> record = next(pdn.parse("1. 11-15 22-18 2. 15-22 {forced} 1/2-1/2"))
+>>> record.moves, record.result
+(['11-15', '22-18', '15x22'], '1/2-1/2')
+"""
+
+from crownhead.pdn.reader import parse, read, read_games
+from crownhead.pdn.record import Line, Node, Record
+from crownhead.pdn.scanner import MAX_NESTING, MAX_RECORD_LENGTH
+from crownhead.pdn.writer import dumps
+
+__all__ = [
+    "MAX_NESTING",
+    "MAX_RECORD_LENGTH",
+    "Line",
+    "Node",
+    "Record",
+    "dumps",
+    "parse",
+    "read",
+    "read_games",
+]

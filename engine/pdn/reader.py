@@ -1,0 +1,195 @@
+"""Reads records one at a time. A bad record carries its error, and costs no other."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from crownhead.board import Board
+from crownhead.errors import CrownheadError, InvalidFenError
+from crownhead.games.checkers.fen import START_FEN
+from crownhead.games.checkers.moves import read_squares
+from crownhead.pdn import variants
+from crownhead.pdn.notation import DASHES, read_move, read_result, tag_name
+from crownhead.pdn.record import ENGLISH_GAME_TYPE, Record
+from crownhead.pdn.replay import Replay
+from crownhead.pdn.scanner import MAX_RECORD_LENGTH, PdnError, RawRecord, Scanner
+from crownhead.pdn.syntax import WrittenLine, build_tree
+from crownhead.text import Source, read_blocks, source_name, split_lines
+
+_HYPHENS = str.maketrans(dict.fromkeys(DASHES, "-"))
+_OTHER_SIDES_RESULT = {"1-0": "0-1", "0-1": "1-0"}
+_TAG = re.compile(r'\[\s*\w+\s*["\u201c\u201d\u201e]')
+_CHECKERS_FEN = re.compile(r'\s*"?[BW?]\s*:\s*[BW]', re.IGNORECASE)
+_NUMBERED_MOVE = re.compile(rf"\s*(?:[0-9]+\.[\s.]*)?[0-9]+[{DASHES}xX][0-9]+(?![{DASHES}0-9])")
+
+
+def read(source: Source) -> Iterator[Record]:
+    """The records in a file: a path, `-` for standard input, or an open file.
+
+    Raises OSError, or TextError if the file is not text.
+    """
+    return _read_records(read_blocks(source))
+
+
+def parse(text: str) -> Iterator[Record]:
+    """The records in a string."""
+    return read(io.StringIO(text))
+
+
+def read_games(source: Source, game: str | Board = "checkers") -> Iterator[Record]:
+    """The records in a file that holds either PDN, or positions of `game`, one a line.
+
+    A position becomes a record with no moves. Raises as `read` does.
+    """
+    board = Board(game) if isinstance(game, str) else game.copy()
+    blocks = read_blocks(source)
+    head = ""
+    for block in blocks:
+        head += block
+        whole_lines = head.rpartition("\n")[0]
+        if len(head) > MAX_RECORD_LENGTH or _holds_positions(whole_lines, board) is not None:
+            break
+    blocks = chain([head], blocks)
+    holds_positions = _holds_positions(head, board)
+    if holds_positions or (holds_positions is None and board.game.name != "checkers"):
+        return _read_positions(split_lines(blocks, source_name(source)), board)
+    return _read_records(blocks)
+
+
+def _holds_positions(text: str, board: Board) -> bool | None:
+    """Judged by the first line that is clearly the one or the other; None if there is none."""
+    for line in text.split("\n"):
+        if _CHECKERS_FEN.match(line) or _is_position(line, board):
+            return True
+        if _TAG.search(line) or (board.game.name == "checkers" and _NUMBERED_MOVE.match(line)):
+            return False
+    return None
+
+
+def _is_position(line: str, board: Board) -> bool:
+    try:
+        board.set_fen(_position_on(line))
+    except CrownheadError:
+        return False
+    return bool(_position_on(line))
+
+
+def _position_on(line: str) -> str:
+    """A line without its remark, and without the quotes that a spreadsheet adds."""
+    return re.split("[#%]", line, maxsplit=1)[0].strip().strip('"').translate(_HYPHENS)
+
+
+def _read_positions(lines: Iterator[str], board: Board) -> Iterator[Record]:
+    index = 0
+    for number, line in enumerate(lines, 1):
+        if not (fen := _position_on(line)):
+            continue
+        record = Record(game=board.game.name, index=index + 1)
+        try:
+            board.set_fen(fen)
+            record.fen = board.fen()
+        except CrownheadError as error:
+            if index == 0 and _is_heading(fen, record.game):
+                continue
+            record.fen, record.error = None, f"record {record.index}, line {number}: {error}"
+        index += 1
+        yield record
+
+
+def _is_heading(line: str, game: str) -> bool:
+    if game == "checkers":
+        return not re.search(r":\s*[BW]K?[0-9]", line, re.IGNORECASE)
+    return re.search(r"(?:^|\s)(?:[A-Za-z][a-z]{3,}|fen|FEN)(?:$|[\s:,])", line) is not None
+
+
+def _read_records(blocks: Iterator[str]) -> Iterator[Record]:
+    for index, raw in enumerate(Scanner(blocks), 1):
+        record = Record(fen=None, game=raw.game, index=index)
+        try:
+            _fill(record, raw)
+        except PdnError as error:
+            place = ", ".join(filter(None, (f"record {index}", f"line {error.line}", error.move)))
+            record.error = f"{place}: {error.cause}"
+        yield record
+
+
+def _fill(record: Record, raw: RawRecord) -> None:
+    tags = record.tags = _gather_tags(raw)
+    tagged_result = read_result(tags.get("Result", ""))
+    record.result = tagged_result or read_result(raw.terminator) or "*"
+    if variants.is_mislabelled(tags, raw.tokens):
+        tags["GameType"] = ENGLISH_GAME_TYPE
+        record.result = _OTHER_SIDES_RESULT.get(record.result, record.result)
+    if tagged_result:
+        tags["Result"] = record.result
+    if record.game != "checkers":
+        _read_play(record, raw)
+        return
+    if reason := variants.other_variant(tags, raw.tokens):
+        raise PdnError(f"{variants.NOT_ENGLISH}: {reason}", raw.line)
+    try:
+        _read_play(record, raw)
+    except PdnError as error:
+        if reason := variants.suspected_variant(tags, raw.tokens):
+            error.cause += f"; {variants.NOT_ENGLISH}: {reason}"
+        raise
+
+
+def _gather_tags(raw: RawRecord) -> dict[str, str]:
+    """A tag that is given again with another value is kept as Name_2, Name_3 and so on."""
+    tags: dict[str, str] = {}
+    repeats: dict[str, int] = {}
+    for written_name, value, _ in raw.tags:
+        name = tag_name(written_name)
+        if not tags.get(name):
+            tags[name] = value
+        elif value and value != tags[name]:
+            repeats[name] = repeats.get(name, 1) + 1
+            tags[f"{name}_{repeats[name]}"] = value
+    return tags
+
+
+def _read_play(record: Record, raw: RawRecord) -> None:
+    written = WrittenLine()
+    # The moves before a slip of syntax are still checked, as the first error may be among them.
+    unreadable = None
+    try:
+        build_tree(raw.tokens, written)
+    except PdnError as error:
+        unreadable = error
+    record.comment = written.comment
+    board = _starting_board(record, raw, written)
+    Replay(board).main_line(written, record.nodes)
+    if unreadable:
+        raise unreadable
+
+
+def _starting_board(record: Record, raw: RawRecord, written: WrittenLine) -> Board:
+    fen = (written.setup or record.tags.get("FEN", "")).strip().translate(_HYPHENS)
+    if not fen:
+        board = Board(record.game)
+        record.fen = START_FEN if record.game == "checkers" else board.fen()
+        return board
+    line = next((line for name, _, line in raw.tags if name.upper() == "FEN"), raw.line)
+    if "FEN_2" in record.tags:
+        raise PdnError("there are two FEN tags; end each record with *", line)
+    try:
+        board = Board(record.game, _with_side_to_move(fen, written))
+    except CrownheadError as error:
+        raise PdnError(f"the FEN cannot be used: {error}", line) from None
+    record.fen = record.tags["FEN"] = board.fen()
+    return board
+
+
+def _with_side_to_move(fen: str, written: WrittenLine) -> str:
+    """A FEN may leave the side to move open, as `?`. The first move then tells."""
+    if not fen.startswith("?"):
+        return fen
+    pieces = Board("checkers", f"B{fen[1:]}").piece_map()
+    if not written.nodes:
+        raise InvalidFenError("it does not say whose move it is, and no move follows")
+    origin = read_squares(read_move(written.nodes[0].move))[0]
+    return pieces.get(origin, "b").upper() + fen[1:]

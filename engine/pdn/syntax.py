@@ -1,0 +1,101 @@
+"""Turns a record's tokens into a tree of moves, still as they were written."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from crownhead.errors import quote
+from crownhead.pdn.notation import DASHES, MARKS
+from crownhead.pdn.record import Line, Node
+from crownhead.pdn.scanner import PdnError, Token
+
+
+@dataclass(slots=True)
+class WrittenLine(Line):
+    """A line whose moves are yet to be checked."""
+
+    #: Where in the file each of `nodes` stands.
+    line_numbers: list[int] = field(default_factory=list)
+    line_number: int = 0
+
+
+def build_tree(tokens: list[Token], main: WrittenLine) -> None:
+    """Fill `main`. Raises PdnError, and then leaves in it what came before the error."""
+    parents: list[WrittenLine] = []
+    line = main
+    # Remarks are gathered and joined once, so that thousands on one move cost no more than text.
+    remarks: list[Token] = []
+    try:
+        for token in tokens:
+            kind, text, number = token
+            if kind == "move":
+                if remarks:
+                    _attach(remarks, line)
+                line.nodes.append(Node(text))
+                line.line_numbers.append(number)
+            elif kind == "open":
+                _attach(remarks, line)
+                parents.append(line)
+                line = WrittenLine(line_number=number)
+            elif kind == "close":
+                if not parents:
+                    raise PdnError("this ) closes no variation", number)
+                _attach(remarks, line)
+                variation, line = line, parents.pop()
+                _add_variation(variation, line)
+            elif kind == "setup":
+                _set_up(line, text.strip("/ ")[3:].strip()[1:-1])
+            elif kind == "error":
+                raise PdnError(text, number)
+            elif kind == "word" and not _is_prose(text):
+                raise PdnError(f"{quote(text)} is not a move, a result or a {{comment}}", number)
+            elif kind != "first":
+                remarks.append(token)
+    finally:
+        _attach(remarks, line)
+    if parents:
+        raise PdnError("a variation opens here with ( and is never closed", line.line_number)
+
+
+def join_comments(*comments: str) -> str:
+    return " ".join(filter(None, comments))
+
+
+def _is_prose(word: str) -> bool:
+    """Words outside braces are kept as comments, unless they may be a mistyped move."""
+    return bool(word.strip(DASHES)) and not any(c.isdigit() or c in "[]}" for c in word)
+
+
+def _attach(remarks: list[Token], line: Line) -> None:
+    words: list[str] = []
+    nags: list[int] = []
+    for kind, text, _ in remarks:
+        nag = (
+            int(text[1:])
+            if text.startswith("$") and kind == "mark"
+            else MARKS.get(text.strip("()"))
+        )
+        if nag is not None and kind in ("mark", "result") and line.nodes:
+            nags.append(nag)
+        else:
+            words += text.split()
+    remarks.clear()
+    target = line.nodes[-1] if line.nodes else line
+    target.comment = join_comments(target.comment, *words)
+    if nags:
+        line.nodes[-1].nags += tuple(nags)
+
+
+def _set_up(line: Line, fen: str) -> None:
+    (line.nodes[-1] if line.nodes else line).setup = fen
+
+
+def _add_variation(variation: WrittenLine, parent: Line) -> None:
+    if not variation.nodes and variation.setup is None:
+        target = parent.nodes[-1] if parent.nodes else parent
+        target.comment = join_comments(target.comment, variation.comment)
+    elif parent.nodes:
+        parent.nodes[-1].variations += (variation,)
+    else:
+        cause = "a variation must follow the move that it replaces"
+        raise PdnError(cause, variation.line_number)

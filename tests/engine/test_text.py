@@ -1,0 +1,55 @@
+import codecs
+import gzip
+import io
+
+import pytest
+
+from crownhead.text import MAX_LINE_LENGTH, TextError, read_lines
+
+LINES = ["Müller \u2013 O\u2019Neil", "", "11-15 ½"]
+
+
+class Trickle(io.RawIOBase):
+    """A pipe that hands over one byte at a time."""
+
+    def __init__(self, data):
+        self.data = io.BytesIO(data)
+
+    def read(self, size):
+        return self.data.read(1)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("stream", [io.BytesIO, Trickle])
+def test_every_way_of_saving_reads_the_same(encoding, line_end, stream):
+    assert list(read_lines(stream(line_end.join(LINES).encode(encoding)))) == LINES
+
+
+def test_files_of_different_encodings_may_be_joined():
+    data = "é\n".encode("cp1252") + codecs.BOM_UTF8 + "é\n".encode() + b"\x1a"
+    assert list(read_lines(io.BytesIO(data))) == ["é", "é"]
+
+
+def test_a_dash_is_standard_input(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("a\r\nb".encode("utf-16"))))
+    assert list(read_lines("-")) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (bytes(100), "not a text file"),
+        (gzip.compress(b"11-15"), "compressed"),
+        (b"{\\rtf1 11-15}", "rich text"),
+        (b"ok\n" + b"x" * (MAX_LINE_LENGTH + 1), "line 2 is longer"),
+    ],
+    ids=["binary", "gzip", "rtf", "long line"],
+)
+def test_what_is_not_lines_of_text_is_refused_by_name(tmp_path, data, cause):
+    path = tmp_path / "games.pdn"
+    path.write_bytes(data)
+    with pytest.raises(TextError, match=f"games.pdn.*{cause}"):
+        list(read_lines(path))
