@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from random import Random
 from time import perf_counter
@@ -12,6 +12,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from crownhead.board import Board
 from crownhead.control import SearchControl
+from crownhead.endgames import Endgames
+from crownhead.endgames.catalogue import check_folder
+from crownhead.endgames.playing import search_with
 from crownhead.errors import LimitError
 from crownhead.games import get_game
 from crownhead.games.base import Game, GameSettings, Solution
@@ -40,15 +43,19 @@ class Engine:
     >>> engine.play(Board("W:W18:B14"), Limit(depth=5)).move
     '18x9'
 
-    Options may also be keywords: `Engine(threads=2)`. Raises OptionError.
+    Options may also be keywords: `Engine(threads=2)`. `on_problem` hears of each data file that is
+    left out, in a sentence that names it. Raises OptionError.
     """
 
-    def __init__(self, options: Mapping[str, object] | None = None, **keywords: object) -> None:
+    def __init__(self, options: Mapping[str, object] | None = None, on_problem: Callable[[str], None] | None = None, **keywords: object) -> None:
         self._options: dict[str, Any] = {name: option.default for name, option in OPTIONS.items()}
         self._tree: TreeSearch | None = None
         self._exact: ExactSearch | None = None
         self._busy = threading.Lock()
         self._analysis: SearchControl | None = None
+        self._on_problem = on_problem
+        #: The databases that EgdbPath and EgdbPieces give.
+        self.endgames = self._endgames_of(self._options)
         self.configure(options, **keywords)
 
     @property
@@ -64,12 +71,16 @@ class Engine:
             wanted = self._options | given
             if "Threads" in changed:
                 check_threads(wanted["Threads"])
+            check_folder(given.get("EgdbPath", ""))
             game = _game_of(wanted)
             if changed & {"Hash", "Threads"}:
                 self._tree = TreeSearch(game, wanted["Hash"], wanted["Threads"])
                 self._exact = None
             self._options.update(given)
-            if self._tree and changed & {"Evaluation", "DrawPlies"}:
+            # Setting the same path again picks up what has been built since.
+            if "EgdbPath" in given or "EgdbPieces" in changed:
+                self.endgames = self._endgames_of(wanted)
+            if self._tree and changed & {"Evaluation", "DrawPlies", "EgdbPath", "EgdbPieces"}:
                 self._tree.clear()
 
     def new_board(self, fen: str | None = None) -> Board:
@@ -90,6 +101,12 @@ class Engine:
             # Between one `solve` and the next, the memory stays with the solver.
             if self._tree or not self._exact:
                 self._tree_for(_game_of(self._options)).get_ready()
+            self.open_files()
+
+    def open_files(self) -> None:
+        """Check and open now the data that the game's searches will read."""
+        if self._options["Game"] == "checkers":
+            self.endgames.open()
 
     def play(
         self,
@@ -188,6 +205,8 @@ class Engine:
                     request.control.stop()
 
             info = self._search(request._replace(on_info=stop_at_proof)).info
+        if self.endgames.probe(board) == ("draw", None):
+            return Solution(0, info.pv, info.nodes)
         is_exact = info.score.is_proved() or not request.moves
         return Solution(int(info.score), info.pv, info.nodes) if is_exact else None
 
@@ -232,6 +251,9 @@ class Engine:
 
     def _evaluator(self, game: Game) -> Evaluator:
         return game.evaluator(self._options["Evaluation"])
+
+    def _endgames_of(self, options: Mapping[str, Any]) -> Endgames:
+        return Endgames(options["EgdbPath"], options["EgdbPieces"], self._on_problem)
 
     def _tree_for(self, game: Game) -> TreeSearch:
         if self._tree is None or not self._tree.serves(game):
@@ -288,7 +310,7 @@ class Engine:
 
         # What a deeper search left in the table would let a weak level see far.
         self._tree_for(board.game).forget_if_deeper(level.depth)
-        result = self._search(
+        result = self._search_tree(
             request._replace(
                 budget=request.budget.within(depth=level.depth),
                 multipv=max(shown, level.lines),
@@ -301,9 +323,16 @@ class Engine:
         board = request.board
         if (result := board.state.outcome()) is not None:
             return PlayResult((Info(0, 0, 1, Score(result * MATE_SCORE), ()),))
+        if board.game.name == "checkers":
+            return search_with(self.endgames, request, self._search_tree)
+        return self._search_tree(request)
+
+    def _search_tree(self, request: Request, tablebase: int = 0) -> PlayResult:
+        board = request.board
+        evaluator = board.game.probing_evaluator(self._options["Evaluation"], tablebase)
         signals = threading.current_thread() is threading.main_thread()
         tree = self._tree_for(board.game)
-        return tree.run(request, self._evaluator(board.game), signals=signals)
+        return tree.run(request, evaluator, signals=signals)
 
 
 def _game_of(options: Mapping[str, Any]) -> Game:

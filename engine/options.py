@@ -71,6 +71,8 @@ OPTIONS: Mapping[str, Option] = {
             0,
             100_000,
         ),
+        Option("EgdbPath", "", "folder of built endgame databases; by default the user's own"),
+        Option("EgdbPieces", 8, "the most pieces to look up in them; 0 for none", 0, 8),
         Option("Level", FULL_STRENGTH, "how well to play", choices=LEVEL_NAMES),
         Option("Seed", -1, "fixes every random choice; -1 for fresh ones", -1, 2**63 - 1),
         Option("Game", "checkers", "the game to play", choices=GAME_NAMES),

@@ -1,6 +1,6 @@
 """What every dialect drives: an engine, the position, and searches that can be interrupted."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from crownhead import Board, CrownheadError, Engine, Limit, Move, MoveError, PlayResult
 from crownhead.board import MAX_PERFT_DEPTH
@@ -17,7 +17,9 @@ class Controller:
     """Use it from `Dialect.execute`. From `Dialect.interrupt`, use only its `scheduler`."""
 
     def __init__(self) -> None:
-        self.engine = Engine()
+        #: A dialect that can tell its user of a damaged file sets this.
+        self.on_problem: Callable[[str], None] = lambda problem: None
+        self.engine = Engine(on_problem=lambda problem: self.on_problem(problem))
         self.scheduler = Scheduler()
         self._board: Board | None = self.engine.new_board()
 

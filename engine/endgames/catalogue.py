@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 from crownhead import ext
 from crownhead.endgames import files
 from crownhead.endgames.material import MAX_PIECES, Material, endings_up_to
-from crownhead.errors import DataFileError
+from crownhead.errors import DataFileError, OptionError, quote
 
 if TYPE_CHECKING:
     from crownhead.ext.checkers.endgames.reader import Reader, Tables
@@ -73,5 +74,12 @@ class Catalogue:
 
 def folders_for(path: Path | str | None) -> list[Path]:
     """Where the engine looks: in `path` or the user's data folder, then in the package."""
-    first = Path(path).expanduser() if path else files.user_folder()
+    # Path.expanduser would raise for an unknown user.
+    first = Path(os.path.expanduser(path)) if path else files.user_folder()  # noqa: PTH111
     return list(dict.fromkeys([first, files.SHIPPED_FOLDER]))
+
+
+def check_folder(path: str) -> None:
+    """Raise OptionError unless `path` is empty or names a folder."""
+    if path and not os.path.isdir(folders_for(path)[0]):  # noqa: PTH112 - it never raises
+        raise OptionError(f"EgdbPath must name a folder, and {quote(path)} is not one")

@@ -19,6 +19,7 @@ SHARE_OF_TIME = 0.4
 
 
 def search_with(endgames: Endgames, request: Request, search: Search) -> PlayResult:
+    endgames.open()
     budget = request.budget.less(request.elapsed())
     seconds = SHARE_OF_TIME * (budget.target_seconds or budget.most_seconds or inf)
     advice = endgames.advise(request.board, request.moves, lines=request.multipv, seconds=seconds)

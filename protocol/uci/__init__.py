@@ -10,7 +10,7 @@ from crownhead.protocol.controller import Controller, ProtocolError
 from crownhead.protocol.dialect import Dialect
 from crownhead.protocol.streams import Output
 from crownhead.protocol.uci.go import parse_go
-from crownhead.protocol.uci.text import HELP, format_info, format_option, format_value
+from crownhead.protocol.uci.text import HELP, format_info, format_option, format_probe, format_value
 
 
 def _split(line: str) -> tuple[str, str]:
@@ -23,6 +23,7 @@ class Uci(Dialect):
     def __init__(self, controller: Controller, output: Output) -> None:
         super().__init__(controller, output)
         self._is_ugi = False
+        controller.on_problem = lambda cause: self.send(f"info string error: {cause}; left out")
         scheduler = controller.scheduler
         self._interruptions: dict[str, Callable[[], None]] = {
             "stop": scheduler.stop,
@@ -40,6 +41,7 @@ class Uci(Dialect):
             "position": self._position,
             "go": self._go,
             "solve": self._solve,
+            "probe": lambda _: self.send(format_probe(controller.engine.endgames, controller.board)),
             "query": self._query,
             "moves": lambda _: self.send(" ".join(["moves", *controller.board.legal_moves])),
             "fen": lambda _: self.send(f"fen {controller.board.fen()}"),
@@ -80,6 +82,7 @@ class Uci(Dialect):
         )
 
     def _isready(self) -> None:
+        self.controller.scheduler.submit(self.controller.engine.open_files)
         self.controller.scheduler.ping(lambda: self.send("readyok"))
 
     def _setoption(self, text: str) -> None:

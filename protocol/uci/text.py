@@ -1,6 +1,7 @@
 """The lines that UCI and UGI answer with."""
 
-from crownhead import Info
+from crownhead import Board, Info
+from crownhead.endgames import Endgames
 from crownhead.options import Option, OptionValue
 
 HELP = """\
@@ -11,6 +12,7 @@ go btime MS wtime MS [binc MS] [winc MS] [movestogo N]
                                  search; may be followed by ponder or searchmoves M...
 go perft N                       count the move sequences N plies long
 solve                            find the exact value of the position
+probe                            the endgame databases' result, and that of each move
 stop, ponderhit                  end the search; end pondering and start the clock
 d, fen, moves, eval              the board, its FEN, the legal moves, the static score
 query p1turn|gameover|result     ask the rules
@@ -36,3 +38,17 @@ def format_info(info: Info) -> str:
         f"score {info.score} nodes {info.nodes} nps {info.nps} hashfull {info.hashfull} "
         f"tbhits {info.tbhits} time {int(1000 * info.time)} pv {' '.join(info.pv)}"
     )
+
+
+def format_probe(endgames: Endgames, board: Board) -> str:
+    probe = endgames.probe(board)
+    if probe is None:
+        return "probe unknown"
+    words = ["probe", probe.result, *([] if probe.plies is None else ["plies", str(probe.plies)])]
+    if advice := endgames.advise(board, lines=0):
+        if probe.result != "draw" and not advice.verdicts[0].score.is_proved():
+            words += ["byrule", "draw"]
+        words.append("moves")
+        for move, result, plies, *_ in advice.verdicts:
+            words.append(f"{move}:{result}" if plies is None else f"{move}:{result}:{plies}")
+    return " ".join(words)

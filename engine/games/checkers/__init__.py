@@ -34,6 +34,11 @@ class Checkers(Game):
     def evaluator(self, evaluation: str) -> kernel.Evaluator:
         return kernel.Evaluator()
 
+    def probing_evaluator(self, evaluation: str, tablebase: int) -> kernel.Evaluator:
+        evaluator = self.evaluator(evaluation)
+        evaluator.use_tablebase(tablebase)
+        return evaluator
+
 
 def create(settings: GameSettings) -> Game:
     return Checkers()
