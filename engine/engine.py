@@ -288,11 +288,13 @@ class Engine:
         moves = [board.parse_move(move) for move in root_moves or ()] or board.legal_moves
         budget = plan(limit, board.turn, self._options["MoveOverhead"] / 1000)
         multipv = min(multipv or self._options["MultiPV"], len(moves))
-        return Request(board, moves, budget, multipv, control or SearchControl(), on_info, start)
+        control = control or SearchControl()
+        algorithm = self._options["Algorithm"], self._options["TextbookTable"]
+        return Request(board, moves, budget, multipv, control, on_info, start, *algorithm)
 
     def _look_up(self, request: Request) -> PlayResult | None:
         """A move that needs no search."""
-        if not request.moves or request.control.pondering:
+        if not request.moves or request.control.pondering or request.algorithm != "best":
             return None
         hash_mib = min(SOLVER_MIB_IN_PLAY, self._options["Hash"])
         return self._exact_for(request.board.game, hash_mib).play(request)

@@ -10,6 +10,9 @@ from crownhead.levels import FULL_STRENGTH, LEVEL_NAMES
 
 OptionValue = bool | int | str
 
+# In the order of ext/search/textbook.pxi.
+ALGORITHMS = ("best", "minimax", "alphabeta", "negascout", "mtdf")
+
 
 class Option(NamedTuple):
     """One option. Its type is that of its default."""
@@ -78,6 +81,10 @@ OPTIONS: Mapping[str, Option] = {
         Option("Game", "checkers", "the game to play", choices=GAME_NAMES),
         Option("Width", 7, "columns of a Connect-4 board", 4, 16),
         Option("Height", 6, "rows of a Connect-4 board", 1, 10),
+        Option(
+            "Algorithm", "best", "the search: the strongest, or a textbook's", choices=ALGORITHMS
+        ),
+        Option("TextbookTable", True, "whether a textbook search uses the transposition table"),
         Option("Evaluation", "classic", "how positions are judged", choices=("classic",)),
     )
 }

@@ -12,6 +12,7 @@ from crownhead.control import SearchControl
 from crownhead.errors import OptionError
 from crownhead.games.base import Game
 from crownhead.limit import Budget
+from crownhead.options import ALGORITHMS
 from crownhead.results import Info, InfoListener, PlayResult
 from crownhead.score import Score
 
@@ -29,6 +30,8 @@ class Request(NamedTuple):
     control: SearchControl
     on_info: InfoListener | None
     start: float
+    algorithm: str
+    textbook_table: bool
 
     def elapsed(self) -> float:
         return perf_counter() - self.start
@@ -80,6 +83,8 @@ class TreeSearch:
             **budget._asdict(),
             multipv=request.multipv,
             draw_plies=request.board.draw_plies,
+            algorithm=ALGORITHMS.index(request.algorithm),
+            textbook_table=request.textbook_table,
         )
 
         def report() -> None:
@@ -89,7 +94,8 @@ class TreeSearch:
 
         assistants: list[threading.Thread] = []
         try:
-            self._start_assistants(assistants)
+            if request.algorithm == "best":
+                self._start_assistants(assistants)
             self._searcher.run(report if request.on_info else None, signals)
         finally:
             self._searcher.finish()

@@ -101,7 +101,10 @@ cdef void search_line(Worker* worker, int first, int depth) noexcept nogil:
 cdef void search_depth(Worker* worker, int depth) noexcept nogil:
     cdef int line, place
     for line in range(min(worker.shared.limits.multipv, worker.root_count)):
-        search_line(worker, line, depth)
+        if worker.shared.limits.algorithm == BEST:
+            search_line(worker, line, depth)
+        else:
+            textbook_line(worker, line, depth)
         if worker.stopped:
             return
         place = line
@@ -136,8 +139,9 @@ cdef bint has_thought_enough(const Worker* worker, int last_score) noexcept nogi
 cdef void deepen(Worker* worker) noexcept nogil:
     # The main thread's search.
     cdef Shared* shared = worker.shared
+    cdef int last_depth = min(shared.limits.depth or MAX_DEPTH, MAX_DEPTH)
     cdef int depth, last_score
-    for depth in range(1, min(shared.limits.depth or MAX_DEPTH, MAX_DEPTH) + 1):
+    for depth in range(first_depth(&shared.limits), last_depth + 1):
         last_score = worker.root_moves[0].score
         search_depth(worker, depth)
         if worker.stopped:

@@ -9,6 +9,7 @@ include "worker.pxi"
 include "ordering.pxi"
 include "quiescence.pxi"
 include "alphabeta.pxi"
+include "textbook.pxi"
 include "deepening.pxi"
 
 
@@ -46,14 +47,14 @@ cdef class Searcher:
         cdef int thread
         with nogil:
             memset(self.shared.table.words, 0, self.table_bytes)
-            self.shared.table.age = 0
+            self.shared.table.age = self.shared.searches = 0
             for thread in range(self.shared.threads):
                 forget_history(&self.shared.workers[thread])
 
     def prepare(
         self, State state not None, Evaluator evaluator not None, root_moves,
         bytearray flags not None, *, int depth, uint64_t nodes, double target_seconds,
-        double most_seconds, int multipv, int draw_plies,
+        double most_seconds, int multipv, int draw_plies, int algorithm, bint textbook_table,
     ):
         cdef Shared* shared = &self.shared
         cdef Move moves[MAX_MOVES]
@@ -63,7 +64,11 @@ cdef class Searcher:
         if not count:
             raise ValueError("no move to search")
         shared.start = now()
-        shared.limits = Limits(depth, nodes, target_seconds, most_seconds, multipv, draw_plies)
+        shared.limits = Limits(
+            depth, nodes, target_seconds, most_seconds, multipv, draw_plies, algorithm,
+            textbook_table,
+        )
+        shared.searches += 1
         shared.table.age = (shared.table.age + 1) & AGE_MASK
         shared.finished = False
         shared.flags = self.flags = flags

@@ -37,6 +37,8 @@ cdef struct Limits:
     double most_seconds     # what it must never exceed
     int multipv
     int draw_plies
+    int algorithm           # see textbook.pxi
+    bint textbook_table
 
 cdef struct Worker
 
@@ -44,6 +46,7 @@ cdef struct Shared:
     Table table
     Limits limits
     double start
+    uint64_t searches       # so far, this one included
     const char* flags       # Python's, by STOP_FLAG and PONDER_FLAG
     uint64_t finished       # the main thread has ended the search
     Worker* workers
@@ -113,8 +116,8 @@ cdef void poll(Worker* worker) noexcept nogil:
         worker.next_poll = min(worker.next_poll, shared.limits.nodes)
     if shared.on_tick != NULL and worker.nodes // NODES_PER_POLL % POLLS_PER_TICK == 0:
         shared.on_tick(shared.listener)
-    # The first depth always finishes, so that the move has been looked at.
-    if worker.finished_depth and is_out_of_limits(shared):
+    # Depth 1 always finishes, so that the move has been looked at.
+    if (worker.finished_depth or first_depth(&shared.limits) > 1) and is_out_of_limits(shared):
         worker.stopped = True
 
 
