@@ -1,0 +1,1 @@
+"""Othello: rules, the classic evaluation and the exact solver."""

@@ -1,0 +1,6 @@
+from crownhead.ext.search.interface import Searcher as Searcher
+from crownhead.ext.search.interface import State as State
+
+class Evaluator:
+    def score(self, state: State) -> int: ...
+    def terms(self, state: State) -> dict[str, int]: ...

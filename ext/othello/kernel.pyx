@@ -1,0 +1,45 @@
+"""Othello under the shared search."""
+
+from crownhead.ext.othello.classic cimport classic_score, classic_terms
+from crownhead.ext.othello.hints cimport (
+    MOVE_IDS, is_quiet, is_threatened, move_hint, move_id,  # no-cython-lint: the search uses them
+)
+from crownhead.ext.othello.rules cimport (
+    FINISHED_LEAVES, MAX_MOVES, Move, Position, count_moves, count_replies, generate,
+    has_moves,  # no-cython-lint: the search uses it
+    outcome, pack, play, position_key, reversible_plies, side_to_move, unpack, write_move,
+)
+
+include "../search/state.pxi"
+
+# The classic evaluation has no settings, but C has no empty struct.
+cdef struct Judge:
+    char nothing
+
+
+cdef inline int evaluate(Judge* judge, const Position* pos) noexcept nogil:
+    return classic_score(pos.own, pos.other, pos.legal)
+
+
+cdef inline int probe(Judge* judge, const Position* pos) noexcept nogil:
+    return UNKNOWN
+
+
+cdef class Evaluator:
+    cdef Judge judge
+
+    def score(self, State state not None):
+        return evaluate(&self.judge, state.current())
+
+    def terms(self, State state not None):
+        cdef const Position* pos = state.current()
+        terms = classic_terms(pos.own, pos.other, pos.legal)
+        return {
+            "mobility": terms.mobility,
+            "stable discs": terms.stable,
+            "square weights": terms.squares,
+            "disc count": terms.discs,
+        }
+
+
+include "../search/searcher.pxi"
