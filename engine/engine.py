@@ -47,7 +47,12 @@ class Engine:
     left out, in a sentence that names it. Raises OptionError.
     """
 
-    def __init__(self, options: Mapping[str, object] | None = None, on_problem: Callable[[str], None] | None = None, **keywords: object) -> None:
+    def __init__(
+        self,
+        options: Mapping[str, object] | None = None,
+        on_problem: Callable[[str], None] | None = None,
+        **keywords: object,
+    ) -> None:
         self._options: dict[str, Any] = {name: option.default for name, option in OPTIONS.items()}
         self._tree: TreeSearch | None = None
         self._exact: ExactSearch | None = None

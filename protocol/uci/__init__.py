@@ -41,7 +41,9 @@ class Uci(Dialect):
             "position": self._position,
             "go": self._go,
             "solve": self._solve,
-            "probe": lambda _: self.send(format_probe(controller.engine.endgames, controller.board)),
+            "probe": lambda _: self.send(
+                format_probe(controller.engine.endgames, controller.board)
+            ),
             "query": self._query,
             "moves": lambda _: self.send(" ".join(["moves", *controller.board.legal_moves])),
             "fen": lambda _: self.send(f"fen {controller.board.fen()}"),
