@@ -1,0 +1,60 @@
+import itertools
+import math
+import os
+import threading
+import time
+
+import pytest
+
+from crownhead import CrownheadError
+from crownhead.apps.executor import LOOKAHEAD, open_workers, worker_cache
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_results_keep_the_order_of_the_items(jobs):
+    numbers = [20_000, *range(60)]
+    with open_workers(jobs) as workers:
+        assert list(workers.map(math.factorial, numbers)) == list(map(math.factorial, numbers))
+        assert sorted(workers.map_unordered(abs, range(-40, 0))) == list(range(1, 41))
+
+
+def test_an_endless_input_is_read_only_a_little_ahead():
+    counter = itertools.count()
+    with open_workers(2) as workers:
+        assert list(itertools.islice(workers.map(abs, counter), 50)) == list(range(50))
+    assert next(counter) <= 50 + 4 * LOOKAHEAD
+
+
+def test_leaving_abandons_a_running_task():
+    started = time.monotonic()
+    with open_workers(2) as workers:
+        next(workers.map_unordered(time.sleep, [3600, 0]))
+    assert time.monotonic() - started < 3600
+
+
+def test_a_task_s_error_reaches_the_caller():
+    with open_workers(2) as workers, pytest.raises(ValueError, match="negative"):
+        list(workers.map(math.factorial, [1, -1]))
+
+
+def test_a_dead_worker_is_a_one_line_error():
+    with open_workers(2) as workers, pytest.raises(CrownheadError, match="worker process died"):
+        list(workers.map(os._exit, [1]))
+
+
+@pytest.mark.parametrize("jobs", [0, -1, 100_000])
+def test_a_senseless_number_of_jobs_is_refused(jobs):
+    with pytest.raises(CrownheadError, match="--jobs must be"):
+        open_workers(jobs)
+
+
+def test_the_cache_is_by_thread_and_by_arguments():
+    make = worker_cache(lambda options: [options])
+    first = make({"Hash": 1})
+    elsewhere = []
+    thread = threading.Thread(target=lambda: elsewhere.append(make({"Hash": 1})))
+    thread.start()
+    thread.join()
+    assert make({"Hash": 1}) is first
+    assert elsewhere[0] is not first
+    assert make({"Hash": 2}) == [{"Hash": 2}]
