@@ -18,11 +18,6 @@ CONNECT_SECONDS = 10
 # How long to go on with no worker at all: at the start, or while a lost one is replaced.
 NO_WORKER_SECONDS = 60
 RECOUNT_SECONDS = 2
-# Evaluated as text, so that a worker without Crownhead can answer too.
-VERSION_EXPRESSION = (
-    "__import__('importlib.util').util.find_spec('crownhead')"
-    " and __import__('crownhead').__version__"
-)
 
 
 class Cluster:
@@ -65,7 +60,16 @@ class Cluster:
     def _check_versions(self, workers: list[str]) -> None:
         if not workers:
             return
-        versions = self._client.run(eval, VERSION_EXPRESSION, workers=workers, on_error="ignore")
+
+        # A nested function travels as code, so that a worker without Crownhead can answer too.
+        def installed_version() -> str | None:
+            try:
+                import crownhead
+            except ImportError:
+                return None
+            return crownhead.__version__
+
+        versions = self._client.run(installed_version, workers=workers, on_error="ignore")
         for worker, version in versions.items():
             if version != __version__:
                 found = f"crownhead {version}" if version else "no crownhead installed"
@@ -80,7 +84,8 @@ def connect(address: str) -> Iterator[Cluster]:
         # Dask would take this as the wish for a cluster of its own making.
         raise CrownheadError("--cluster needs the address of a scheduler, such as tcp://host:8786")
     # Its failures reach us as exceptions, and would otherwise be told twice, with tracebacks.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     client_type: Any = distributed.Client
     try:
         client = client_type(address, timeout=CONNECT_SECONDS, set_as_default=False)

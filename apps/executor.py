@@ -36,8 +36,13 @@ MAX_WINDOWS_JOBS = 61
 LOOKAHEAD = 8
 # A wait without a timeout cannot be interrupted on Windows.
 WAKE_SECONDS = 0.5
+# How long an abandoned worker may take to finish sending a result.
+SENDING_SECONDS = 1
 
+# The state of a worker process.
 _exit_hooks: list[Callable[[], None]] = []
+_in_task = threading.Event()
+_abandoned = threading.Event()
 _leaving = threading.Lock()
 
 
@@ -78,7 +83,7 @@ class Workers:
                 room = min(limit - len(running), limit * LOOKAHEAD - len(pending))
                 for item in islice(items, max(room, 0)):
                     with _interrupts_held():
-                        future = self._executor.submit(function, item)
+                        future = self._executor.submit(_run_task, function, item)
                     pending.append(future)
                     running.append(future)
                 if not pending:
@@ -189,7 +194,20 @@ def _leave_with_parent(lifeline: Connection[Any, Any]) -> None:
     """Nothing is ever sent: the pipe closes when the parent is done, or is killed."""
     with suppress(EOFError, OSError):
         lifeline.recv_bytes()
+    _abandoned.set()
+    # Between tasks a result may be half sent, and the parent would wait for the rest for ever.
+    _in_task.wait(SENDING_SECONDS)
     _leave()
+
+
+def _run_task(function: Callable[[Item], Result], item: Item) -> Result:
+    _in_task.set()
+    try:
+        return function(item)
+    finally:
+        _in_task.clear()
+        if _abandoned.is_set():
+            _leave()
 
 
 def _leave() -> None:

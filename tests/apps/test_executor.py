@@ -1,5 +1,6 @@
 import itertools
 import math
+import multiprocessing
 import os
 import threading
 import time
@@ -25,11 +26,13 @@ def test_an_endless_input_is_read_only_a_little_ahead():
     assert next(counter) <= 50 + 4 * LOOKAHEAD
 
 
-def test_leaving_abandons_a_running_task():
-    started = time.monotonic()
+@pytest.mark.timeout(60)
+def test_leaving_abandons_running_tasks_and_half_sent_results():
     with open_workers(2) as workers:
         next(workers.map_unordered(time.sleep, [3600, 0]))
-    assert time.monotonic() - started < 3600
+    with open_workers(2) as workers:
+        next(workers.map_unordered(bytes, itertools.repeat(5_000_000)))
+    assert not multiprocessing.active_children()
 
 
 def test_a_task_s_error_reaches_the_caller():
