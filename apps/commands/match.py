@@ -1,0 +1,214 @@
+"""`crownhead match`."""
+
+import json
+import signal
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from crownhead.board import DEFAULT_DRAW_PLIES
+
+if TYPE_CHECKING:
+    from crownhead.apps.match.tournament import Plan
+
+app = typer.Typer()
+
+DEFAULT_GAMES = 100
+DEFAULT_SPRT_GAMES = 1_000_000
+DEFAULT_MOVETIME = 100
+USUAL_WIN = "300,4"
+USUAL_DRAW = "10,10,40"
+
+LIMITS = "Limits for each move"
+GAME = "Game and openings"
+REFEREE = "Referee"
+RUNNING = "Running and output"
+
+
+def _option(panel: str | None, metavar: str | None, help: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, rich_help_panel=panel, **more)
+
+
+@app.command()
+def match(
+    engine: Annotated[
+        list[str],
+        _option(
+            None,
+            "CMD",
+            "An engine's command; give two or more. It may be followed, inside the quotes, by "
+            "name=, option.NAME=, tc=, movetime=, nodes=, depth=, dir= and protocol=ugi.",
+        ),
+    ],
+    option: Annotated[
+        list[str] | None, _option(None, "NAME=VALUE", "An option for every engine that has it.")
+    ] = None,
+    games: Annotated[
+        int | None,
+        _option(None, "N", "Games for each pairing: 100, or as many as --sprt needs.", min=1),
+    ] = None,
+    gauntlet: Annotated[
+        bool, _option(None, None, "Only the first engine plays the others.", "--gauntlet")
+    ] = False,
+    sprt: Annotated[
+        str | None,
+        _option(None, "ELO0,ELO1", "Stop once the first engine's lead is shown to be either."),
+    ] = None,
+    tc: Annotated[
+        str | None, _option(LIMITS, "10+0.1", "A clock: seconds, and the increment.")
+    ] = None,
+    movetime: Annotated[
+        int | None, _option(LIMITS, "MS", "Time a move; 100 if there is no other limit.")
+    ] = None,
+    nodes: Annotated[int | None, _option(LIMITS, "N", "Nodes a move.")] = None,
+    depth: Annotated[int | None, _option(LIMITS, "N", "Depth of each search.")] = None,
+    game: Annotated[str, _option(GAME, "NAME", "The game to play.")] = "checkers",
+    width: Annotated[int, _option(GAME, "N", "Columns, in Connect-4.")] = 7,
+    height: Annotated[int, _option(GAME, "N", "Rows, in Connect-4.")] = 6,
+    openings: Annotated[
+        str | None,
+        _option(
+            GAME,
+            "DECK",
+            "three-move (usual in checkers), three-move-all, two-move, eleven-man, "
+            "eleven-man-all, random (usual in other games), start, or a PDN or FEN file.",
+        ),
+    ] = None,
+    opening_plies: Annotated[
+        int | None, _option(GAME, "N", "Length of random openings, or of a file's games.", min=0)
+    ] = None,
+    seed: Annotated[int, _option(GAME, "N", "Fixes the openings and their order.")] = 1,
+    adjudicate: Annotated[
+        bool,
+        _option(REFEREE, None, f"Short for --win {USUAL_WIN} --draw {USUAL_DRAW}.", "--adjudicate"),
+    ] = False,
+    win: Annotated[
+        str | None,
+        _option(REFEREE, "SCORE,MOVES", "A win once both engines see this lead for so long."),
+    ] = None,
+    draw: Annotated[
+        str | None,
+        _option(
+            REFEREE, "SCORE,MOVES,AFTER", "A draw once both stay within SCORE, past move AFTER."
+        ),
+    ] = None,
+    max_plies: Annotated[
+        int | None, _option(REFEREE, "N", "A draw after so many plies.", min=1)
+    ] = None,
+    draw_plies: Annotated[
+        int, _option(REFEREE, "N", "Plies without progress that draw; 0 for no such rule.", min=0)
+    ] = DEFAULT_DRAW_PLIES,
+    play_forced: Annotated[
+        bool,
+        _option(REFEREE, None, "Play an only move without asking the engine.", "--play-forced"),
+    ] = False,
+    margin: Annotated[
+        int, _option(REFEREE, "MS", "How far a clock may be overstepped.", min=0, max=10**9)
+    ] = 50,
+    timeout: Annotated[
+        int | None,
+        _option(
+            REFEREE, "SECONDS", "With no clock, when a move counts as a hang.", min=1, max=10**9
+        ),
+    ] = None,
+    jobs: Annotated[
+        int | None, _option(RUNNING, "N", "Games at once: 1, or all that a cluster can take.")
+    ] = None,
+    cluster: Annotated[
+        str | None, _option(RUNNING, "ADDRESS", "Play on the workers of this Dask scheduler.")
+    ] = None,
+    restart: Annotated[
+        bool, _option(RUNNING, None, "Start the engines anew for every game.", "--restart")
+    ] = False,
+    pdn: Annotated[Path | None, _option(RUNNING, "FILE", "Save each game as it ends.")] = None,
+    json_file: Annotated[
+        Path | None, _option(RUNNING, "FILE", "Save the standings; - prints them.", "--json")
+    ] = None,
+    overwrite: Annotated[
+        bool, _option(RUNNING, None, "Replace the files; do not resume from them.", "--overwrite")
+    ] = False,
+) -> None:
+    """Play engines against each other, and measure the gap in Elo.
+
+    Each opening is played twice, with colours swapped. With --pdn or --json, the same command
+    resumes a match that was stopped.
+
+    Example: crownhead match --engine crownhead --engine "crownhead depth=4" --pdn games.pdn
+    """
+    from crownhead.apps.match import settings
+    from crownhead.apps.match.schedule import open_deck
+    from crownhead.apps.match.tournament import Plan
+
+    if (tc, movetime, nodes, depth) == (None,) * 4:
+        movetime = DEFAULT_MOVETIME
+    if adjudicate:
+        win, draw = win or USUAL_WIN, draw or USUAL_DRAW
+    pace = settings.parse_pace(tc, movetime, nodes, depth)
+    rules = settings.Rules(
+        game=game,
+        width=width,
+        height=height,
+        draw_plies=draw_plies,
+        margin=margin / 1000,
+        timeout=timeout,
+        play_forced=play_forced,
+        win=None if win is None else settings.parse_streak(win, "--win"),
+        draw=None if draw is None else settings.parse_streak(draw, "--draw"),
+        max_plies=max_plies,
+    )
+    rules.board()  # Refuses an unknown game or size before anything is started.
+    plan = Plan(
+        players=[settings.parse_player(text, pace, option or ()) for text in engine],
+        rules=rules,
+        deck=open_deck(openings, rules, opening_plies, seed),
+        seed=seed,
+        games=games or (DEFAULT_SPRT_GAMES if sprt else DEFAULT_GAMES),
+        gauntlet=gauntlet,
+        sprt=None if sprt is None else settings.parse_sprt(sprt),
+        # A cluster's workers outlive the match, so they are left no engine to keep.
+        keep_engines=not restart and cluster is None,
+    )
+    if jobs is None and cluster is None:
+        jobs = 1
+    _run(plan, jobs, cluster, pdn, json_file, overwrite=overwrite)
+
+
+def _run(
+    plan: "Plan",
+    jobs: int | None,
+    cluster: str | None,
+    pdn: Path | None,
+    json_file: Path | None,
+    *,
+    overwrite: bool,
+) -> None:
+    from rich.console import Console
+
+    from crownhead.apps.executor import open_workers
+    from crownhead.apps.match.archive import Archive
+    from crownhead.apps.match.display import live_table
+    from crownhead.apps.match.report import tables
+    from crownhead.apps.match.tournament import Tournament
+
+    errors = Console(stderr=True)
+
+    def tell(note: str) -> None:
+        errors.print(
+            f"crownhead: {note}", markup=False, emoji=False, highlight=False, soft_wrap=True
+        )
+
+    prints_json = str(json_file) == "-"
+    archive = Archive(pdn, None if prints_json else json_file, overwrite=overwrite)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with closing(archive), open_workers(jobs, cluster) as workers:
+        tournament = Tournament(plan, workers, archive, tell)
+        try:
+            with live_table(tournament, errors) as update:
+                tournament.play(update)
+        finally:
+            if prints_json:
+                print(json.dumps(tournament.summary(), indent=2))
+            else:
+                Console().print(tables(tournament.standings))

@@ -1,0 +1,1 @@
+"""Tournaments between engines: the referee, the schedule, the statistics and the reports."""

@@ -1,0 +1,99 @@
+"""The file from which a match resumes: its settings, then a line for each game as it ends.
+
+A line is the CRC-32 of its JSON in hexadecimal, a space, and the JSON.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import zlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from crownhead import CrownheadError
+from crownhead.apps.match.records import PlayedGame
+
+MAGIC = b"crownhead-match"
+VERSION = 1
+START_AFRESH = "choose other output files, or add --overwrite"
+
+
+class Journal:
+    """Open for appending, and locked against a second run of the same match."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file = path.open("a+b")
+        try:
+            _lock(self._file.fileno())
+        except (BlockingIOError, PermissionError):
+            self._file.close()
+            raise CrownheadError(f"another run of this match is using {path}") from None
+        except OSError:
+            pass  # Some network file systems have no locks.
+
+    def begin(self, settings: Mapping[str, str]) -> None:
+        self._file.truncate(0)
+        self._file.write(b"%s %d\n" % (MAGIC, VERSION))
+        self._append(settings)
+
+    def resume(self, settings: Mapping[str, str]) -> Iterator[PlayedGame]:
+        """The saved games. Raises CrownheadError if they were played under other settings."""
+        self._file.seek(0)
+        magic, _, version = self._file.readline(100).strip().partition(b" ")
+        if magic != MAGIC or not version.isdigit():
+            raise CrownheadError(f"{self.path} is not the journal of a match; {START_AFRESH}")
+        if int(version) > VERSION:
+            raise CrownheadError(f"{self.path} has format {int(version)}, from a newer Crownhead")
+        entries = self._entries()
+        if (saved := next(entries, None)) is None:
+            raise CrownheadError(f"{self.path} is damaged at line 2; {START_AFRESH}")
+        for key, value in saved.items():
+            if settings.get(key) != value:
+                raise CrownheadError(
+                    f"{self.path} holds another match: {key} was {value}, "
+                    f"not {settings.get(key)}; {START_AFRESH}"
+                )
+        return map(PlayedGame.from_json, entries)
+
+    def add(self, game: PlayedGame) -> None:
+        self._append(game.to_json())
+
+    def sync(self) -> None:
+        os.fsync(self._file.fileno())
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _append(self, entry: Mapping[str, Any]) -> None:
+        text = json.dumps(entry, separators=(",", ":")).encode()
+        self._file.write(b"%08x %s\n" % (zlib.crc32(text), text))
+        self._file.flush()
+
+    def _entries(self) -> Iterator[Any]:
+        for number, line in enumerate(self._file, 2):
+            if not line.endswith(b"\n"):
+                # The run was killed as it wrote this game, which will be played again.
+                self._file.truncate(self._file.seek(-len(line), os.SEEK_END))
+                return
+            checksum, _, text = line.rstrip().partition(b" ")
+            if checksum != b"%08x" % zlib.crc32(text):
+                raise CrownheadError(
+                    f"{self.path} is damaged at line {number}; remove that line to play it again"
+                )
+            yield json.loads(text)
+
+
+def _lock(descriptor: int) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        os.lseek(descriptor, 0, os.SEEK_SET)
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

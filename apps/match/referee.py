@@ -1,0 +1,196 @@
+"""Plays one game between two engines. It knows the rules only through Board."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import date
+
+from crownhead import BLACK, Board, CrownheadError, MoveError
+from crownhead.apps.match.adjudication import Adjudicator
+from crownhead.apps.match.records import Ending, Fixture, PlayedGame, Ply
+from crownhead.apps.match.roster import Entry, Identity, Roster, open_roster
+from crownhead.apps.match.settings import Pace, Player, Rules
+from crownhead.errors import quote
+from crownhead.protocol.client import (
+    EngineClient,
+    EngineCrashError,
+    EngineError,
+    EngineFloodError,
+    EngineTimeoutError,
+)
+
+# Without a clock nobody loses on time, but an engine this much too slow is taken to hang.
+# Some engines keep to a move time only on average.
+HANG_SECONDS = 5
+HANG_MOVETIME_FACTOR = 10
+HANG_NODES_A_SECOND = 10_000
+HANG_DEPTH_SECONDS = 60
+LOGGED_LINES = 60
+
+
+class OutOfTimeError(EngineError):
+    """An engine's clock has run out."""
+
+
+_ENDINGS = {
+    OutOfTimeError: Ending.TIME,
+    EngineCrashError: Ending.CRASH,
+    EngineFloodError: Ending.FLOOD,
+    EngineTimeoutError: Ending.HANG,
+}
+_CLOCK_PREFIXES = {"uci": ("b", "w"), "ugi": ("p1", "p2")}
+
+
+def introduce(entry: Entry, *, keep_engines: bool) -> Identity:
+    """Check that an engine starts and takes its options. Raises CrownheadError."""
+    with open_roster(keep=keep_engines) as roster:
+        try:
+            return roster.introduce(entry)
+        except EngineError as error:
+            roster.dismiss(entry)
+            label = entry.player.name or " ".join(entry.player.command)
+            raise CrownheadError(f"engine {entry.number + 1} ({label}) {error}") from None
+
+
+def play_game(
+    fixture: Fixture, *, players: Sequence[Player], rules: Rules, keep_engines: bool
+) -> PlayedGame:
+    entries = [Entry(number, players[number], rules) for number in (fixture.black, fixture.white)]
+    with open_roster(keep=keep_engines) as roster:
+        roster.keep_only(entries)
+        return Referee(fixture, entries, rules, roster).play()
+
+
+class Clock:
+    """One side's time, and the limits that it is told."""
+
+    def __init__(self, pace: Pace, rules: Rules) -> None:
+        self.control = pace.tc
+        self.left = (pace.tc.seconds or pace.tc.increment) if pace.tc else 0.0
+        self.least: float | None = None
+        self._moves_to_go = pace.tc.moves if pace.tc else 0
+        self._margin = rules.margin
+        self._timeout = rules.timeout or _hang_seconds(pace)
+        fixed = {"movetime": pace.movetime, "nodes": pace.nodes, "depth": pace.depth}
+        self._fixed_limits = [f"{key} {value}" for key, value in fixed.items() if value]
+
+    def patience(self) -> float:
+        return self.left + self._margin if self.control else self._timeout
+
+    def limits(self, side: int, other: Clock, protocol: str) -> str:
+        words = self._fixed_limits.copy()
+        if self.control:
+            # Engines expect both clocks, so an opponent without one is shown with a copy.
+            shown = {side: self, 1 - side: other if other.control else self}
+            for index, prefix in enumerate(_CLOCK_PREFIXES[protocol]):
+                clock = shown[index]
+                increment = clock.control.increment if clock.control else 0
+                words.append(f"{prefix}time {max(int(clock.left * 1000), 1)}")
+                words.append(f"{prefix}inc {round(increment * 1000)}")
+            if self._moves_to_go:
+                words.append(f"movestogo {self._moves_to_go}")
+        return " ".join(words)
+
+    def charge(self, seconds: float) -> None:
+        """Account for a move. Raises OutOfTimeError."""
+        if not self.control:
+            return
+        left = self.left - seconds
+        self.least = left if self.least is None else min(self.least, left)
+        if left < -self._margin:
+            raise OutOfTimeError(f"took {seconds:.3f} s with {self.left:.3f} s on its clock")
+        self.left = max(left, 0) + self.control.increment
+        if self._moves_to_go == 1:
+            self.left += self.control.seconds
+            self._moves_to_go = self.control.moves
+        elif self._moves_to_go:
+            self._moves_to_go -= 1
+
+
+def _hang_seconds(pace: Pace) -> float:
+    if pace.movetime:
+        return HANG_SECONDS + HANG_MOVETIME_FACTOR * pace.movetime / 1000
+    if pace.nodes:
+        return HANG_SECONDS + pace.nodes / HANG_NODES_A_SECOND
+    return HANG_DEPTH_SECONDS
+
+
+class Referee:
+    def __init__(
+        self, fixture: Fixture, entries: Sequence[Entry], rules: Rules, roster: Roster
+    ) -> None:
+        self._entries = entries
+        self._rules = rules
+        self._roster = roster
+        self._game = PlayedGame(fixture, date.today().strftime("%Y.%m.%d"))
+        self._clocks = [Clock(entry.player.pace, rules) for entry in entries]
+        self._adjudicator = Adjudicator(rules)
+        fen = fixture.opening.fen
+        self._board = rules.board(fen)
+        # Only checkers' start is the same whatever the engine's options are.
+        self._start = "startpos" if fen == Board().starting_fen else f"fen {fen}"
+        self._moves = ""
+        for move in fixture.opening.moves:
+            self._push(move)
+
+    def play(self) -> PlayedGame:
+        side = 0
+        try:
+            clients = []
+            for side in (0, 1):
+                clients.append(self._roster.client(self._entries[side]))
+                clients[side].new_game()
+            while not self._is_over():
+                side = int(self._board.turn is not BLACK)
+                self._game.plies.append(self._play_move(side, clients[side]))
+        except EngineError as error:
+            self._forfeit(side, error)
+        self._game.least_clock = [clock.least for clock in self._clocks]
+        return self._game
+
+    def _is_over(self) -> bool:
+        game = self._game
+        if outcome := self._board.outcome():
+            game.winner = None if outcome.winner is None else outcome.winner.value
+            game.reason = outcome.termination.value
+            return True
+        if ruling := self._adjudicator.judge(self._board, game.plies):
+            game.winner, game.reason = ruling
+            game.ending = Ending.ADJUDICATION
+        return ruling is not None
+
+    def _play_move(self, side: int, client: EngineClient) -> Ply:
+        legal = self._board.legal_moves
+        forced = len(legal) == 1
+        clock = self._clocks[side]
+        if forced and self._rules.play_forced:
+            clock.charge(0)
+            return Ply(self._push(legal[0]), side, forced)
+        position = f"{self._start} moves{self._moves}" if self._moves else self._start
+        limits = clock.limits(side, self._clocks[1 - side], client.protocol)
+        try:
+            reply = client.go(position, limits, clock.patience())
+        except EngineTimeoutError:
+            if clock.control:
+                raise OutOfTimeError(f"did not move with {clock.left:.3f} s on its clock") from None
+            raise
+        clock.charge(reply.seconds)
+        try:
+            move = self._push(reply.move)
+        except MoveError as error:
+            raise EngineError(f"played {quote(reply.move)}: {error}") from None
+        seconds = round(reply.seconds, 6)
+        return Ply(move, side, forced, seconds, reply.score, reply.depth, reply.nodes)
+
+    def _push(self, text: str) -> str:
+        self._board.push(text)
+        move = str(self._board.peek())
+        self._moves += f" {move}"
+        return move
+
+    def _forfeit(self, side: int, error: EngineError) -> None:
+        game = self._game
+        game.winner = 1 - side
+        game.ending = _ENDINGS.get(type(error), Ending.ILLEGAL_MOVE)
+        game.reason = "".join(filter(str.isprintable, str(error)))
+        game.log = self._roster.dismiss(self._entries[side])[-LOGGED_LINES:]

@@ -1,0 +1,122 @@
+"""The engine processes of one worker: started, set up, kept between games, and ended."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
+
+from crownhead.apps.executor import at_worker_exit
+from crownhead.apps.match.settings import Player, Rules, find_program
+from crownhead.protocol.client import START_SECONDS, EngineClient
+
+
+class Entry(NamedTuple):
+    """A player in a match. The number tells apart two that are entered alike."""
+
+    number: int
+    player: Player
+    rules: Rules
+
+
+class Identity(NamedTuple):
+    """What an engine calls itself, and what the user should know of the options given to it."""
+
+    name: str | None
+    warnings: list[str]
+
+
+class Roster:
+    def __init__(self) -> None:
+        self._clients: dict[Entry, EngineClient] = {}
+        self._lock = threading.Lock()
+
+    def client(self, entry: Entry) -> EngineClient:
+        """The entry's engine, started anew if need be. Raises EngineError."""
+        if entry not in self._clients or not self._clients[entry].is_alive():
+            self.introduce(entry)
+        return self._clients[entry]
+
+    def introduce(self, entry: Entry) -> Identity:
+        """Start the entry's engine and set its options. Raises EngineError."""
+        _, player, rules = entry
+        self.dismiss(entry)
+        client = EngineClient(
+            find_program(player),
+            folder=player.folder,
+            protocol=player.protocol,
+            patience=max(START_SECONDS, rules.timeout or 0),
+        )
+        with self._lock:
+            self._clients[entry] = client
+        return Identity(client.name, _set_options(client, player, rules))
+
+    def dismiss(self, entry: Entry) -> list[str]:
+        """Kill the entry's engine, and return what was last said."""
+        with self._lock:
+            client = self._clients.pop(entry, None)
+        if client is None:
+            return []
+        client.kill()
+        client.close()
+        return client.transcript()
+
+    def keep_only(self, entries: Collection[Entry]) -> None:
+        for entry in self._clients.keys() - entries:
+            self._clients[entry].ask_to_quit()
+            self.dismiss(entry)
+
+    def abandon(self) -> None:
+        """End every engine, from any thread, as the process is about to exit."""
+        # The lock is kept, so that the game in progress stalls and is not scored as a crash.
+        self._lock.acquire()
+        for client in self._clients.values():
+            client.ask_to_quit()
+            client.kill()
+
+
+@cache
+def kept_roster() -> Roster:
+    """The roster that lasts as long as this process, which must play one game at a time."""
+    roster = Roster()
+    at_worker_exit(roster.abandon)
+    return roster
+
+
+@contextmanager
+def open_roster(*, keep: bool) -> Iterator[Roster]:
+    """The process's lasting roster, or one whose engines end with the context."""
+    roster = kept_roster() if keep else Roster()
+    try:
+        yield roster
+    finally:
+        if not keep:
+            roster.keep_only(())
+
+
+def _set_options(client: EngineClient, player: Player, rules: Rules) -> list[str]:
+    """Send the rules and the user's options. Returns a warning for each that is not declared."""
+    usual = Rules()
+    by_rule = [
+        ("Game", rules.game, usual.game),
+        ("Width", rules.width, usual.width),
+        ("Height", rules.height, usual.height),
+        ("DrawPlies", rules.draw_plies, usual.draw_plies),
+    ]
+    shared = [(name, str(value)) for name, value, default in by_rule if value != default]
+    own = {name.lower() for name, _ in player.options}
+    warnings = []
+    for name, value in [*shared, *player.shared_options]:
+        if name.lower() in own:
+            continue
+        if client.declares(name):
+            client.set_option(name, value)
+        else:
+            warnings.append(f"does not declare the option {name}, so it is not sent")
+    for name, value in player.options:
+        client.set_option(name, value)
+        if not client.declares(name):
+            warnings.append(f"does not declare the option {name}; it is sent all the same")
+    return warnings

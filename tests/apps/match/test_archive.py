@@ -1,0 +1,119 @@
+from contextlib import closing
+
+import pytest
+
+from crownhead import CrownheadError
+from crownhead.apps.match.archive import Archive
+from crownhead.apps.match.records import Ending, Fixture, PlayedGame, Ply
+from crownhead.openings import Opening
+
+SETTINGS = {"seed": "1"}
+GAMES = [
+    PlayedGame(
+        Fixture(number, 1, 0, 1, Opening("B:W21:B1", ("1-5",), "Test")),
+        "2026.01.01",
+        [Ply("21-17", 1, True, 0.5, -3, 2, 10)],
+        0,
+        Ending.CRASH,
+        "exited",
+    )
+    for number in (1, 2)
+]
+
+
+def as_text(game):
+    return f"game {game.fixture.number}\n"
+
+
+@pytest.fixture
+def path(tmp_path):
+    """A PDN file that holds GAMES, with its journal."""
+    path = tmp_path / "games.pdn"
+    reopen(path, add=GAMES)
+    return path
+
+
+@pytest.fixture
+def journal(path):
+    return path.with_name("games.pdn.journal")
+
+
+def reopen(path, settings=SETTINGS, add=(), overwrite=False):
+    with closing(Archive(path, None, overwrite=overwrite)) as archive:
+        games = list(archive.open(settings, as_text))
+        for game in add:
+            archive.add(game)
+    return games
+
+
+def test_a_journal_of_the_first_format_opens(path, journal):
+    journal.write_bytes(
+        b"crownhead-match 1\n"
+        b'1be44e73 {"seed":"1"}\n'
+        b'2f0ef97c {"fixture":[1,1,0,1,["B:W21:B1",["1-5"],"Test",null,null]],"date":"2026'
+        b'.01.01","plies":[["21-17",1,true,0.5,-3,2,10]],"winner":0,"ending":"crash","reas'
+        b'on":"exited","least_clock":[null,null],"log":[]}\n'
+    )
+    assert reopen(path) == GAMES[:1]
+
+
+def test_a_game_cut_short_in_the_journal_is_played_again(path, journal):
+    journal.write_bytes(journal.read_bytes()[:-5])
+    assert reopen(path, add=GAMES[1:]) == GAMES[:1]
+    assert reopen(path) == GAMES
+    assert path.read_text() == "game 1\ngame 2\n"
+
+
+def test_a_game_cut_short_in_the_pdn_is_written_again(path):
+    path.write_bytes(b"game 1\nga")
+    reopen(path)
+    assert path.read_text() == "game 1\ngame 2\n"
+    assert not list(path.parent.glob("*.bak"))
+
+
+def test_a_pdn_that_the_user_has_edited_is_kept(path):
+    path.write_text("my notes")
+    reopen(path)
+    assert path.with_name("games.pdn.1.bak").read_text() == "my notes"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (b"21-17", b"21-18", "damaged at line 3"),
+        (b"match 1", b"match 2", "newer Crownhead"),
+        (b"crownhead", b"something", "not the journal of a match"),
+    ],
+)
+def test_a_damaged_journal_is_refused_by_name(path, journal, old, new, message):
+    journal.write_bytes(journal.read_bytes().replace(old, new))
+    with pytest.raises(CrownheadError, match=f"games.pdn.journal .*{message}"):
+        reopen(path)
+
+
+def test_another_match_s_files_are_replaced_only_on_request(path):
+    with pytest.raises(CrownheadError, match="seed was 1, not 2"):
+        reopen(path, {"seed": "2"})
+    assert reopen(path) == GAMES
+    assert reopen(path, {"seed": "2"}, overwrite=True) == []
+    assert path.read_text() == ""
+
+
+def test_a_file_that_no_match_wrote_is_left_alone(path, journal):
+    journal.unlink()
+    with pytest.raises(CrownheadError, match="already exists"):
+        reopen(path)
+    assert path.read_text() == "game 1\ngame 2\n"
+
+
+def test_deleting_the_results_starts_a_new_match(path):
+    path.unlink()
+    assert reopen(path) == []
+
+
+def test_a_match_cannot_run_twice_at_once(path):
+    with closing(Archive(path, None, overwrite=False)) as first:
+        list(first.open(SETTINGS, as_text))
+        with pytest.raises(CrownheadError, match="another run"):
+            reopen(path, overwrite=True)
+    assert reopen(path) == GAMES
