@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import distributed
+from distributed.comm.addressing import get_address_host_port
 
 from crownhead import CrownheadError, __version__
 from crownhead.errors import quote
@@ -80,9 +81,13 @@ class Cluster:
 @contextmanager
 def connect(address: str) -> Iterator[Cluster]:
     """Raises CrownheadError if no scheduler answers at `address`."""
-    if not address.strip():
-        # Dask would take this as the wish for a cluster of its own making.
-        raise CrownheadError("--cluster needs the address of a scheduler, such as tcp://host:8786")
+    try:
+        # A client that is given a malformed address takes long to say so.
+        get_address_host_port(address)
+    except (ValueError, NotImplementedError):
+        raise CrownheadError(
+            f"--cluster takes a scheduler's address, such as tcp://host:8786, not {quote(address)}"
+        ) from None
     # Its failures reach us as exceptions, and would otherwise be told twice, with tracebacks.
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)

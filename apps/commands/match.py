@@ -105,13 +105,11 @@ def match(
         _option(REFEREE, None, "Play an only move without asking the engine.", "--play-forced"),
     ] = False,
     margin: Annotated[
-        int, _option(REFEREE, "MS", "How far a clock may be overstepped.", min=0, max=10**9)
+        int, _option(REFEREE, "MS", "How far a clock may be overstepped.", min=0)
     ] = 50,
     timeout: Annotated[
         int | None,
-        _option(
-            REFEREE, "SECONDS", "With no clock, when a move counts as a hang.", min=1, max=10**9
-        ),
+        _option(REFEREE, "SECONDS", "With no clock, when a move counts as a hang.", min=1),
     ] = None,
     jobs: Annotated[
         int | None, _option(RUNNING, "N", "Games at once: 1, or all that a cluster can take.")

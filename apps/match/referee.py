@@ -57,7 +57,7 @@ def play_game(
 ) -> PlayedGame:
     entries = [Entry(number, players[number], rules) for number in (fixture.black, fixture.white)]
     with open_roster(keep=keep_engines) as roster:
-        roster.keep_only(entries)
+        roster.make_room(entries)
         return Referee(fixture, entries, rules, roster).play()
 
 

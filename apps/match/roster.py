@@ -12,6 +12,9 @@ from crownhead.apps.executor import at_worker_exit
 from crownhead.apps.match.settings import Player, Rules, find_program
 from crownhead.protocol.client import START_SECONDS, EngineClient
 
+# Idle engines save a start, but hold on to their memory.
+MAX_KEPT_ENGINES = 6
+
 
 class Entry(NamedTuple):
     """A player in a match. The number tells apart two that are entered alike."""
@@ -62,6 +65,10 @@ class Roster:
         client.kill()
         client.close()
         return client.transcript()
+
+    def make_room(self, entries: Collection[Entry]) -> None:
+        if len(self._clients.keys() | entries) > MAX_KEPT_ENGINES:
+            self.keep_only(entries)
 
     def keep_only(self, entries: Collection[Entry]) -> None:
         for entry in self._clients.keys() - entries:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import socket
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -92,6 +93,21 @@ def test_a_lost_scheduler_is_one_line_and_the_match_resumes_without_it(cluster, 
     assert "was lost" in errors
     run_match(tmp_path, *SLOW_MATCH)
     assert [int(game.tags["GameNumber"]) for game in saved_games(tmp_path)] == list(range(1, 17))
+
+
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "tcp://127.0.0.1:port", "web://127.0.0.1:1"])
+def test_a_malformed_address_is_refused(address):
+    with pytest.raises(CrownheadError, match="such as tcp://"), open_workers(cluster=address):
+        pass
+
+
+def test_an_address_with_no_scheduler_is_one_line(tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        _, errors = run_match(tmp_path, *SLOW_MATCH, "--cluster", address, code=1)
+    assert "no Dask scheduler answers" in errors
+    assert errors.count("\n") == 1
 
 
 def test_a_worker_with_another_version_is_refused(cluster, monkeypatch):
