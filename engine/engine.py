@@ -330,7 +330,7 @@ class Engine:
         board = request.board
         if (result := board.state.outcome()) is not None:
             return PlayResult((Info(0, 0, 1, Score(result * MATE_SCORE), ()),))
-        if board.game.name == "checkers":
+        if board.game.name == "checkers" and request.algorithm == "best":
             return search_with(self.endgames, request, self._search_tree)
         return self._search_tree(request)
 
