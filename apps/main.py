@@ -15,5 +15,10 @@ def main() -> None:
     cli.run(arguments)
 
 
+def checkers_player() -> None:
+    """Checkers Player starts an engine with no arguments, and waits for it to speak first."""
+    sys.exit(dialects.serve("checkers-player"))
+
+
 if __name__ == "__main__":
     main()

@@ -24,6 +24,8 @@ class Entry(NamedTuple):
 
 DIALECTS = {
     "uci": Entry("uci", "Uci", "Speak UCI and UGI, as with no arguments."),
+    "hub": Entry("hub", "Hub", "Speak Hub, for pydraughts.", ("hub",)),
+    "checkers-player": Entry("checkers_player", "CheckersPlayer", "Speak to Checkers Player."),
 }
 
 
