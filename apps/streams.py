@@ -1,6 +1,7 @@
 """Where a subcommand's results go: a file that appears only when whole, or standard output."""
 
 import io
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -71,14 +72,18 @@ def is_plain_file(path: Path) -> bool:
 
 
 def check_files(inputs: Iterable[str], *outputs: Path | None) -> None:
-    """Before any work: raise OSError for a missing input, CrownheadError if one is an output."""
+    """Before any work: raise OSError for a missing input, CrownheadError if two files clash."""
+    paths = [path for path in outputs if path]
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise CrownheadError(f"two outputs would both go to {paths[-1]}; choose another file")
     for name in inputs:
         if name == "-":
             continue
-        Path(name).stat()
-        for output in filter(None, outputs):
-            if output.is_file() and output.samefile(name):
-                raise CrownheadError(f"{output} is also an input; choose another output file")
+        if stat.S_ISDIR(Path(name).stat().st_mode):
+            raise CrownheadError(f"{name} is a folder; name the files in it")
+        for path in paths:
+            if path.is_file() and path.samefile(name):
+                raise CrownheadError(f"{path} is also an input; choose another output file")
 
 
 def printable(text: str) -> str:

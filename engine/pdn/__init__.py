@@ -6,7 +6,8 @@
 (['11-15', '22-18', '15x22'], '1/2-1/2')
 """
 
-from crownhead.pdn.reader import parse, read, read_games
+from crownhead.pdn.positions import read_games
+from crownhead.pdn.reader import parse, read
 from crownhead.pdn.record import Line, Node, Record
 from crownhead.pdn.scanner import MAX_NESTING, MAX_RECORD_LENGTH
 from crownhead.pdn.writer import dumps

@@ -8,6 +8,7 @@ from crownhead.games.checkers.moves import row_and_column, square_at
 
 # Word processors put any of these in place of a hyphen.
 DASHES = "-\u00ad\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
+HYPHENS = str.maketrans(dict.fromkeys(DASHES, "-"))
 _SEPARATOR = f"[{DASHES}xX\u00d7\u0445]"
 _HALF = "(?:1/2|\u00bd)"
 

@@ -3,27 +3,21 @@
 from __future__ import annotations
 
 import io
-import re
 from collections.abc import Iterator
-from itertools import chain
 
 from crownhead.board import Board
 from crownhead.errors import CrownheadError, InvalidFenError
 from crownhead.games.checkers.fen import START_FEN
 from crownhead.games.checkers.moves import read_squares
 from crownhead.pdn import variants
-from crownhead.pdn.notation import DASHES, read_move, read_result, tag_name
+from crownhead.pdn.notation import HYPHENS, read_move, read_result, tag_name
 from crownhead.pdn.record import ENGLISH_GAME_TYPE, Record
 from crownhead.pdn.replay import Replay
-from crownhead.pdn.scanner import MAX_RECORD_LENGTH, PdnError, RawRecord, Scanner
+from crownhead.pdn.scanner import PdnError, RawRecord, Scanner
 from crownhead.pdn.syntax import WrittenLine, build_tree
-from crownhead.text import Source, read_blocks, source_name, split_lines
+from crownhead.text import Source, read_blocks
 
-_HYPHENS = str.maketrans(dict.fromkeys(DASHES, "-"))
 _OTHER_SIDES_RESULT = {"1-0": "0-1", "0-1": "1-0"}
-_TAG = re.compile(r'\[\s*\w+\s*["\u201c\u201d\u201e]')
-_CHECKERS_FEN = re.compile(r'\s*"?[BW?]\s*:\s*[BW]', re.IGNORECASE)
-_NUMBERED_MOVE = re.compile(rf"\s*(?:[0-9]+\.[\s.]*)?[0-9]+[{DASHES}xX][0-9]+(?![{DASHES}0-9])")
 
 
 def read(source: Source) -> Iterator[Record]:
@@ -31,7 +25,7 @@ def read(source: Source) -> Iterator[Record]:
 
     Raises OSError, or TextError if the file is not text.
     """
-    return _read_records(read_blocks(source))
+    return read_records(read_blocks(source))
 
 
 def parse(text: str) -> Iterator[Record]:
@@ -39,73 +33,8 @@ def parse(text: str) -> Iterator[Record]:
     return read(io.StringIO(text))
 
 
-def read_games(source: Source, game: str | Board = "checkers") -> Iterator[Record]:
-    """The records in a file that holds either PDN, or positions of `game`, one a line.
-
-    A position becomes a record with no moves. Raises as `read` does.
-    """
-    board = Board(game) if isinstance(game, str) else game.copy()
-    blocks = read_blocks(source)
-    head = ""
-    for block in blocks:
-        head += block
-        whole_lines = head.rpartition("\n")[0]
-        if len(head) > MAX_RECORD_LENGTH or _holds_positions(whole_lines, board) is not None:
-            break
-    blocks = chain([head], blocks)
-    holds_positions = _holds_positions(head, board)
-    if holds_positions or (holds_positions is None and board.game.name != "checkers"):
-        return _read_positions(split_lines(blocks, source_name(source)), board)
-    return _read_records(blocks)
-
-
-def _holds_positions(text: str, board: Board) -> bool | None:
-    """Judged by the first line that is clearly the one or the other; None if there is none."""
-    for line in text.split("\n"):
-        if _CHECKERS_FEN.match(line) or _is_position(line, board):
-            return True
-        if _TAG.search(line) or (board.game.name == "checkers" and _NUMBERED_MOVE.match(line)):
-            return False
-    return None
-
-
-def _is_position(line: str, board: Board) -> bool:
-    try:
-        board.set_fen(_position_on(line))
-    except CrownheadError:
-        return False
-    return bool(_position_on(line))
-
-
-def _position_on(line: str) -> str:
-    """A line without its remark, and without the quotes that a spreadsheet adds."""
-    return re.split("[#%]", line, maxsplit=1)[0].strip().strip('"').translate(_HYPHENS)
-
-
-def _read_positions(lines: Iterator[str], board: Board) -> Iterator[Record]:
-    index = 0
-    for number, line in enumerate(lines, 1):
-        if not (fen := _position_on(line)):
-            continue
-        record = Record(game=board.game.name, index=index + 1)
-        try:
-            board.set_fen(fen)
-            record.fen = board.fen()
-        except CrownheadError as error:
-            if index == 0 and _is_heading(fen, record.game):
-                continue
-            record.fen, record.error = None, f"record {record.index}, line {number}: {error}"
-        index += 1
-        yield record
-
-
-def _is_heading(line: str, game: str) -> bool:
-    if game == "checkers":
-        return not re.search(r":\s*[BW]K?[0-9]", line, re.IGNORECASE)
-    return re.search(r"(?:^|\s)(?:[A-Za-z][a-z]{3,}|fen|FEN)(?:$|[\s:,])", line) is not None
-
-
-def _read_records(blocks: Iterator[str]) -> Iterator[Record]:
+def read_records(blocks: Iterator[str]) -> Iterator[Record]:
+    """The records in the pieces that `read_blocks` gives."""
     for index, raw in enumerate(Scanner(blocks), 1):
         record = Record(fen=None, game=raw.game, index=index)
         try:
@@ -168,7 +97,7 @@ def _read_play(record: Record, raw: RawRecord) -> None:
 
 
 def _starting_board(record: Record, raw: RawRecord, written: WrittenLine) -> Board:
-    fen = (written.setup or record.tags.get("FEN", "")).strip().translate(_HYPHENS)
+    fen = (written.setup or record.tags.get("FEN", "")).strip().translate(HYPHENS)
     if not fen:
         board = Board(record.game)
         record.fen = START_FEN if record.game == "checkers" else board.fen()

@@ -147,7 +147,7 @@ class Scanner:
                 self._position = self._text.index("\n", self._position)
                 continue
             name, value = tag[1], tag[3] if tag[2] is None else tag[2]
-            if line_ends > 1 and name.lower() in names:
+            if name.lower() in names and (line_ends > 1 or names == {"fen"}):
                 return False
             names.add(name.lower())
             record.tags.append((name, _ESCAPE.sub(r"\1", value), self._line))

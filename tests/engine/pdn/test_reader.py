@@ -1,4 +1,3 @@
-import io
 import tracemalloc
 from itertools import islice
 
@@ -251,13 +250,6 @@ def test_any_text_reads_the_same_in_pieces_and_sound_records_write_back(fragment
             assert (twin.fen, twin.nodes, twin.result) == (record.fen, record.nodes, record.result)
 
 
-def test_a_list_of_positions_gives_a_record_a_line():
-    text = 'Endings\n\nB:W32:BK1.  # a remark\n"W:W31,32:B1"\nB:W33:B1\n'
-    records = list(pdn.read_games(io.StringIO(text)))
-    assert [record.fen for record in records] == ["B:W32:BK1", "W:W31,32:B1", None]
-    assert records[2].error.startswith("record 3, line 5: there is no square 33")
-
-
-@pytest.mark.parametrize("text", [GOOD, "Title\n11-15 22-18 15x22 25x18"])
-def test_games_are_not_taken_for_a_list_of_positions(text):
-    assert [record.moves for record in pdn.read_games(io.StringIO(text))] == [SINGLE_CORNER]
+def test_a_list_of_fen_tags_is_a_record_each():
+    records = pdn.parse('[FEN "B:W32:B1"]\n[FEN "W:W31:B2"]\n')
+    assert [record.fen for record in records] == ["B:W32:B1", "W:W31:B2"]
