@@ -1,0 +1,135 @@
+"""Analysis for programs: JSON Lines, CSV and annotated PDN."""
+
+from __future__ import annotations
+
+import csv
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any, TextIO
+
+from crownhead import __version__, pdn
+from crownhead.analysis import Candidate, PlayerSummary, Summary, annotate
+from crownhead.apps.analysis.inputs import Game
+from crownhead.apps.analysis.worker import Settings
+from crownhead.apps.streams import Output
+
+COLUMNS = (
+    *("game", "ply", "fen", "played", "best", "score", "loss", "verdict", "pv"),
+    *("played_score", "result", "played_result", "mate", "forced", "depth"),
+    *("player", "comment", "moves"),
+)
+_TEXT_COLUMNS = ("name", "player", "comment")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+
+
+class Writer(ABC):
+    """One format. It is given each game as soon as that is done."""
+
+    def __init__(self, output: Output, settings: Settings) -> None:
+        self.output = output
+        self.settings = settings
+
+    def start(self) -> None:  # noqa: B027 - most formats have no opening
+        pass
+
+    @abstractmethod
+    def write_game(self, game: Game) -> None: ...
+
+    def finish(self, summary: Summary, errors: list[str]) -> None:  # noqa: B027 - nor an ending
+        pass
+
+
+class JsonLinesWriter(Writer):
+    def write_game(self, game: Game) -> None:
+        self.output.write("".join(f"{json.dumps(row)}\n" for row in _rows(game)))
+
+
+class CsvWriter(Writer):
+    def start(self) -> None:
+        self._table = csv.DictWriter(self.output, COLUMNS, lineterminator="\n")
+        self._table.writeheader()
+
+    def write_game(self, game: Game) -> None:
+        for row, position in zip(_rows(game), game.positions, strict=True):
+            moves = (f"{c.move} {c.score:d} {c.result or ''}".strip() for c in position.moves)
+            row["pv"] = " ".join(row["pv"])
+            row["moves"] = "; ".join(moves)
+            row["forced"] = str(row["forced"]).lower()
+            self._table.writerow(_defuse(row))
+
+
+class PdnWriter(Writer):
+    def write_game(self, game: Game) -> None:
+        record = annotate(game.record, game.positions)
+        engine = f"Crownhead {__version__}, {self.settings.describe()}"
+        earlier = record.tags.get("Annotator")
+        record.tags = record.tags | {"Annotator": f"{earlier}; {engine}" if earlier else engine}
+        self.output.write(pdn.dumps(record))
+
+
+def write_summary(summary: Summary, stream: TextIO, *, as_csv: bool) -> None:
+    rows = [player_fields(player) for player in summary.players]
+    if as_csv:
+        table = csv.DictWriter(stream, list(player_fields(PlayerSummary(""))), lineterminator="\n")
+        table.writeheader()
+        table.writerows(map(_defuse, rows))
+    else:
+        stream.write(json.dumps({"players": rows}, indent=2) + "\n")
+
+
+def player_fields(player: PlayerSummary) -> dict[str, Any]:
+    return asdict(player) | {"average_loss": round(player.average_loss, 1)}
+
+
+def _rows(game: Game) -> Iterator[dict[str, Any]]:
+    players = game.players
+    return (_row(game, ply, players) for ply in range(1, len(game.positions) + 1))
+
+
+def _row(game: Game, ply: int, players: tuple[str, str]) -> dict[str, Any]:
+    position = game.positions[ply - 1]
+    best, played = position.best, position.played
+    row = {
+        "game": game.number,
+        "ply": ply,
+        "fen": position.fen,
+        "played": played and played.move,
+        "best": best and best.move,
+        "score": int(position.score),
+        "loss": position.loss,
+        "verdict": position.verdict.value,
+        "pv": best.pv if best else (),
+        "played_score": played and int(played.score),
+        "result": position.result,
+        "played_result": played and played.result,
+        "mate": position.score.mate(),
+        "forced": position.forced,
+        "depth": position.depth,
+        "player": players[position.turn.value],
+        "comment": game.record.nodes[ply - 1].comment if played else game.record.comment,
+    }
+    return row | {"moves": list(map(_move_fields, position.moves))} if position.moves else row
+
+
+def _move_fields(candidate: Candidate) -> dict[str, Any]:
+    move, score, result, pv, exact = candidate
+    return {
+        "move": move,
+        "score": int(score),
+        "result": result,
+        "mate": score.mate(),
+        "exact": exact,
+        "pv": pv,
+    }
+
+
+def _defuse(row: dict[str, Any]) -> dict[str, Any]:
+    """An apostrophe keeps a spreadsheet from running a name or a comment as a formula."""
+    return {
+        name: f"'{value}"
+        if name in _TEXT_COLUMNS and value.lstrip().startswith(_FORMULA_STARTS)
+        else value
+        for name, value in row.items()
+    }

@@ -1,0 +1,110 @@
+"""The games and positions that a command line names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from crownhead import CrownheadError, Engine, pdn
+from crownhead.analysis import PositionAnalysis
+from crownhead.analysis.summary import player_names
+from crownhead.errors import quote
+from crownhead.move import WHITE
+from crownhead.options import OptionValue
+from crownhead.pdn.notation import HYPHENS
+from crownhead.pdn.positions import game_of
+from crownhead.text import source_name
+
+_RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})\s*)?")
+
+
+@dataclass(slots=True)
+class Game:
+    """A record, its number in the whole input, and its analysis once that is done."""
+
+    number: int
+    record: pdn.Record
+    positions: list[PositionAnalysis] = field(default_factory=list)
+
+    @property
+    def players(self) -> tuple[str, str]:
+        return player_names(self.record)
+
+    def title(self) -> str:
+        if self.record.nodes:
+            return " \u2013 ".join(self.players)
+        return self.record.tags.get("Event") or f"Position {self.number}"
+
+    def details(self) -> list[str]:
+        """Where and when it was played, and how it ended."""
+        tags = self.record.tags
+        names = ("Event", "Site", "Date") if self.record.nodes else ("Site", "Date")
+        values = [*(tags.get(name, "") for name in names), self.record.result]
+        return [value for value in values if value.strip("?.*- ")]
+
+    def move_number(self, place: int) -> str:
+        """`12.` or `12...`, for the move in `positions[place]`."""
+        number = (place + (self.positions[0].turn is WHITE)) // 2 + 1
+        return f"{number}..." if self.positions[place].turn is WHITE else f"{number}."
+
+
+class Inputs:
+    """Positions given outright, then the records of each file. Raises CrownheadError."""
+
+    def __init__(
+        self,
+        files: Sequence[str],
+        fens: Sequence[str] = (),
+        options: Mapping[str, OptionValue] | None = None,
+        selection: str | None = None,
+    ) -> None:
+        """Of `options`, Game says whose positions these are, and others shape `startpos`."""
+        options = options or {}
+        self._files = files
+        self._game = str(options["Game"]) if "Game" in options else None
+        self._given = [_given_position(fen, options) for fen in fens]
+        self._ranges = None if selection is None else _read_ranges(selection)
+
+    def __iter__(self) -> Iterator[Game]:
+        last = max(numbers.stop for numbers in self._ranges) - 1 if self._ranges else None
+        for number, record in enumerate(islice(self._records(), last), 1):
+            if not self._ranges or any(number in numbers for numbers in self._ranges):
+                yield Game(number, record)
+
+    def count_positions(self) -> int | None:
+        """None if an input cannot be read twice."""
+        if not all(name != "-" and Path(name).is_file() for name in self._files):
+            return None
+        return sum(max(len(game.record.nodes), 1) for game in self if not game.record.error)
+
+    def _records(self) -> Iterator[pdn.Record]:
+        yield from self._given
+        for file in self._files:
+            for record in pdn.read_games(file, self._game):
+                if record.error:
+                    record.error = f"{source_name(file)}: {record.error}"
+                yield record
+
+
+def _given_position(fen: str, options: Mapping[str, OptionValue]) -> pdn.Record:
+    fen = fen.translate(HYPHENS)
+    shaping = {
+        name: options[name] for name in ("Game", "Width", "Height", "Seed") if name in options
+    }
+    engine = Engine({"Game": game_of(fen) or "checkers"} | shaping)
+    board = engine.new_board(None if fen == "startpos" else fen)
+    return pdn.Record(fen=board.fen(), game=board.game.name)
+
+
+def _read_ranges(selection: str) -> list[range]:
+    ranges = []
+    for part in selection.split(","):
+        match = _RANGE.fullmatch(part)
+        numbers = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not numbers or numbers.start < 1:
+            raise CrownheadError(f"--records takes numbers from 1, as 3,10-20, not {quote(part)}")
+        ranges.append(numbers)
+    return ranges

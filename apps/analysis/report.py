@@ -1,0 +1,115 @@
+"""The HTML report: one file, with its styles, scripts and data inside."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+from crownhead import Board, __version__
+from crownhead.analysis import Candidate, Summary, thresholds_for, turning_points
+from crownhead.analysis.annotation import mark
+from crownhead.apps.analysis.formats import Writer, player_fields
+from crownhead.apps.analysis.inputs import Game
+
+LINE_PLIES = 12
+
+_STYLES = ("web/static/theme.css", "analysis/static/report.css")
+_SCRIPTS = (
+    "web/static/dom.js",
+    "web/static/checkers-board.js",
+    "web/static/score-graph.js",
+    "analysis/static/report.js",
+)
+# With these escaped, no text from a file can close the element that holds it.
+_INERT = {ord(character): f"\\u{ord(character):04x}" for character in "<>&"}
+
+
+class ReportWriter(Writer):
+    """Writes each game as it is done, as an element of JSON that the page reads when shown."""
+
+    def start(self) -> None:
+        style, script = (("\n".join(map(_asset, names))) for names in (_STYLES, _SCRIPTS))
+        page = Template(_asset("analysis/static/report.html")).safe_substitute(
+            style=style, script=script, style_hash=_hash(style), script_hash=_hash(script)
+        )
+        head, _, self._tail = page.partition("<!-- data -->")
+        self.output.write(head)
+
+    def write_game(self, game: Game) -> None:
+        label = ", ".join([f"{game.number}. {game.title()}", *game.details()])
+        self._write_data("label", label)
+        self._write_data("game", _game_fields(game))
+
+    def finish(self, summary: Summary, errors: list[str]) -> None:
+        about = f"Analysed by Crownhead {__version__}, with {self.settings.describe()} a search."
+        players = [player_fields(player) for player in summary.players]
+        self._write_data("run", {"about": about, "players": players, "errors": errors})
+        self.output.write(self._tail)
+
+    def _write_data(self, kind: str, data: object) -> None:
+        text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).translate(_INERT)
+        self.output.write(f'<script type="application/json" class="{kind}">{text}</script>\n')
+
+
+def _asset(name: str) -> str:
+    return files("crownhead.apps").joinpath(name).read_text(encoding="utf-8")
+
+
+def _hash(text: str) -> str:
+    return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"
+
+
+def _game_fields(game: Game) -> dict[str, Any]:
+    record = game.record
+    start, end = record.start(), record.board()
+    summary = Summary()
+    summary.add_game(record, game.positions)
+    frames = [_frame(board) for board, _ in record.walk()] + [_frame(end)]
+    return {
+        "number": game.number,
+        "title": game.title(),
+        "details": game.details(),
+        "comment": record.comment,
+        "sides": start.game.player_names,
+        "names": game.players,
+        "thresholds": thresholds_for(record.game)._asdict(),
+        "frames": frames,
+        "positions": [_position_fields(game, place) for place in range(len(game.positions))],
+        "turningPoints": turning_points(game.positions),
+        "players": [player_fields(player) for player in summary.players],
+    }
+
+
+def _frame(board: Board) -> dict[str, str]:
+    """The page draws checkers by itself; the other games come as pictures."""
+    fen = {"fen": board.fen()}
+    return fen if board.game.name == "checkers" else fen | {"picture": board.svg()}
+
+
+def _position_fields(game: Game, place: int) -> dict[str, Any]:
+    position = game.positions[place]
+    shown = position.moves or dict.fromkeys(filter(None, (position.best, position.played)))
+    return {
+        "number": game.move_number(place),
+        "side": position.turn.value,
+        "score": int(position.score),
+        "played": position.played and position.played.move,
+        "loss": position.loss,
+        "verdict": "forced" if position.forced else position.verdict.value,
+        "mark": mark(position),
+        "comment": game.record.nodes[place].comment if position.played else "",
+        "candidates": list(map(_candidate_fields, shown)),
+    }
+
+
+def _candidate_fields(candidate: Candidate) -> dict[str, Any]:
+    return {
+        "move": candidate.move,
+        "score": int(candidate.score),
+        "value": candidate.describe(),
+        "line": " ".join(candidate.pv[1:LINE_PLIES]),
+    }

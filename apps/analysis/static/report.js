@@ -1,0 +1,237 @@
+// The analysis report. Step n shows the position after n moves, and the verdict on the last of them.
+"use strict";
+
+const VERDICT_NAMES = { forced: "Forced", only: "Only move", inaccuracy: "Inaccuracy", mistake: "Mistake", blunder: "Blunder" };
+const ERRORS = ["inaccuracy", "mistake", "blunder"];
+
+const byId = (id) => document.getElementById(id);
+const dataElements = (kind) => [...document.querySelectorAll(`script.${kind}`)];
+const read = (element) => JSON.parse(element.textContent);
+const inMen = (score) => (score / 100).toFixed(2);
+const playedIn = (position) => position.candidates.find(({ move }) => move === position.played);
+const moveName = (position) => `${position.number} ${position.played}${position.mark}`;
+
+function playerTable(players, withGames) {
+  const count = (value, verdict) => html("td", { class: value > 0 && verdict }, String(value));
+  const headings = ["Player", withGames && "Games", "Moves", "Best moves", "Only moves", "Inaccuracies", "Mistakes", "Blunders", "Average loss"];
+  const rows = players.map((player) => {
+    const choices = player.moves - player.forced;
+    return html(
+      "tr",
+      {},
+      html("td", {}, player.name),
+      withGames && count(player.games),
+      count(player.moves),
+      html("td", {}, choices ? `${Math.round((100 * player.best) / choices)}%` : ""),
+      count(player.only, "only"),
+      count(player.inaccuracies, "inaccuracy"),
+      count(player.mistakes, "mistake"),
+      count(player.blunders, "blunder"),
+      html("td", {}, inMen(player.average_loss)),
+    );
+  });
+  const header = html("tr", {}, headings.filter(Boolean).map((heading) => html("th", { scope: "col" }, heading)));
+  return html("table", {}, html("thead", {}, header), html("tbody", {}, rows));
+}
+
+function candidateRows(position, withPlayed) {
+  const shown = position.candidates.length > 2 || withPlayed ? position.candidates : position.candidates.slice(0, 1);
+  const role = (move, rank) => (withPlayed && move === position.played ? "Played" : rank ? "" : "Best");
+  return html(
+    "div",
+    { class: "candidates" },
+    shown.flatMap(({ move, value, line }, rank) => [
+      html("span", { class: "role" }, role(move, rank)),
+      html("b", {}, move),
+      html("span", { class: "value" }, value),
+      html("span", { class: "line", title: line }, line),
+    ]),
+  );
+}
+
+class Report {
+  constructor(games) {
+    this.games = games;
+    this.board = new CheckersBoard(byId("board"));
+    this.graph = new ScoreGraph(byId("graph"), { onSelect: (step) => this.goTo(step) });
+    const actions = {
+      first: () => this.goTo(0),
+      back: () => this.goTo(this.step - 1),
+      forward: () => this.goTo(this.step + 1),
+      last: () => this.goTo(Infinity),
+      flip: () => this.flip(),
+      "previous-game": () => this.open(this.index - 1),
+      "next-game": () => this.open(this.index + 1),
+    };
+    for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
+    const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", f: "flip", p: "previous-game", n: "next-game" };
+    addEventListener("keydown", (event) => {
+      if (!keys[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
+      if (event.target === byId("games") && !event.key.startsWith("Arrow")) return;
+      event.preventDefault();
+      actions[keys[event.key]]();
+    });
+    byId("games").addEventListener("change", (event) => this.open(event.target.selectedIndex));
+    addEventListener("hashchange", () => this.followAddress());
+    this.followAddress();
+  }
+
+  /** The address ends in `#game.step`, so that a reload or a link keeps its place. */
+  followAddress() {
+    const [game, step] = location.hash.slice(1).split(".").map((part) => parseInt(part, 10));
+    this.open((game || 1) - 1, step || 0);
+  }
+
+  open(index, step = 0) {
+    this.index = Math.max(0, Math.min(index, this.games.length - 1));
+    const game = (this.game = read(this.games[this.index]));
+    this.played = game.positions.filter((position) => position.played);
+    document.title = `${game.title} · Crownhead analysis`;
+    byId("games").selectedIndex = this.index;
+    byId("previous-game").disabled = this.index === 0;
+    byId("next-game").disabled = this.index === this.games.length - 1;
+    byId("title").textContent = game.title;
+    byId("details").textContent = game.details.join(" · ");
+    const { inaccuracy, mistake, blunder } = game.thresholds;
+    byId("legend").textContent =
+      `Scores are for the side that moves. A loss of ${inMen(inaccuracy)} is an inaccuracy (?!), ${inMen(mistake)} a mistake (?) ` +
+      `and ${inMen(blunder)} a blunder (??), as is any move that changes a proved result. An only move (!) avoids all mistakes.`;
+    for (const section of document.querySelectorAll(".with-moves")) section.hidden = !this.played.length;
+    this.isPicture = "picture" in game.frames[0];
+    this.board.element.toggleAttribute("hidden", this.isPicture);
+    byId("picture").hidden = !this.isPicture;
+    byId("flip").hidden = this.isPicture;
+    byId("players").replaceChildren(playerTable(game.players, false));
+    this.drawSeats();
+    this.drawMoves();
+    this.drawTurningPoints();
+    this.drawGraph();
+    this.step = NaN;
+    this.goTo(step);
+  }
+
+  goTo(wanted) {
+    const step = Math.max(0, Math.min(wanted, this.played.length));
+    if (step === this.step) return;
+    const isNext = step === this.step + 1;
+    this.step = step;
+    this.drawBoard(isNext);
+    this.drawVerdict();
+    this.graph.select(step);
+    byId("first").disabled = byId("back").disabled = step === 0;
+    byId("last").disabled = byId("forward").disabled = step === this.played.length;
+    const list = byId("moves");
+    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    const current = this.moveButtons[step - 1];
+    current?.setAttribute("aria-current", "step");
+    list.scrollTop = current ? current.offsetTop - (list.clientHeight - current.offsetHeight) / 2 : 0;
+    history.replaceState(null, "", `#${this.index + 1}.${step}`);
+  }
+
+  flip() {
+    this.board.flip();
+    this.drawSeats();
+  }
+
+  drawSeats() {
+    ["top-seat", "bottom-seat"].forEach((id, place) => {
+      const side = this.board.flipped ? 1 - place : place;
+      byId(id).hidden = this.isPicture || !this.played.length;
+      byId(id).replaceChildren(html("span", { class: `disc side-${side}` }), this.game.names[side]);
+    });
+  }
+
+  drawBoard(animate) {
+    const { fen, picture } = this.game.frames[this.step];
+    byId("fen").textContent = fen;
+    if (this.isPicture) {
+      byId("picture").src = `data:image/svg+xml,${encodeURIComponent(picture)}`;
+      return;
+    }
+    const last = this.played[this.step - 1];
+    const best = (last ?? this.game.positions[0]).candidates[0];
+    let arrows = best && !this.played.length ? [{ move: best.move }] : [];
+    if (ERRORS.includes(last?.verdict)) arrows = [{ move: last.played, kind: last.verdict }, { move: best.move }];
+    if (animate) this.board.play(last.played, fen, { arrows });
+    else this.board.show(fen, { lastMove: last?.played, arrows });
+  }
+
+  drawVerdict() {
+    const { game } = this;
+    const last = this.played[this.step - 1];
+    const position = last ?? game.positions[0];
+    const side = game.sides[position.side];
+    const comment = last ? last.comment : game.comment;
+    const isBest = position.candidates[0]?.move === position.played;
+    const verdict = VERDICT_NAMES[position.verdict] ?? (last && (isBest ? "Best" : "Good"));
+    const opening = position.candidates.length ? `${side} to move` : "The game is over";
+    const headline = html(
+      "div",
+      { class: "headline" },
+      last ? moveName(last) : opening,
+      (last || !this.played.length) && verdict && html("span", { class: `badge ${position.verdict}` }, verdict),
+      html("small", {}, last?.loss ? `${side} gives away ${inMen(last.loss)}` : `Scores for ${side}`),
+    );
+    byId("verdict").replaceChildren(headline, candidateRows(position, Boolean(last)));
+    if (comment) byId("verdict").append(html("p", { class: "comment" }, comment));
+  }
+
+  drawMoves() {
+    this.moveButtons = this.played.map((position, place) =>
+      html(
+        "button",
+        { class: `move side-${position.side} ${position.verdict}`, tabindex: -1, click: () => this.goTo(place + 1) },
+        position.played + position.mark,
+        html("small", {}, playedIn(position).value),
+      ),
+    );
+    const cells = this.played.flatMap(({ side, number }, place) => {
+      const continuesRow = side === 1 && this.played[place - 1]?.side === 0;
+      return [!continuesRow && html("span", { class: "count" }, `${parseInt(number, 10)}.`), this.moveButtons[place]];
+    });
+    byId("moves").replaceChildren(...cells.filter(Boolean));
+  }
+
+  drawTurningPoints() {
+    const rows = this.game.turningPoints.map((place) => {
+      const position = this.played[place];
+      const [best] = position.candidates;
+      return html(
+        "button",
+        { class: `turning-point ${position.verdict}`, click: () => this.goTo(place + 1) },
+        html("b", {}, moveName(position)),
+        `${playedIn(position).value}, where ${best.move} gives ${best.value}`,
+      );
+    });
+    byId("turning-points").replaceChildren(...(rows.length ? rows : ["Neither side made a mistake."]));
+  }
+
+  drawGraph() {
+    // The graph's scale suits checkers, where a game is decided at 400.
+    const scale = 400 / this.game.thresholds.decided;
+    const forBlack = ({ side }, score) => (side ? -score : score) * scale;
+    const { positions, sides } = this.game;
+    const points = this.played.map((position) => ({
+      score: forBlack(position, playedIn(position).score),
+      mark: ERRORS.includes(position.verdict) && position.verdict,
+    }));
+    this.graph.sides = sides;
+    this.graph.show([{ score: forBlack(positions[0], positions[0].score) }, ...points], 0);
+  }
+}
+
+function start() {
+  const games = dataElements("game");
+  const run = read(dataElements("run")[0]);
+  byId("about").textContent = run.about;
+  byId("chooser").hidden = games.length < 2;
+  for (const label of dataElements("label")) byId("games").append(html("option", {}, read(label)));
+  byId("all-games").hidden = games.length < 2 || !run.players.length;
+  byId("all-players").append(playerTable(run.players, true));
+  byId("skipped").hidden = !run.errors.length;
+  for (const error of run.errors) byId("errors").append(html("li", {}, error));
+  byId("game").hidden = !games.length;
+  if (games.length) new Report(games);
+}
+
+start();

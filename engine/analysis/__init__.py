@@ -1,0 +1,28 @@
+"""Judging positions, moves and players.
+
+>>> from crownhead import Board, Engine, Limit
+>>> from crownhead.analysis import analyse_position
+>>> board = Board("W:W22,28,32:B11,14,1")
+>>> analyse_position(Engine(), board, Limit(depth=8), played="22-18").verdict
+<Verdict.BLUNDER: 'blunder'>
+"""
+
+from crownhead.analysis.annotation import annotate
+from crownhead.analysis.games import analyse_game, analyse_position, turning_points
+from crownhead.analysis.position import PositionAnalysis
+from crownhead.analysis.summary import PlayerSummary, Summary
+from crownhead.analysis.verdicts import Candidate, Thresholds, Verdict, thresholds_for
+
+__all__ = [
+    "Candidate",
+    "PlayerSummary",
+    "PositionAnalysis",
+    "Summary",
+    "Thresholds",
+    "Verdict",
+    "analyse_game",
+    "analyse_position",
+    "annotate",
+    "thresholds_for",
+    "turning_points",
+]

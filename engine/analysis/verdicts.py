@@ -1,0 +1,88 @@
+"""How much a move gives away, and what that is called."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from crownhead.score import Score
+
+RESULT_RANKS = {"loss": -1, "draw": 0, None: 0, "win": 1}
+
+
+def result_of(score: int) -> str:
+    """The name of a proved result, by its sign."""
+    return "win" if score > 0 else "loss" if score < 0 else "draw"
+
+
+def opposite(result: str) -> str:
+    return result_of(-RESULT_RANKS[result])
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    #: The one legal move, or the best where any other would be a mistake or a blunder.
+    ONLY = "only"
+    INACCURACY = "inaccuracy"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
+
+    @property
+    def is_error(self) -> bool:
+        return self not in (Verdict.OK, Verdict.ONLY)
+
+    @property
+    def is_serious(self) -> bool:
+        return self in (Verdict.MISTAKE, Verdict.BLUNDER)
+
+
+class Candidate(NamedTuple):
+    """A legal move and its value for the mover."""
+
+    move: str
+    score: Score
+    #: `win`, `draw` or `loss` where that is proved.
+    result: str | None
+    pv: tuple[str, ...]
+    #: What `Engine.solve` gives, where the game's solver has valued the move.
+    exact: int | None = None
+
+    def describe(self) -> str:
+        """Its value for people: `+0.35`, `draw`, `win`, `loss in 7` moves or `win by 4` discs."""
+        if self.score.is_mate():
+            return f"{self.result} in {abs(self.score.mate() or 0)}"
+        if self.exact:
+            return f"{self.result} by {abs(self.exact)}"
+        return self.result or f"{self.score / 100:+.2f}"
+
+
+class Thresholds(NamedTuple):
+    """The least loss that earns each verdict, and the score at which a game counts as decided."""
+
+    inaccuracy: int = 20
+    mistake: int = 40
+    blunder: int = 80
+    decided: int = 400
+
+    def loss(self, best: Candidate, played: Candidate) -> int:
+        """What `played` gives away. A slower win is still a win, and costs nothing."""
+        if best.result and best.result == played.result:
+            return 0
+        return max(self._worth(best) - self._worth(played), 0)
+
+    def verdict(self, best: Candidate, played: Candidate) -> Verdict:
+        """Never ONLY, which depends on the other moves."""
+        loss = self.loss(best, played)
+        if loss >= self.blunder or (best.result and played.result not in (None, best.result)):
+            return Verdict.BLUNDER
+        if loss >= self.mistake:
+            return Verdict.MISTAKE
+        return Verdict.INACCURACY if loss >= self.inaccuracy else Verdict.OK
+
+    def _worth(self, candidate: Candidate) -> int:
+        if candidate.result:
+            return RESULT_RANKS[candidate.result] * self.decided
+        return max(-self.decided, min(int(candidate.score), self.decided))
+
+
+def thresholds_for(game: str) -> Thresholds:
+    # A disc is 100, and matters far less than a man in checkers.
+    return Thresholds(200, 400, 800, 3000) if game == "othello" else Thresholds()

@@ -1,0 +1,147 @@
+import csv
+import io
+import json
+import re
+import sys
+
+import pytest
+
+from crownhead import Board, pdn
+from crownhead.games import GAME_NAMES
+from support.analyses import (
+    CARELESS,
+    FORMULA,
+    MARKUP,
+    analyse,
+    game_with_awkward_text,
+    random_games,
+    rows_of,
+)
+from support.process import COMMAND
+
+FIXED_FIELDS = ["game", "ply", "fen", "played", "best", "score", "loss", "verdict", "pv"]
+
+
+def test_each_move_gets_an_object_and_a_bad_record_costs_only_itself():
+    games = f"11-15 9-13 *\n{CARELESS}"
+    done = analyse("-", "--depth", 6, "--format", "jsonl", stdin=games, code=1)
+    rows, board = rows_of(done.stdout), Board()
+    assert "standard input: record 1, line 1, move 1 (ply 2)" in done.stderr
+    assert [(row["game"], row["ply"]) for row in rows] == [(2, ply) for ply in range(1, 10)]
+    assert (rows[7]["verdict"], rows[8]["verdict"]) == ("blunder", "only")
+    for row in rows:
+        assert list(row)[:9] == FIXED_FIELDS
+        assert (row["fen"], row["best"]) == (board.fen(), row["pv"][0])
+        board.push(row["played"])
+
+
+@pytest.mark.parametrize("game", GAME_NAMES)
+def test_positions_of_every_game_are_read_from_the_command_line_and_a_list(game, tmp_path):
+    board = Board(game)
+    board.push(board.legal_moves[0])
+    (tmp_path / "list.txt").write_text(f"Positions\r\n\r\n{board.fen()}\r\n", encoding="utf-16")
+    arguments = ["--fen", board.fen(), tmp_path / "list.txt", "--depth", 2]
+    given, listed = rows_of(analyse(*arguments, "--all-moves", "--format", "jsonl").stdout)
+    assert given == listed | {"game": 1}
+    assert (given["fen"], given["played"]) == (board.fen(), None)
+    assert sorted(move["move"] for move in given["moves"]) == sorted(board.legal_moves)
+
+
+def test_options_shape_the_start_of_a_game():
+    arguments = ["--fen", "startpos", "--game", "connect4", "--option", "Width=9", "--depth", 1]
+    [row] = rows_of(analyse(*arguments, "--format", "jsonl").stdout)
+    assert row["fen"] == Board("connect4", width=9).fen()
+
+
+def test_a_damaged_database_is_named_once_and_analysis_goes_on(tmp_path):
+    (tmp_path / "3m0k-3m0k.wdl").write_bytes(b"no database")
+    arguments = ["-", "--option", f"EgdbPath={tmp_path}", "--depth", 2, "--format", "jsonl"]
+    done = analyse(*arguments, jobs=2, stdin="W:WK19,K23:B12,K28")
+    assert done.stderr.count("3m0k-3m0k.wdl") == 1
+    assert [(row["result"], row["mate"]) for row in rows_of(done.stdout)] == [("win", 31)]
+
+
+@pytest.mark.parametrize("limit", [["--depth", 5], ["--nodes", 2000]], ids=["depth", "nodes"])
+def test_the_output_is_the_same_for_any_number_of_jobs(limit):
+    arguments = ["-", *limit, "--format", "jsonl"]
+    one, three = (analyse(*arguments, jobs=n, stdin=random_games(6, 30)).stdout for n in (1, 3))
+    assert one == three
+    assert len(rows_of(one)) == 180
+
+
+def test_records_can_be_chosen_and_keep_their_numbers():
+    arguments = ["-", "--records", "2,4-5", "--depth", 1, "--format", "jsonl"]
+    rows = rows_of(analyse(*arguments, stdin=random_games(6, 1)).stdout)
+    assert [row["game"] for row in rows] == [2, 4, 5]
+
+
+def test_names_and_comments_stay_text_in_csv(tmp_path):
+    files = ["-o", "moves.csv", "--summary", "players.csv"]
+    analyse("-", "--depth", 6, *files, stdin=game_with_awkward_text(), cwd=tmp_path)
+    moves, players = (
+        list(csv.DictReader(io.StringIO((tmp_path / name).read_text(encoding="utf-8"))))
+        for name in ("moves.csv", "players.csv")
+    )
+    assert [row["player"] for row in moves[:2]] == [MARKUP, f"'{FORMULA}"]
+    assert moves[0]["comment"] == f"'@{MARKUP}"
+    assert int(moves[7]["played_score"]) < 0
+    assert (players[1]["name"], players[1]["moves"]) == (f"'{FORMULA}", "4")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["moves.csv", "players.csv"]
+
+
+def test_the_report_holds_no_markup_from_the_file_and_loads_nothing():
+    page = analyse("-", "--depth", 2, "--format", "html", stdin=game_with_awkward_text()).stdout
+    assert "<img src=x" not in page
+    assert not re.search(r"<[^>]*\b(src|href)=|@import|url\(", page)
+    [data] = re.findall('class="game">(.*?)</script>', page)
+    assert json.loads(data)["names"] == [MARKUP, FORMULA]
+
+
+def test_text_names_the_blunder_and_sums_up_without_steering_the_terminal():
+    text = analyse("-", "--depth", 6, stdin=game_with_awkward_text() * 2).stdout
+    assert re.search(r"Turning points: .*4\.\.\. 19-16\?\?", text)
+    assert re.search(rf"All 2 games\n.*\n.*\n{re.escape(FORMULA)} +2 +8 ", text)
+    assert "[bold] [2J \u9ad8" in text
+
+
+def test_annotated_pdn_reads_back_with_the_same_games():
+    source = f'{CARELESS}[FEN "B:W22:B"] *\n[FEN "W:W32,18:B1,14"] *'
+    text = analyse("-", "--depth", 6, "--format", "pdn", stdin=source).stdout
+    game, finished, problem = pdn.parse(text)
+    assert (game.moves, game.error) == (next(pdn.parse(CARELESS)).moves, None)
+    assert "4... 19-16??" in text
+    assert (finished.comment, problem.comment[:10]) == ("The game is over.", "Best: 18x9")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "nothing to analyse"),
+        (["-", "--format", "html"], "no game or position"),
+        (["."], "is a folder"),
+        (["--fen", "startpos", "-o", "a.csv", "--summary", "a.csv"], "two outputs"),
+        (["--fen", "startpos", "--game", "chess"], "Game must be one of"),
+        (["absent.pdn"], "absent.pdn"),
+        (["--fen", "W:W21,33:B1"], "no square 33"),
+        (["--fen", "startpos", "--option", "Hash=lots"], "Hash must be"),
+        (["--fen", "startpos", "--records", "3-1"], "--records takes"),
+        (["--fen", "startpos", "-o", "absent/report.html"], "report.html"),
+    ],
+)
+def test_bad_input_is_one_line_and_leaves_nothing_behind(arguments, cause, tmp_path):
+    done = analyse(*arguments, code=1, cwd=tmp_path)
+    assert (done.stdout, done.stderr.count("\n"), list(tmp_path.iterdir())) == ("", 1, [])
+    assert cause in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_shows_progress_beside_the_results(tmp_path, monkeypatch):
+    import pexpect
+
+    monkeypatch.setenv("TERM", "xterm")
+    (tmp_path / "game.pdn").write_text(CARELESS)
+    arguments = [*COMMAND[1:], "analyse", "game.pdn", "--depth", "6", "--jobs", "1"]
+    screen = pexpect.spawn(COMMAND[0], arguments, cwd=tmp_path, encoding="utf-8").read()
+    assert "Analysing" in screen
+    assert "9/9" in screen
+    assert "19-16??" in screen

@@ -1,0 +1,104 @@
+"""The HTML report in a real browser."""
+
+import shutil
+
+import pytest
+
+from crownhead import Board
+from support.analyses import FORMULA, MARKUP, analyse, game_with_awkward_text
+
+pytestmark = pytest.mark.system
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def open_report(browser, tmp_path):
+    """Any error on the page, and any request for another file, fails the test."""
+    page = browser.new_page(reduced_motion="reduce")
+    path = tmp_path / "report.html"
+    faults, requests = [], []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("request", lambda request: requests.append(request.url))
+
+    def open_report(*arguments, **options):
+        analyse(*arguments, "--depth", 6, "-o", path, **options)
+        page.goto(path.as_uri())
+        return page
+
+    yield open_report
+    page.close()
+    assert faults == []
+    assert all(url.startswith((path.as_uri(), "data:")) for url in requests)
+
+
+@pytest.fixture
+def page(open_report):
+    games = f'{game_with_awkward_text()}11-15 11-15 *\n[FEN "W:W18,K32:B14,1"] *'
+    return open_report("-", stdin=games, code=1)
+
+
+def pieces_on(page):
+    drawn = page.eval_on_selector_all(
+        ".piece", "pieces => pieces.map(piece => [piece.dataset.square, [...piece.classList]])"
+    )
+    return {
+        int(square): classes[1][0].upper() if "king" in classes else classes[1][0]
+        for square, classes in drawn
+    }
+
+
+def test_the_board_follows_the_keys(page):
+    board = Board()
+    for move in ("11-15", "24-20", "8-11", "23-19", "15x24"):
+        page.keyboard.press("ArrowRight")
+        board.push(move)
+        assert pieces_on(page) == board.piece_map()
+    page.keyboard.press("Home")
+    assert pieces_on(page) == Board().piece_map()
+
+
+def test_a_turning_point_shows_the_blunder_and_survives_a_reload(page):
+    page.click(".turning-point:has-text('4... 19-16')")
+    page.reload()
+    assert page.inner_text("#verdict .badge") == "Blunder"
+    assert page.locator(".arrow").count() == 2
+    assert page.inner_text(".move[aria-current]").startswith("19-16??")
+
+
+def test_a_click_on_the_graph_goes_to_that_move(page):
+    width = page.locator(".graph").bounding_box()["width"]
+    page.click(".graph", position={"x": width - 8, "y": 60})
+    assert page.inner_text("#verdict .headline").startswith("5. 12x19")
+
+
+def test_names_and_comments_are_shown_as_text(page):
+    page.click("#forward")
+    assert page.inner_text("h1") == f"{MARKUP} \u2013 {FORMULA}"
+    assert page.inner_text(".comment") == f"@{MARKUP}"
+    assert page.locator("img[src=x]").count() == 0
+
+
+def test_other_records_can_be_chosen_and_bad_ones_are_listed(page):
+    page.select_option("#games", index=1)
+    assert pieces_on(page) == {1: "b", 14: "b", 18: "w", 32: "W"}
+    assert "18x9" in page.inner_text("#verdict")
+    assert "record 2" in page.inner_text("#errors")
+
+
+def test_nothing_overflows_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_another_game_is_shown_as_a_picture(open_report):
+    page = open_report("--game", "othello", "--fen", "startpos")
+    page.wait_for_selector("#picture")
+    assert page.locator("#picture").evaluate("picture => picture.decode().then(() => true)")
+    assert page.locator(".board").is_hidden()

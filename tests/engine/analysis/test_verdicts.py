@@ -1,0 +1,33 @@
+import pytest
+
+from crownhead.analysis import Candidate, Thresholds
+from crownhead.score import Score
+
+
+def move(score, result=None):
+    return Candidate("11-15", Score(score), result, ("11-15",))
+
+
+@pytest.mark.parametrize(
+    ("best", "played", "loss", "verdict"),
+    [
+        (move(10), move(-9), 19, "ok"),
+        (move(10), move(-10), 20, "inaccuracy"),
+        (move(10), move(-30), 40, "mistake"),
+        (move(10), move(-70), 80, "blunder"),
+        (move(900), move(450), 0, "ok"),
+        (move(-450), move(Score.loss_in(4), "loss"), 0, "ok"),
+        (move(0), move(Score.loss_in(4), "loss"), 400, "blunder"),
+        (move(Score.win_in(1), "win"), move(Score.win_in(41), "win"), 0, "ok"),
+        (move(Score.win_in(9), "win"), move(50), 350, "blunder"),
+        (move(30, "draw"), move(-30, "draw"), 0, "ok"),
+        (move(15_000, "win"), move(390, "draw"), 400, "blunder"),
+    ],
+)
+def test_the_documented_thresholds_hold(best, played, loss, verdict):
+    assert (Thresholds().loss(best, played), Thresholds().verdict(best, played)) == (loss, verdict)
+
+
+def test_changing_a_proved_result_is_a_blunder_under_any_thresholds():
+    lenient = Thresholds(blunder=10_000)
+    assert lenient.verdict(move(0, "draw"), move(-15_000, "loss")) == "blunder"
