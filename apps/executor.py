@@ -75,6 +75,8 @@ class Workers:
         if self._executor is None:
             yield from map(function, items)
             return
+        failures: list[Exception] = []
+        items = _until_failure(items, failures)
         pending: list[Future[Result]] = []
         try:
             while True:
@@ -87,7 +89,7 @@ class Workers:
                     pending.append(future)
                     running.append(future)
                 if not pending:
-                    return
+                    break
                 candidates = pending[:1] if ordered else pending
                 ready = next((future for future in candidates if future.done()), None)
                 if ready is None:
@@ -99,6 +101,16 @@ class Workers:
             raise CrownheadError("a worker process died; was the machine out of memory?") from None
         except CancelledError:
             raise CrownheadError("the connection to the cluster was lost") from None
+        if failures:
+            raise failures[0]
+
+
+def _until_failure(items: Iterator[Item], failures: list[Exception]) -> Iterator[Item]:
+    """Holds back an error in reading ahead, so that the results before it are not lost."""
+    try:
+        yield from items
+    except Exception as error:
+        failures.append(error)
 
 
 def open_workers(

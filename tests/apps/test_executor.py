@@ -40,6 +40,15 @@ def test_a_task_s_error_reaches_the_caller():
         list(workers.map(math.factorial, [1, -1]))
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_error_in_the_input_comes_after_the_results_before_it(jobs):
+    with open_workers(jobs) as workers:
+        results = workers.map(abs, map(int, ["-1", "-2", "three"]))
+        assert [next(results), next(results)] == [1, 2]
+        with pytest.raises(ValueError, match="three"):
+            next(results)
+
+
 def test_a_dead_worker_is_a_one_line_error():
     with open_workers(2) as workers, pytest.raises(CrownheadError, match="worker process died"):
         list(workers.map(os._exit, [1]))
