@@ -34,8 +34,12 @@ class EngineError(CrownheadError):
     """An engine has failed. The message reads on from the engine's name."""
 
 
+class EngineSetupError(EngineError):
+    """It cannot be started, or refuses an option."""
+
+
 class EngineCrashError(EngineError):
-    """It could not be started, or has exited."""
+    """It has exited."""
 
 
 class EngineTimeoutError(EngineError):
@@ -80,7 +84,7 @@ class EngineClient:
             self._process = LineProcess(command, folder)
         except OSError as error:
             cause = f"{error.filename or command[0]}: {error.strerror}"
-            raise EngineCrashError(f"cannot be started ({cause})") from None
+            raise EngineSetupError(f"cannot be started ({cause})") from None
         try:
             self._exchange(protocol, f"{protocol}ok", patience, self._note_identity)
         except BaseException:
@@ -91,10 +95,10 @@ class EngineClient:
         return option.lower() in self._options
 
     def set_option(self, name: str, value: str) -> None:
-        """Raises EngineError if the engine answers with an error."""
+        """Raises EngineSetupError if the engine answers with an error."""
         self._exchange(f"setoption name {name} value {value}\nisready", "readyok", self._patience)
         if self._complaint:
-            raise EngineError(f"refused the option {name}={value}: {self._complaint}")
+            raise EngineSetupError(f"refused the option {name}={value}: {self._complaint}")
 
     def new_game(self) -> None:
         self._exchange(f"{self.protocol}newgame\nisready", "readyok", self._patience)

@@ -107,6 +107,10 @@ def match(
     margin: Annotated[
         int, _option(REFEREE, "MS", "How far a clock may be overstepped.", min=0)
     ] = 50,
+    overrun: Annotated[
+        int | None,
+        _option(REFEREE, "MS", "Forfeit a move that is this far over its move time.", min=0),
+    ] = None,
     timeout: Annotated[
         int | None,
         _option(REFEREE, "SECONDS", "With no clock, when a move counts as a hang.", min=1),
@@ -143,6 +147,9 @@ def match(
         movetime = DEFAULT_MOVETIME
     if adjudicate:
         win, draw = win or USUAL_WIN, draw or USUAL_DRAW
+    settings.check_sizes(
+        {"--games": games, "--margin": margin, "--overrun": overrun, "--timeout": timeout}
+    )
     pace = settings.parse_pace(tc, movetime, nodes, depth)
     rules = settings.Rules(
         game=game,
@@ -150,6 +157,7 @@ def match(
         height=height,
         draw_plies=draw_plies,
         margin=margin / 1000,
+        overrun=None if overrun is None else overrun / 1000,
         timeout=timeout,
         play_forced=play_forced,
         win=None if win is None else settings.parse_streak(win, "--win"),
@@ -184,7 +192,7 @@ def _run(
 ) -> None:
     from rich.console import Console
 
-    from crownhead.apps.executor import open_workers
+    from crownhead.apps.executor import available_cores, open_workers
     from crownhead.apps.match.archive import Archive
     from crownhead.apps.match.display import live_table
     from crownhead.apps.match.report import tables
@@ -197,6 +205,8 @@ def _run(
             f"crownhead: {note}", markup=False, emoji=False, highlight=False, soft_wrap=True
         )
 
+    if plan.is_timed and cluster is None and (jobs or 1) > available_cores():
+        tell(f"with more jobs than the {available_cores()} cores, engines may lose on time")
     prints_json = str(json_file) == "-"
     archive = Archive(pdn, None if prints_json else json_file, overwrite=overwrite)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -37,7 +37,9 @@ class Archive:
         self._resumes = (
             not overwrite and any(map(Path.exists, outputs)) and any(map(_has_content, journals))
         )
-        if written and not self._resumes and not overwrite:
+        if self._resumes:
+            written = [path for path in written if path == json_path and not _is_summary(path)]
+        if written and not overwrite:
             raise CrownheadError(f"{written[0]} already exists; {START_AFRESH}")
 
     def open(
@@ -98,6 +100,14 @@ class Archive:
 
 def _has_content(path: Path) -> bool:
     return path.exists() and path.stat().st_size > 0
+
+
+def _is_summary(path: Path) -> bool:
+    try:
+        content = json.loads(path.read_bytes())
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(content, dict) and "pairings" in content
 
 
 def _check_outputs(outputs: Sequence[Path], journals: Sequence[Path]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import platform
 from collections.abc import Sequence
 from datetime import date
 
@@ -16,11 +17,12 @@ from crownhead.protocol.client import (
     EngineCrashError,
     EngineError,
     EngineFloodError,
+    EngineSetupError,
     EngineTimeoutError,
 )
 
-# Without a clock nobody loses on time, but an engine this much too slow is taken to hang.
-# Some engines keep to a move time only on average.
+# Where nobody can lose on time, an engine this much too slow is taken to hang. It is generous,
+# since some engines keep to a move time only on average.
 HANG_SECONDS = 5
 HANG_MOVETIME_FACTOR = 10
 HANG_NODES_A_SECOND = 10_000
@@ -29,7 +31,7 @@ LOGGED_LINES = 60
 
 
 class OutOfTimeError(EngineError):
-    """An engine's clock has run out."""
+    """An engine's clock, or its time for one move, has run out."""
 
 
 _ENDINGS = {
@@ -48,8 +50,7 @@ def introduce(entry: Entry, *, keep_engines: bool) -> Identity:
             return roster.introduce(entry)
         except EngineError as error:
             roster.dismiss(entry)
-            label = entry.player.name or " ".join(entry.player.command)
-            raise CrownheadError(f"engine {entry.number + 1} ({label}) {error}") from None
+            raise CrownheadError(f"{entry.label} {error}") from None
 
 
 def play_game(
@@ -71,11 +72,20 @@ class Clock:
         self._moves_to_go = pace.tc.moves if pace.tc else 0
         self._margin = rules.margin
         self._timeout = rules.timeout or _hang_seconds(pace)
+        self._move_limit = None
+        if pace.movetime and rules.overrun is not None:
+            self._move_limit = pace.movetime / 1000 + rules.overrun
         fixed = {"movetime": pace.movetime, "nodes": pace.nodes, "depth": pace.depth}
         self._fixed_limits = [f"{key} {value}" for key, value in fixed.items() if value]
 
     def patience(self) -> float:
-        return self.left + self._margin if self.control else self._timeout
+        return self.left + self._margin if self.control else self._move_limit or self._timeout
+
+    def allowance(self) -> str | None:
+        """The time for the next move in words, or None if one cannot lose on time."""
+        if self.control:
+            return f"{self.left:.3f} s on its clock"
+        return f"{self._move_limit:.3f} s allowed" if self._move_limit else None
 
     def limits(self, side: int, other: Clock, protocol: str) -> str:
         words = self._fixed_limits.copy()
@@ -93,12 +103,13 @@ class Clock:
 
     def charge(self, seconds: float) -> None:
         """Account for a move. Raises OutOfTimeError."""
+        left = self.left - seconds
+        if self.control:
+            self.least = left if self.least is None else min(self.least, left)
+        if seconds > self.patience() and (allowance := self.allowance()):
+            raise OutOfTimeError(f"took {seconds:.3f} s with {allowance}")
         if not self.control:
             return
-        left = self.left - seconds
-        self.least = left if self.least is None else min(self.least, left)
-        if left < -self._margin:
-            raise OutOfTimeError(f"took {seconds:.3f} s with {self.left:.3f} s on its clock")
         self.left = max(left, 0) + self.control.increment
         if self._moves_to_go == 1:
             self.left += self.control.seconds
@@ -134,6 +145,7 @@ class Referee:
             self._push(move)
 
     def play(self) -> PlayedGame:
+        """Raises CrownheadError if an engine cannot be set up, which says nothing of its play."""
         side = 0
         try:
             clients = []
@@ -143,6 +155,10 @@ class Referee:
             while not self._is_over():
                 side = int(self._board.turn is not BLACK)
                 self._game.plies.append(self._play_move(side, clients[side]))
+        except EngineSetupError as error:
+            entry = self._entries[side]
+            self._roster.dismiss(entry)
+            raise CrownheadError(f"on {platform.node()}, {entry.label} {error}") from None
         except EngineError as error:
             self._forfeit(side, error)
         self._game.least_clock = [clock.least for clock in self._clocks]
@@ -171,8 +187,8 @@ class Referee:
         try:
             reply = client.go(position, limits, clock.patience())
         except EngineTimeoutError:
-            if clock.control:
-                raise OutOfTimeError(f"did not move with {clock.left:.3f} s on its clock") from None
+            if allowance := clock.allowance():
+                raise OutOfTimeError(f"did not move with {allowance}") from None
             raise
         clock.charge(reply.seconds)
         try:

@@ -21,6 +21,7 @@ def summary(standings: Standings, players: Sequence[Player], *, finished: bool) 
     return {
         "finished": finished,
         "games": standings.played,
+        "repeated_games": standings.repeats,
         "engines": [
             {
                 "name": engine.name,
@@ -31,6 +32,8 @@ def summary(standings: Standings, players: Sequence[Player], *, finished: bool) 
                 "options": dict(player.shared_options + player.options),
                 "moves": engine.seconds.count,
                 "mean_time_ms": _rounded(engine.seconds.value, scale=1000),
+                "max_time_ms": _rounded(engine.longest_seconds, scale=1000),
+                "total_time_ms": _rounded(engine.total_seconds, scale=1000),
                 "mean_depth": _rounded(engine.depth.value),
                 "mean_nodes": _rounded(engine.nodes.value),
                 "least_clock_ms": _rounded(engine.least_clock, scale=1000),
@@ -122,11 +125,12 @@ def _results_table(standings: Standings) -> Table:
 
 
 def _effort_table(standings: Standings) -> Table:
-    table = _new_table("ms/move", "Depth", "Nodes/move", "Forfeits")
+    table = _new_table("ms/move", "Longest", "Depth", "Nodes/move", "Forfeits")
     for number in _ranking(standings):
         engine = standings.engines[number]
         means = [
             (_rounded(engine.seconds.value, scale=1000), ",.1f"),
+            (1000 * engine.longest_seconds or None, ",.1f"),
             (engine.depth.value, ".1f"),
             (engine.nodes.value, ",.0f"),
         ]
@@ -166,6 +170,8 @@ def _conclusions(standings: Standings) -> Iterator[str]:
             f"SPRT [{sprt.elo0:g}, {sprt.elo1:g}]: LLR {ratio:.2f} "
             f"({lower:.2f}, {upper:.2f}), {verdict}"
         )
+    if standings.repeats:
+        yield f"Repeated games: {standings.repeats}, so the result is less sure than it looks"
     if standings.endings:
         endings = standings.endings.most_common()
         yield f"Endings: {', '.join(f'{ending} {count}' for ending, count in endings)}"

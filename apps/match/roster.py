@@ -23,6 +23,10 @@ class Entry(NamedTuple):
     player: Player
     rules: Rules
 
+    @property
+    def label(self) -> str:
+        return f"engine {self.number + 1} ({self.player.name or ' '.join(self.player.command)})"
+
 
 class Identity(NamedTuple):
     """What an engine calls itself, and what the user should know of the options given to it."""

@@ -7,7 +7,7 @@ import re
 import shlex
 import shutil
 import sysconfig
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +20,9 @@ from crownhead.games.base import GameSettings
 LIMIT_KEYS = ("tc", "movetime", "nodes", "depth")
 PROTOCOLS = ("uci", "ugi")
 MAX_SPRT_ELO = 1000
+MAX_COUNT = 10**15 - 1
+# The referee must know these too, so each has a flag of its own.
+RULE_OPTIONS = ("game", "width", "height")
 
 _DECIMAL = r"[0-9]{1,7}(?:\.[0-9]{0,6})?|\.[0-9]{1,6}"
 _TIME_CONTROL = re.compile(
@@ -78,13 +81,14 @@ class Streak:
 
 @dataclass(frozen=True)
 class Rules:
-    """What the referee enforces. `margin` and `timeout` are in seconds."""
+    """What the referee enforces. `margin`, `overrun` and `timeout` are in seconds."""
 
     game: str = "checkers"
     width: int = 7
     height: int = 6
     draw_plies: int = 80
     margin: float = 0.05
+    overrun: float | None = None
     timeout: float | None = None
     play_forced: bool = False
     win: Streak | None = None
@@ -152,6 +156,8 @@ def _parse_option(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not (equals and name.strip()) or "\n" in text or "\r" in text:
         raise CrownheadError(f"an option is NAME=VALUE on one line, not {quote(text)}")
+    if (rule := name.strip().lower()) in RULE_OPTIONS:
+        raise CrownheadError(f"the option {name.strip()} is set for every engine by --{rule}")
     return name.strip(), value.strip()
 
 
@@ -172,9 +178,18 @@ def parse_pace(
 
 
 def _parse_count(key: str, value: str | int | None) -> int | None:
-    if value is not None and not re.fullmatch(r"[1-9][0-9]{0,14}", str(value)):
+    if value is None:
+        return None
+    if not re.fullmatch(r"[1-9][0-9]{0,99}", str(value)):
         raise CrownheadError(f"{key} must be a whole number from 1, not {quote(str(value))}")
-    return None if value is None else int(value)
+    check_sizes({key: int(value)})
+    return int(value)
+
+
+def check_sizes(counts: Mapping[str, int | None]) -> None:
+    for key, count in counts.items():
+        if count is not None and count > MAX_COUNT:
+            raise CrownheadError(f"{key} must be at most {MAX_COUNT:,}")
 
 
 def _parse_time_control(text: str) -> TimeControl:

@@ -58,10 +58,16 @@ class Standing:
     depth: Mean = field(default_factory=Mean)
     nodes: Mean = field(default_factory=Mean)
     least_clock: float | None = None
+    total_seconds: float = 0
+    longest_seconds: float = 0
 
     def add_effort(self, game: PlayedGame, side: int) -> None:
         for ply in game.plies:
-            if ply.side == side and not ply.forced:
+            if ply.side != side or ply.seconds is None:
+                continue
+            self.total_seconds += ply.seconds
+            self.longest_seconds = max(self.longest_seconds, ply.seconds)
+            if not ply.forced:
                 self.seconds.add(ply.seconds)
                 self.depth.add(ply.depth)
                 self.nodes.add(ply.nodes)
@@ -81,12 +87,20 @@ class Standings:
         self.played = 0
         self.endings: Counter[str] = Counter()
         self.forfeited: list[PlayedGame] = []
+        #: Games that the same engines had already played with the same colours, move for move.
+        self.repeats = 0
+        self._courses: set[int] = set()
         self._first_halves: dict[tuple[int, int, int], int] = {}
 
     def add(self, game: PlayedGame) -> None:
         self.played += 1
         self.endings[game.ending] += 1
-        if game.ending.is_forfeit and len(self.forfeited) < KEPT_FORFEITS:
+        if not game.ending.is_forfeit:
+            opening = game.fixture.opening
+            course = hash((game.players, *opening[:2], *(ply.move for ply in game.plies)))
+            self.repeats += course in self._courses
+            self._courses.add(course)
+        elif len(self.forfeited) < KEPT_FORFEITS:
             self.forfeited.append(game)
         for side, engine in enumerate(game.players):
             opponent, points = game.players[1 - side], game.half_points(side)

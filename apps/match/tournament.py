@@ -46,6 +46,10 @@ class Plan:
         if twice := [name for name in names if names.count(name) > 1]:
             raise CrownheadError(f"two engines are named {quote(twice[0])}")
 
+    @property
+    def is_timed(self) -> bool:
+        return any(player.pace.tc or player.pace.movetime for player in self.players)
+
     def settings(self) -> dict[str, str]:
         """What may not change when a match resumes. Its length, test and patience may."""
         settings = {"the number of engines": len(self.players), **vars(self.rules)}
@@ -74,9 +78,6 @@ class Tournament:
         self.standings = Standings(self._names, pairs, plan.sprt)
         self.total_games = plan.games * len(pairs)
         self._finished = False
-        self._may_repeat = not any(
-            player.pace.tc or player.pace.movetime for player in plan.players
-        )
 
         saved = {}
         as_pdn = partial(game_as_pdn, players=self._players, rules=plan.rules)
@@ -121,14 +122,14 @@ class Tournament:
 
     def _record(self, game: PlayedGame) -> None:
         self._archive.add(game)
+        repeats = self.standings.repeats
         self.standings.add(game)
         if game.ending.is_forfeit:
             self._tell(f"game {game.fixture.number}: {describe_end(game, self._names)}")
-        if self._may_repeat and game.fixture.round - 1 == self._plan.deck.size:
-            self._may_repeat = False
+        if self.standings.repeats and not repeats:
             self._tell(
-                "the openings are being used again; with no time limit the games may repeat, "
-                "and make the Elo look surer than it is"
+                f"game {game.fixture.number} repeats an earlier one, move for move; "
+                "a larger deck of openings would give new evidence"
             )
 
     def _introduce_players(self) -> list[Player]:

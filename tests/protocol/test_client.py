@@ -11,6 +11,7 @@ from crownhead.protocol.client import (
     EngineCrashError,
     EngineError,
     EngineFloodError,
+    EngineSetupError,
     EngineTimeoutError,
 )
 from support.fake_engine import command
@@ -75,5 +76,5 @@ def test_an_engine_that_has_stopped_reading_cannot_block_a_write():
 
 
 def test_a_missing_program_is_named():
-    with pytest.raises(EngineCrashError, match="no-such-engine"):
+    with pytest.raises(EngineSetupError, match="no-such-engine"):
         EngineClient(["no-such-engine"])

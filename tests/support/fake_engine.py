@@ -1,6 +1,6 @@
 """A stand-in engine that plays at random, or misbehaves as its arguments ask.
 
-Usage: fake_engine.py [FAULT] [--log FILE] [--once FILE] [--score CP] [--delay SECONDS]
+Run it with --help for the arguments.
 """
 
 import argparse
@@ -10,6 +10,8 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+
+GAMES_BEFORE_GATE = 4
 
 
 def command(*arguments):
@@ -45,6 +47,12 @@ def commit(fault, log):
         os.write(1, b'bestmove \xff}"\x1b[2J\n')
 
 
+def wait_at_gate(log, gate):
+    """Hold a match after its first few games, so that a test can strike while it runs."""
+    while not gate.exists() and log.read_text().count("newgame") > GAMES_BEFORE_GATE:
+        time.sleep(0.02)
+
+
 def read_position(words):
     from crownhead import Board
 
@@ -60,6 +68,7 @@ def main():
     parser.add_argument("fault", nargs="?")
     parser.add_argument("--log", type=Path, help="where to note the process id and each command")
     parser.add_argument("--once", type=Path, help="commit the fault only if this file is new")
+    parser.add_argument("--gate", type=Path, help="after a few games, wait until this file exists")
     parser.add_argument("--score", type=int, help="the score to claim for Black")
     parser.add_argument("--delay", type=float, default=0)
     options = parser.parse_args()
@@ -86,6 +95,8 @@ def main():
                 options.once.touch()
             commit(options.fault, log)
         elif words[0] == "go":
+            if options.gate:
+                wait_at_gate(options.log, options.gate)
             board = read_position(position)
             time.sleep(options.delay)
             if options.score is not None:

@@ -8,6 +8,7 @@ import time
 import psutil
 
 from crownhead import pdn
+from support.fake_engine import command_line as fake
 
 CROWNHEAD = [sys.executable, "-c", "from crownhead.apps.main import main; main()"]
 PATIENCE_SECONDS = 120
@@ -32,6 +33,16 @@ def run_match(folder, engines, *arguments, code=0):
     assert process.returncode == code, errors
     assert "Traceback" not in errors
     return output, errors
+
+
+def gated_match(folder):
+    """Engines and arguments for ten games, which pause part of the way until `gate` exists."""
+    gated = fake("--log", folder / "log", "--gate", folder / "gate")
+    return [gated, fake()], "--games", 10, "--max-plies", 20, "--timeout", 600
+
+
+def outline(folder):
+    return [(game.tags["GameNumber"], game.moves, game.result) for game in saved_games(folder)]
 
 
 def saved_summary(folder):

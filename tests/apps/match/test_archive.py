@@ -106,6 +106,13 @@ def test_a_file_that_no_match_wrote_is_left_alone(path, journal):
     assert path.read_text() == "game 1\ngame 2\n"
 
 
+def test_resuming_does_not_replace_a_json_file_that_is_no_summary(path):
+    other = path.with_name("other.json")
+    other.write_text('{"mine": 1}')
+    with pytest.raises(CrownheadError, match=r"other\.json already exists"):
+        Archive(path, other, overwrite=False)
+
+
 def test_deleting_the_results_starts_a_new_match(path):
     path.unlink()
     assert reopen(path) == []

@@ -9,8 +9,10 @@ from crownhead.games import GAME_NAMES
 from support.fake_engine import command_line as fake
 from support.matches import (
     count_saved,
+    gated_match,
     is_running,
     logged_pids,
+    outline,
     run_match,
     saved_games,
     saved_summary,
@@ -88,20 +90,26 @@ def test_the_user_is_told_of_options_that_an_engine_did_not_declare(tmp_path):
 
 
 def test_a_killed_match_resumes_with_no_game_lost_or_doubled(tmp_path):
-    whole, broken = tmp_path / "whole", tmp_path / "broken"
-    whole.mkdir()
-    broken.mkdir()
-    match = [[fake("--delay", 0.001)] * 2, "--games", 24]
-    run_match(whole, *match)
-    process = start_match(broken, *match, "--jobs", 2)
-    wait_until(lambda: count_saved(broken) >= 3)
+    match = gated_match(tmp_path)
+    process = start_match(tmp_path, *match, "--jobs", 2)
+    wait_until(lambda: count_saved(tmp_path) >= 2)
     process.kill()
     process.communicate()
-    assert count_saved(broken) < 24
-    assert "resuming after" in run_match(broken, *match)[1]
-    expected = [(game.tags["GameNumber"], game.moves) for game in saved_games(whole)]
-    assert [(game.tags["GameNumber"], game.moves) for game in saved_games(broken)] == expected
-    assert saved_summary(broken)["pairings"] == saved_summary(whole)["pairings"]
+    assert count_saved(tmp_path) < 10
+    (tmp_path / "gate").touch()
+    assert "resuming after" in run_match(tmp_path, *match)[1]
+
+    whole = tmp_path / "whole"
+    whole.mkdir()
+    run_match(whole, *match)
+    assert outline(tmp_path) == outline(whole)
+    assert saved_summary(tmp_path)["pairings"] == saved_summary(whole)["pairings"]
+
+
+def test_the_user_is_told_when_games_repeat(tmp_path):
+    output, errors = run_match(tmp_path, [fake()] * 2, "--openings", "start", "--games", 4)
+    assert errors.count("repeats an earlier one") == 1
+    assert "Repeated games: 2" in output
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signals")
@@ -123,6 +131,7 @@ def test_a_hung_engine_and_its_child_do_not_outlive_the_match(tmp_path, jobs, st
         ([], "needs --engine at least twice"),
         (["--engine", "no-such-engine"], "engine 2 (no-such-engine) cannot be started"),
         (["--engine", "crownhead option.Hash=lots"], "refused the option Hash=lots"),
+        (["--engine", "x", "--margin", "9" * 400], "--margin must be at most"),
         (["--engine", "x", "--openings", "four-move"], "neither a file nor one of three-move"),
     ],
 )

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from crownhead import CrownheadError
 from crownhead.apps.match.records import Ending, Fixture
 from crownhead.apps.match.referee import Clock, OutOfTimeError, play_game
 from crownhead.apps.match.settings import Pace, Player, Rules, Streak, TimeControl
@@ -72,6 +73,27 @@ def test_a_clock_may_be_overstepped_by_the_margin_and_no_more():
     clock.charge(1.04)
     with pytest.raises(OutOfTimeError):
         clock.charge(0.06)
+
+
+def test_a_move_time_may_be_overrun_by_as_much_as_the_rules_say():
+    Clock(Pace(movetime=100), Rules()).charge(3)
+    Clock(Pace(nodes=100), Rules(overrun=0)).charge(3)
+    clock = Clock(Pace(movetime=100), Rules(overrun=20))
+    assert clock.patience() == 20.1
+    clock.charge(20)
+    with pytest.raises(OutOfTimeError, match=r"took 20\.200 s with 20\.100 s allowed"):
+        clock.charge(20.2)
+    game = play(fake("--delay", 5, pace=Pace(movetime=10)), fake(), overrun=0.01)
+    assert (game.result, game.ending) == ("0-1", Ending.TIME)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [({"command": ("no-such-engine",)}, "cannot be"), ({"options": (("A", "bad"),)}, "refused")],
+)
+def test_a_machine_that_cannot_set_an_engine_up_gives_no_result(settings, cause):
+    with pytest.raises(CrownheadError, match=rf"on .*, engine 2 \(Lost\) {cause}"):
+        play(fake(), fake(name="Lost", **settings))
 
 
 def test_forced_moves_can_be_left_to_the_referee(tmp_path):

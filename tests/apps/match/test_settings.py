@@ -56,6 +56,8 @@ def test_time_controls(text, control):
         (lambda text: parse_player(text, USUAL), "name=X", "has no command"),
         (lambda text: parse_player(text, USUAL), "'x", "no closing quotation"),
         (lambda text: parse_player(text, USUAL), "x nodes=0", "nodes must be"),
+        (lambda text: parse_player(text, USUAL), f"x nodes={10**15}", "nodes must be at most"),
+        (lambda text: parse_player("x", USUAL, [text]), "Game=othello", "by --game"),
         (lambda text: parse_player(text, USUAL), "x tc=1 movetime=1", "either tc or movetime"),
         (lambda text: parse_player("x", USUAL, [text]), "Hash=1\nquit", "on one line"),
     ],
