@@ -15,7 +15,8 @@ from crownhead.analysis.annotation import mark
 from crownhead.apps.analysis.formats import Writer, player_fields
 from crownhead.apps.analysis.inputs import Game
 
-LINE_PLIES = 12
+# A problem is shown to its end; in a game the lines would be most of the file.
+LINE_PLIES = 16
 
 _STYLES = ("web/static/theme.css", "analysis/static/report.css")
 _SCRIPTS = (
@@ -45,7 +46,7 @@ class ReportWriter(Writer):
         self._write_data("game", _game_fields(game))
 
     def finish(self, summary: Summary, errors: list[str]) -> None:
-        about = f"Analysed by Crownhead {__version__}, with {self.settings.describe()} a search."
+        about = f"Analysed by Crownhead {__version__} ({self.settings.describe()})."
         players = [player_fields(player) for player in summary.players]
         self._write_data("run", {"about": about, "players": players, "errors": errors})
         self.output.write(self._tail)
@@ -102,14 +103,14 @@ def _position_fields(game: Game, place: int) -> dict[str, Any]:
         "verdict": "forced" if position.forced else position.verdict.value,
         "mark": mark(position),
         "comment": game.record.nodes[place].comment if position.played else "",
-        "candidates": list(map(_candidate_fields, shown)),
+        "candidates": [_candidate_fields(c, LINE_PLIES if position.played else None) for c in shown],
     }
 
 
-def _candidate_fields(candidate: Candidate) -> dict[str, Any]:
+def _candidate_fields(candidate: Candidate, plies: int | None) -> dict[str, Any]:
     return {
         "move": candidate.move,
         "score": int(candidate.score),
         "value": candidate.describe(),
-        "line": " ".join(candidate.pv[1:LINE_PLIES]),
+        "line": candidate.pv[:plies],
     }

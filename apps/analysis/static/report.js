@@ -3,6 +3,11 @@
 
 const VERDICT_NAMES = { forced: "Forced", only: "Only move", inaccuracy: "Inaccuracy", mistake: "Mistake", blunder: "Blunder" };
 const ERRORS = ["inaccuracy", "mistake", "blunder"];
+// Each with its heading on a phone.
+const PLAYER_COLUMNS = [
+  ["Player", "Player"], ["Games", "Games"], ["Moves", ""], ["Best moves", "Best"], ["Only moves", "!"],
+  ["Inaccuracies", "?!"], ["Mistakes", "?"], ["Blunders", "??"], ["Average loss", "Loss"],
+];
 
 const byId = (id) => document.getElementById(id);
 const dataElements = (kind) => [...document.querySelectorAll(`script.${kind}`)];
@@ -13,7 +18,7 @@ const moveName = (position) => `${position.number} ${position.played}${position.
 
 function playerTable(players, withGames) {
   const count = (value, verdict) => html("td", { class: value > 0 && verdict }, String(value));
-  const headings = ["Player", withGames && "Games", "Moves", "Best moves", "Only moves", "Inaccuracies", "Mistakes", "Blunders", "Average loss"];
+  const heading = ([name, short]) => html("th", { scope: "col", title: name }, html("span", { class: "long" }, name), html("span", { class: "short" }, short));
   const rows = players.map((player) => {
     const choices = player.moves - player.forced;
     return html(
@@ -21,7 +26,7 @@ function playerTable(players, withGames) {
       {},
       html("td", {}, player.name),
       withGames && count(player.games),
-      count(player.moves),
+      html("td", {}, html("span", { class: "long" }, String(player.moves))),
       html("td", {}, choices ? `${Math.round((100 * player.best) / choices)}%` : ""),
       count(player.only, "only"),
       count(player.inaccuracies, "inaccuracy"),
@@ -30,23 +35,25 @@ function playerTable(players, withGames) {
       html("td", {}, inMen(player.average_loss)),
     );
   });
-  const header = html("tr", {}, headings.filter(Boolean).map((heading) => html("th", { scope: "col" }, heading)));
+  const header = html("tr", {}, PLAYER_COLUMNS.filter(([name]) => withGames || name !== "Games").map(heading));
   return html("table", {}, html("thead", {}, header), html("tbody", {}, rows));
 }
 
-function candidateRows(position, withPlayed) {
-  const shown = position.candidates.length > 2 || withPlayed ? position.candidates : position.candidates.slice(0, 1);
-  const role = (move, rank) => (withPlayed && move === position.played ? "Played" : rank ? "" : "Best");
-  return html(
-    "div",
-    { class: "candidates" },
-    shown.flatMap(({ move, value, line }, rank) => [
-      html("span", { class: "role" }, role(move, rank)),
-      html("b", {}, move),
-      html("span", { class: "value" }, value),
-      html("span", { class: "line", title: line }, line),
-    ]),
-  );
+/** The checkers position after a legal move, which names every square that it lands on. */
+function fenAfter(fen, move) {
+  const pieces = CheckersBoard.readFen(fen);
+  const path = CheckersBoard.path(move);
+  const { color, king } = pieces.get(path[0]);
+  pieces.delete(path[0]);
+  for (let hop = 1; move.includes("x") && hop < path.length; hop++) {
+    const isShiftedRow = Math.floor((path[hop] - 1) / 4) % 2 === 0;
+    pieces.delete((path[hop - 1] + path[hop] + (isShiftedRow ? 1 : -1)) / 2);
+  }
+  const end = path.at(-1);
+  pieces.set(end, { color, king: king || (color === "black" ? end > 28 : end < 5) });
+  const sorted = [...pieces].sort(([a], [b]) => a - b);
+  const list = (side) => sorted.filter(([, piece]) => piece.color === side).map(([square, piece]) => (piece.king ? "K" : "") + square);
+  return `${color === "black" ? "W" : "B"}:W${list("white")}:B${list("black")}`;
 }
 
 class Report {
@@ -56,15 +63,16 @@ class Report {
     this.graph = new ScoreGraph(byId("graph"), { onSelect: (step) => this.goTo(step) });
     const actions = {
       first: () => this.goTo(0),
-      back: () => this.goTo(this.step - 1),
-      forward: () => this.goTo(this.step + 1),
-      last: () => this.goTo(Infinity),
+      back: () => this.stepBy(-1),
+      forward: () => this.stepBy(1),
+      last: () => this.stepBy(Infinity),
+      resume: () => this.goTo(this.step),
       flip: () => this.flip(),
       "previous-game": () => this.open(this.index - 1),
       "next-game": () => this.open(this.index + 1),
     };
     for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
-    const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", f: "flip", p: "previous-game", n: "next-game" };
+    const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last", Escape: "resume", f: "flip", p: "previous-game", n: "next-game" };
     addEventListener("keydown", (event) => {
       if (!keys[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
       if (event.target === byId("games") && !event.key.startsWith("Arrow")) return;
@@ -101,6 +109,7 @@ class Report {
     this.board.element.toggleAttribute("hidden", this.isPicture);
     byId("picture").hidden = !this.isPicture;
     byId("flip").hidden = this.isPicture;
+    byId("controls").hidden = this.isPicture && !this.played.length;
     byId("players").replaceChildren(playerTable(game.players, false));
     this.drawSeats();
     this.drawMoves();
@@ -110,16 +119,54 @@ class Report {
     this.goTo(step);
   }
 
+  /** The position whose moves are listed: before the move just played, or at the start. */
+  get place() {
+    return Math.max(0, this.step - 1);
+  }
+
+  /** Along the line that is open, or else the game. A lone position has its best line for a game. */
+  stepBy(plies) {
+    if (this.line) this.follow(this.line.rank, this.line.plies + plies);
+    else if (this.played.length) this.goTo(this.step + plies);
+    else if (plies > 0) this.follow(0, plies);
+  }
+
+  /** Show the position so many plies into the line of a candidate. */
+  follow(rank, wanted) {
+    const moves = this.game.positions[this.place].candidates[rank]?.line;
+    if (!moves || this.isPicture || wanted < 1) return this.goTo(this.step);
+    const plies = Math.min(wanted, moves.length);
+    const isNext = plies === (this.line?.rank === rank ? this.line.plies : 0) + 1 && (plies > 1 || this.step === 0);
+    this.line = { rank, plies };
+    const fen = moves.slice(0, plies).reduce(fenAfter, this.game.frames[this.place].fen);
+    if (isNext) this.board.play(moves[plies - 1], fen);
+    else this.board.show(fen, { lastMove: moves[plies - 1] });
+    byId("fen").textContent = fen;
+    this.drawControls(true, plies < moves.length);
+  }
+
+  drawControls(canGoBack, canGoOn) {
+    byId("first").disabled = byId("back").disabled = !canGoBack;
+    byId("last").disabled = byId("forward").disabled = !canGoOn;
+    byId("resume").hidden = !this.line || !this.played.length;
+    byId("verdict").querySelector("[aria-current]")?.removeAttribute("aria-current");
+    byId("verdict").querySelector(".line.open")?.classList.remove("open");
+    if (!this.line) return;
+    const button = this.lineButtons[this.line.rank][this.line.plies - 1];
+    button.setAttribute("aria-current", "step");
+    byId("verdict").querySelectorAll(".line")[this.line.rank].classList.add("open");
+  }
+
   goTo(wanted) {
     const step = Math.max(0, Math.min(wanted, this.played.length));
-    if (step === this.step) return;
-    const isNext = step === this.step + 1;
+    if (step === this.step && !this.line) return;
+    const isNext = step === this.step + 1 && !this.line;
     this.step = step;
+    this.line = null;
     this.drawBoard(isNext);
     this.drawVerdict();
     this.graph.select(step);
-    byId("first").disabled = byId("back").disabled = step === 0;
-    byId("last").disabled = byId("forward").disabled = step === this.played.length;
+    this.drawControls(step > 0, this.played.length ? step < this.played.length : this.lineButtons.length > 0);
     const list = byId("moves");
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const current = this.moveButtons[step - 1];
@@ -172,8 +219,21 @@ class Report {
       (last || !this.played.length) && verdict && html("span", { class: `badge ${position.verdict}` }, verdict),
       html("small", {}, last?.loss ? `${side} gives away ${inMen(last.loss)}` : `Scores for ${side}`),
     );
-    byId("verdict").replaceChildren(headline, candidateRows(position, Boolean(last)));
+    byId("verdict").replaceChildren(headline, this.candidateRows(position, Boolean(last)));
     if (comment) byId("verdict").append(html("p", { class: "comment" }, comment));
+  }
+
+  candidateRows({ candidates, played }, isPlayed) {
+    const shown = isPlayed || !played ? candidates : candidates.slice(0, 1);
+    const role = (move, rank) => (isPlayed && move === played ? "Played" : rank ? "" : "Best");
+    const button = (move, ply, rank) =>
+      this.isPicture ? html("span", {}, move) : html("button", { class: "step", tabindex: ply && -1, click: () => this.follow(rank, ply + 1) }, move);
+    this.lineButtons = shown.map(({ line }, rank) => line.map((move, ply) => button(move, ply, rank)));
+    const cells = shown.flatMap(({ move, value }, rank) => {
+      const [first, ...rest] = this.lineButtons[rank];
+      return [html("span", { class: "role" }, role(move, rank)), html("b", {}, first), html("span", { class: "value" }, value), html("span", { class: "line" }, rest.flatMap((step) => [step, " "]))];
+    });
+    return html("div", { class: "candidates" }, cells);
   }
 
   drawMoves() {

@@ -72,6 +72,31 @@ def test_a_turning_point_shows_the_blunder_and_survives_a_reload(page):
     assert page.inner_text(".move[aria-current]").startswith("19-16??")
 
 
+def test_a_better_line_can_be_followed_and_left(page):
+    page.click(".turning-point:has-text('4... 19-16')")
+    game_position = page.inner_text("#fen")
+    page.keyboard.press("ArrowLeft")
+    board = Board(page.inner_text("#fen"))
+    page.keyboard.press("ArrowRight")
+    page.click(".candidates b .step >> nth=0")
+    for _ in range(4):
+        board.push(page.inner_text(".step[aria-current]"))
+        assert (page.inner_text("#fen"), pieces_on(page)) == (board.fen(), board.piece_map())
+        page.click("#forward")
+    page.click("#resume")
+    assert page.inner_text("#fen") == game_position
+
+
+def test_a_problem_is_played_out_to_its_end(open_report):
+    board = Board("W:WK19,K23:B12,K28")
+    page = open_report("--fen", board.fen())
+    while page.is_enabled("#forward"):
+        page.keyboard.press("ArrowRight")
+        board.push(page.inner_text(".step[aria-current]"))
+        assert page.inner_text("#fen") == board.fen()
+    assert (board.ply(), board.result()) == (61, "0-1")
+
+
 def test_a_click_on_the_graph_goes_to_that_move(page):
     width = page.locator(".graph").bounding_box()["width"]
     page.click(".graph", position={"x": width - 8, "y": 60})
@@ -95,6 +120,7 @@ def test_other_records_can_be_chosen_and_bad_ones_are_listed(page):
 def test_nothing_overflows_a_phone(page):
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator("#players").evaluate("table => table.scrollWidth == table.clientWidth")
 
 
 def test_another_game_is_shown_as_a_picture(open_report):
