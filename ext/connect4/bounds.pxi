@@ -1,6 +1,7 @@
 # The solver's table of proved bounds. They hold for ever, so it is kept from solve to solve.
 
-from libc.stdint cimport int8_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from crownhead.ext.bits cimport multiply_high
 from crownhead.ext.system cimport prefetch
@@ -21,11 +22,12 @@ cdef struct Bounds:
 cdef struct Bucket:
     uint64_t checks[BUCKET_SIZE]
     Bounds bounds[BUCKET_SIZE]
-    uint8_t padding[4]
+    uint32_t generation
 
 cdef struct Table:
     Bucket* buckets
     uint64_t count
+    uint32_t generation     # a bucket of any other is empty, so clearing costs nothing
 
 # Where a position is filed. The check is hashed apart from the bucket, so all 64 bits count.
 cdef struct Address:
@@ -73,19 +75,24 @@ cdef inline Address find_address(
     return address
 
 
-cdef inline Bounds* find_bounds(Address address) noexcept nogil:
+cdef inline Bounds* find_bounds(const Table* table, Address address) noexcept nogil:
     cdef int slot
+    if address.bucket.generation != table.generation:
+        return NULL
     for slot in range(BUCKET_SIZE):
         if address.bucket.checks[slot] == address.check:
             return &address.bucket.bounds[slot]
     return NULL
 
 
-cdef inline Bounds* claim_bounds(Address address) noexcept nogil:
+cdef inline Bounds* claim_bounds(const Table* table, Address address) noexcept nogil:
     # The position's own slot, or else the one that was cheapest to prove.
     cdef Bucket* bucket = address.bucket
     cdef int cheapest = 0
     cdef int slot
+    if bucket.generation != table.generation:
+        memset(bucket, 0, sizeof(Bucket))
+        bucket.generation = table.generation
     for slot in range(BUCKET_SIZE):
         if bucket.checks[slot] == address.check:
             return &bucket.bounds[slot]

@@ -93,7 +93,7 @@ cdef inline void consult_table(const Proof* proof, int beta, Choice* choice) noe
     choice.count = 0
     for index in range(count):
         child = &choice.nodes[index]
-        known = find_bounds(child.address)
+        known = find_bounds(&proof.table, child.address)
         if known != NULL and -known.upper >= beta:
             record(choice, child.move, -known.upper)
         elif known != NULL and -known.lower < beta:
@@ -148,7 +148,7 @@ cdef int prove(Proof* proof, Node* node, int beta) noexcept nogil:
     # is spent.
     cdef const Position* pos = &node.pos
     cdef Cells moves = safe_moves(pos)
-    cdef Bounds* known = find_bounds(node.address)
+    cdef Bounds* known = find_bounds(&proof.table, node.address)
     cdef uint64_t nodes_before = proof.budget.nodes
     cdef Choice choice
     if not spend_node(&proof.budget):
@@ -171,7 +171,7 @@ cdef int prove(Proof* proof, Node* node, int beta) noexcept nogil:
     node.answer = choice.best_move
 
     if has_several(moves) and not proof.budget.is_spent:
-        known = claim_bounds(node.address)
+        known = claim_bounds(&proof.table, node.address)
         known.work = max(known.work, 1 + highest_bit(proof.budget.nodes - nodes_before))
         if choice.best >= beta:
             known.lower = choice.best

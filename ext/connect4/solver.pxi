@@ -66,21 +66,19 @@ cdef class Solver:
             self.proof.rows[side] = rows_of_player(side, width, height)
         self.table_bytes = hash_mib << 20
         self.proof.table.count = self.table_bytes // sizeof(Bucket)
+        self.proof.table.buckets = <Bucket*>allocate_pages(self.table_bytes)
+        if self.proof.table.buckets == NULL:
+            raise MemoryError()
 
     def __dealloc__(self):
         free_pages(self.proof.table.buckets, self.table_bytes)
 
     def clear(self):
-        free_pages(self.proof.table.buckets, self.table_bytes)
-        self.proof.table.buckets = NULL
+        self.proof.table.generation += 1
 
     def solve(self, tuple fields, bytearray flags not None, double seconds, uint64_t nodes, report):
         cdef Node root
         cdef Interval known
-        if self.proof.table.buckets == NULL:
-            self.proof.table.buckets = <Bucket*>allocate_pages(self.table_bytes)
-            if self.proof.table.buckets == NULL:
-                raise MemoryError()
         memset(self.proof.history, 0, sizeof(self.proof.history))
         self.proof.budget = new_budget(flags, seconds, nodes)
         pack(fields, &root.pos)

@@ -116,6 +116,14 @@ def test_a_table_that_overflows_changes_no_score():
     assert_solves(Engine(hash=1), board_after("2416615552"), 4)
 
 
+def test_the_table_is_kept_until_a_new_game():
+    engine, board = Engine(hash=1), board_after("2531276566711153")
+    first = engine.solve(board)
+    assert engine.solve(board).nodes < first.nodes
+    engine.new_game()
+    assert engine.solve(board) == first
+
+
 def test_a_finished_game_has_its_score_and_no_line():
     assert Engine().solve(board_after("1212121"))[:2] == (-18, ())
 
