@@ -61,15 +61,31 @@ def test_all_four_give_one_value_with_and_without_the_table(game, seed, shallowe
     assert len(values) == 1
 
 
-@pytest.mark.parametrize("game", ["checkers", "othello", "connect4"])
+@pytest.mark.parametrize("game", ["checkers", "othello", "connect4", "cards"])
 @pytest.mark.parametrize("algorithm", TEXTBOOK)
 def test_every_line_has_the_value_that_minimax_in_python_gives_its_move(game, algorithm):
     for seed in range(3):
         board = random_position(game, seed)
-        for line in search(board, 3, algorithm, multipv=3).lines:
+        depth = min(3, GAMES[game][2])
+        for line in search(board, depth, algorithm, multipv=3).lines:
             board.push(line.pv[0])
-            assert line.score == -plain_minimax(Engine(), board, 3, ply=1)
+            assert line.score == -plain_minimax(Engine(), board, depth, ply=1)
             board.pop()
+
+
+@pytest.mark.parametrize("algorithm", TEXTBOOK)
+@pytest.mark.parametrize(
+    "board",
+    [Board(), Board("B:WK32:BK1,K6"), Board("connect4", width=4, height=4)],
+    ids=["book", "databases", "solver"],
+)
+def test_a_textbook_search_looks_nothing_up(board, algorithm):
+    depths = []
+    engine = Engine(hash=1, algorithm=algorithm)
+    engine.play(board, Limit(nodes=5000), on_info=depths.append)
+    assert [info.score for info in depths[:3]] == [
+        plain_minimax(engine, board, depth) for depth in (1, 2, 3)
+    ]
 
 
 def test_minimax_two_plies_deep_on_nine_columns_visits_ninety_positions():

@@ -1,0 +1,1 @@
+"""The searches side by side: `crownhead compare`."""
