@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from collections import Counter
 from enum import StrEnum
 from pathlib import Path
 from time import perf_counter
@@ -18,10 +19,11 @@ from crownhead import CrownheadError
 from crownhead.apps.console import progress_bar
 from crownhead.endgames import files
 from crownhead.endgames.building import Build, Estimate
-from crownhead.endgames.building.builder import available_cores
 from crownhead.endgames.catalogue import Catalogue, folders_for
 from crownhead.endgames.checking import plan_checks, run_checks
 from crownhead.endgames.material import MAX_PIECES, Material, endings_up_to, parse_material
+from crownhead.endgames.threads import available_cores
+from crownhead.endgames.timing import time_probes
 
 app = typer.Typer(
     help="Build, verify and count the endgame databases.\n\n"
@@ -69,7 +71,10 @@ def build(
 
     Example: crownhead egdb build --pieces 6
     """
-    job = Build(_chosen_endings(pieces, material), folders_for(path)[0], threads or 0)
+    folder = folders_for(path)[0]
+    if folder.exists() and not folder.is_dir():
+        raise CrownheadError(f"{folder} is not a folder")
+    job = Build(_chosen_endings(pieces, material), folder, threads or 0, _warn)
     if estimate:
         _show_estimate(job.estimate(), job)
         return
@@ -85,7 +90,13 @@ def build(
         def advance(ending: Material, share: float) -> None:
             bar.update(task, completed=100 * share, description=f"Building {ending}")
 
-        job.run(begin, advance)
+        try:
+            job.run(begin, advance)
+        except OSError as error:
+            raise CrownheadError(
+                f"{error.filename or folder}: {error.strerror}. "
+                "What is built is kept, and the same command resumes"
+            ) from None
     print(f"Done in {_duration(perf_counter() - start)}: {_sizes(job.folder)}.")
     if job.folder != files.user_folder():
         print(f"To use them: setoption name EgdbPath value {job.folder.resolve()}")
@@ -102,7 +113,7 @@ def verify(
     seed: Annotated[int, typer.Option(help="Chooses the sample.")] = 0,
     threads: Threads = None,
 ) -> None:
-    """Check every file's checksum, and values against their successors.
+    """Check every file's checksum, and a sample of values, or all, against their successors.
 
     Example: crownhead egdb verify --pieces 4 --all
     """
@@ -116,9 +127,13 @@ def verify(
             values += finding.values
             if finding.problem and finding.path not in wrong:
                 wrong.add(finding.path)
-                print(finding.problem, file=sys.stderr)
-    sound = len(catalogue.results) + len(catalogue.distances) - len(wrong)
-    print(f"{sound} files are sound, and {values:,} values agree with their successors.")
+                _warn(finding.problem)
+    paths = [*catalogue.results.values(), *catalogue.distances.values()]
+    sound = Counter(file.parent for file in paths if file not in wrong)
+    for folder in folders_for(path):
+        print(f"{folder}: {sound[folder]} sound files in use")
+    extent = "." if everything else ": a sample, where --all checks every one."
+    print(f"{values:,} values agree with their successors{extent}")
     if problems or wrong:
         cure = "delete those named, and build again" if wrong else "`egdb build` writes them again"
         raise CrownheadError(f"{problems + len(wrong)} of the files cannot be used: {cure}")
@@ -147,6 +162,21 @@ def stats(
         _print_table({material: tallies[material] for material in slices})
 
 
+@app.command()
+def bench(pieces: MostPieces = MAX_PIECES, path: Folder = None) -> None:
+    """Time a probe as the search makes it, and the look-up of a distance.
+
+    Example: crownhead egdb bench
+    """
+    for timing in time_probes(_open(path, pieces)):
+        distance = f", a distance in {timing.distance * 1e6:.0f} us" if timing.distance else ""
+        print(f"{timing.pieces} pieces: a result in {timing.result * 1e9:.0f} ns{distance}")
+
+
+def _warn(problem: str) -> None:
+    print(problem, file=sys.stderr)
+
+
 def _chosen_endings(pieces: int | None, materials: list[str] | None) -> list[Material]:
     if pieces is None and not materials:
         raise CrownheadError("say what to build: --pieces 6, or --material 4v3")
@@ -163,7 +193,7 @@ def _open(path: Path | None, pieces: int) -> Catalogue:
         raise CrownheadError(f"{path} is not a folder")
     catalogue = Catalogue(folders, pieces)
     for problem in catalogue.problems:
-        print(problem, file=sys.stderr)
+        _warn(problem)
     return catalogue
 
 

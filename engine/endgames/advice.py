@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from time import perf_counter
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
+from crownhead.control import SearchControl
+from crownhead.limit import INSTANT
 from crownhead.move import Move, Termination
 from crownhead.score import PROVED_SCORE, Score
 
@@ -65,8 +67,11 @@ def probe_move(reader: Reader, state: State, move: Move) -> tuple[Result, int | 
 class Adviser:
     """Works on its own copy of one board."""
 
-    def __init__(self, reader: Reader, board: Board, seconds: float) -> None:
+    def __init__(
+        self, reader: Reader, board: Board, seconds: float, control: SearchControl
+    ) -> None:
         self._reader = reader
+        self._control = control
         self._board = board.copy()
         self._deadline = perf_counter() + seconds
         self._seconds = seconds
@@ -86,7 +91,7 @@ class Adviser:
             return None
         verdicts.sort(key=_rank)
         if verdicts[0].score.is_proved():
-            self._reader.allow(PROGRESS_NODES, self._seconds / 2)
+            self._reader.allow(self._control.flags, max(self._seconds / 2, INSTANT), PROGRESS_NODES)
             verdicts = sorted(self._weigh_progress(verdicts), key=_rank)
         best = verdicts[0]
         is_open = best.score.is_proved() and not best.score.is_mate()

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from crownhead.endgames.catalogue import Catalogue
 from crownhead.endgames.material import Material
+from crownhead.endgames.threads import thread_pool
 from crownhead.games.checkers.fen import format_fen
 
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _ENTRIES_PER_TASK = 1 << 16
 # Neighbouring entries share their successors' tiles, so a sample is taken in stretches.
 _STRETCH = 128
+# A distance takes about so many times as long to check as a result.
+_DISTANCE_COST = 10
 
 
 class Check(NamedTuple):
@@ -39,17 +41,18 @@ class Finding(NamedTuple):
 
 
 def plan_checks(catalogue: Catalogue, sample: int | None, seed: int = 0) -> list[Check]:
-    """Checks of every entry, or of about `sample` entries in each slice."""
+    """Checks of every entry, or of about `sample` results in each slice and fewer distances."""
+    distance_sample = sample and -(-sample // _DISTANCE_COST)
     tables = [
-        (path, material, False)
+        (path, material, False, sample)
         for ending, path in catalogue.results.items()
         for material in ending.slices
-    ] + [(path, ending, True) for ending, path in catalogue.distances.items()]
+    ] + [(path, ending, True, distance_sample) for ending, path in catalogue.distances.items()]
     random = Random(seed)
     return [
         Check(path, material, distances, ranges)
-        for path, material, distances in tables
-        for ranges in _batches(material.entries, sample, random)
+        for path, material, distances, size in tables
+        for ranges in _batches(material.entries, size, random)
     ]
 
 
@@ -72,13 +75,10 @@ def run_checks(catalogue: Catalogue, checks: list[Check], threads: int) -> Itera
             values += count
         return Finding(check.path, values, None)
 
-    pool = ThreadPoolExecutor(threads)
-    try:
+    with thread_pool(threads) as pool:
         # In batches, since `map` would queue every check at once.
         for first in range(0, len(checks), 64 * threads):
             yield from pool.map(run, checks[first : first + 64 * threads])
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _batches(entries: int, sample: int | None, random: Random) -> Iterator[list[range]]:

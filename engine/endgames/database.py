@@ -8,6 +8,7 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from crownhead.control import SearchControl
 from crownhead.endgames.advice import RESULTS, Advice, Adviser, Result, probe_move
 from crownhead.endgames.catalogue import Catalogue, folders_for
 from crownhead.endgames.material import MAX_PIECES
@@ -107,6 +108,7 @@ class Endgames:
         *,
         lines: int = 1,
         seconds: float = inf,
+        control: SearchControl | None = None,
     ) -> Advice | None:
         """Rank `moves`, by default all, under the board's rules; None unless all are covered.
 
@@ -117,7 +119,8 @@ class Endgames:
         wanted = board.legal_moves if moves is None else [board.parse_move(m) for m in moves]
         reader = self._open()[1]
         with self._lock:
-            return Adviser(reader, board, seconds).advise(list(dict.fromkeys(wanted)), lines)
+            adviser = Adviser(reader, board, seconds, control or SearchControl())
+            return adviser.advise(list(dict.fromkeys(wanted)), lines)
 
     def _may_cover(self, board: Board) -> bool:
         if board.game.name != "checkers":

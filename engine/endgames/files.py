@@ -10,7 +10,7 @@ import mmap
 import os
 import struct
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -19,9 +19,8 @@ from crownhead.errors import DataFileError
 from crownhead.storage import SHIPPED_DATA, FileFormat, data_folder, replacing
 
 SHIPPED_FOLDER = SHIPPED_DATA / "endgames"
-SHIPPED_PIECES = 5
 #: Names the files that were built in a folder, so that a lost one is noticed.
-CONTENTS = "contents.txt"
+CONTENTS = "crownhead-contents.txt"
 
 RESULTS = ".wdl"
 DISTANCES = ".dtm"
@@ -93,7 +92,8 @@ def names_in(folder: Path) -> set[str]:
     return {name for name in names if name.endswith(tuple(FORMATS))}
 
 
-def record_contents(folder: Path, names: Iterable[str]) -> None:
+def record_contents(folder: Path) -> None:
+    names = names_in(folder)
     with replacing(folder / CONTENTS) as file:
         file.write("".join(f"{name}\n" for name in sorted(names)).encode())
 

@@ -22,7 +22,13 @@ def search_with(endgames: Endgames, request: Request, search: Search) -> PlayRes
     endgames.open()
     budget = request.budget.less(request.elapsed())
     seconds = SHARE_OF_TIME * (budget.target_seconds or budget.most_seconds or inf)
-    advice = endgames.advise(request.board, request.moves, lines=request.multipv, seconds=seconds)
+    advice = endgames.advise(
+        request.board,
+        request.moves,
+        lines=request.multipv,
+        seconds=seconds,
+        control=request.control,
+    )
     if advice is None:
         return search(request, endgames.address(MAX_PIECES))
     if len(advice.candidates) > 1:

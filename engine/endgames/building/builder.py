@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 from collections.abc import Callable, Iterable
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 from pathlib import Path
 
 from crownhead.endgames import files
@@ -14,27 +13,31 @@ from crownhead.endgames.building.plan import Estimate, Step, Work, estimate, pla
 from crownhead.endgames.building.solving import solve
 from crownhead.endgames.building.workshop import Workshop
 from crownhead.endgames.material import Material, with_successors
+from crownhead.endgames.threads import available_cores, thread_pool
 from crownhead.errors import CrownheadError, DataFileError
 
 #: Hears of the ending in hand, and of the share of the whole build that is done.
 Listener = Callable[[Material, float], None]
 
-_SOLVING_SHARE = 0.7
-
-
-def available_cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
+_SOLVING_SHARE = 0.55
 
 
 class Build:
     """Builds `endings`, and all that they can turn into, in `folder`.
 
     Sound files that are there already are kept, so running it again resumes or repairs a build.
+    `on_problem` hears of each file that is not sound, and so is written anew.
     """
 
-    def __init__(self, endings: Iterable[Material], folder: Path, threads: int = 0) -> None:
+    def __init__(
+        self,
+        endings: Iterable[Material],
+        folder: Path,
+        threads: int = 0,
+        on_problem: Callable[[str], None] = lambda problem: None,
+    ) -> None:
         self.folder = folder
+        self._on_problem = on_problem
         self.threads = threads or available_cores()
         self._endings = with_successors(endings)
         self._workshop = Workshop(folder)
@@ -50,6 +53,10 @@ class Build:
         """Raises CrownheadError if the disk is too small or another build runs; or OSError."""
         with self._workshop.exclusively():
             steps = self._plan()
+            # A half-solved table would count twice against the free space.
+            for step in steps:
+                if not step.is_solved:
+                    self._workshop.discard(step.work)
             cost = estimate(steps, self.threads)
             if on_estimate:
                 on_estimate(cost)
@@ -58,27 +65,26 @@ class Build:
                     f"the build needs {cost.peak_disk / 1e6:,.0f} MB of disk space, "
                     f"and {self.folder} has {free / 1e6:,.0f} MB free"
                 )
-            pool = ThreadPoolExecutor(self.threads)
-            try:
-                self._take_steps(steps, pool, on_progress or (lambda ending, share: None))
-            finally:
-                pool.shutdown(cancel_futures=True)
-            self._record_contents()
-            self._workshop.clear()
+            self._take_steps(steps, on_progress or (lambda ending, share: None))
+            files.record_contents(self.folder)
+            self._workshop.clear(self._endings)
 
     def _plan(self) -> list[Step]:
         unbuilt = [ending for ending in self._endings if not self._is_built(ending)]
         return plan_steps(unbuilt, self._workshop.is_solved)
 
     def _is_built(self, ending: Material) -> bool:
-        try:
-            for name in files.file_names(ending):
-                files.read_sections(self.folder / name, ending)
-        except DataFileError:
-            return False
-        return True
+        paths = [self.folder / name for name in files.file_names(ending)]
+        sound = 0
+        for path in filter(Path.exists, paths):
+            try:
+                files.read_sections(path, ending)
+                sound += 1
+            except DataFileError as error:
+                self._on_problem(str(error))
+        return sound == len(paths)
 
-    def _take_steps(self, steps: list[Step], pool: Executor, on_progress: Listener) -> None:
+    def _take_steps(self, steps: list[Step], on_progress: Listener) -> None:
         done, total = 0, sum(step.work.positions for step in steps)
         for work, is_solved, keep, spent in steps:
 
@@ -86,10 +92,12 @@ class Build:
                 on_progress(work.ending, (done + share * _SOLVING_SHARE * work.positions) / total)
 
             if not is_solved:
-                self._solve(work, pool, report)
+                with thread_pool(work.solving_threads(self.threads)) as pool:
+                    self._solve(work, pool, report)
             if keep:
-                self._write_files(work, pool)
-                self._record_contents()
+                with thread_pool(self.threads) as pool:
+                    self._write_files(work, pool)
+                files.record_contents(self.folder)
             for used in spent:
                 self._workshop.discard(used)
             done += work.positions
@@ -112,6 +120,3 @@ class Build:
             for section in pack_results(material, tables[material], work.distances, tally, pool)
         ]
         files.write_sections(self.folder / f"{ending}{files.RESULTS}", ending, sections)
-
-    def _record_contents(self) -> None:
-        files.record_contents(self.folder, files.names_in(self.folder))

@@ -13,6 +13,8 @@ _RESULT_BYTES = 0.014
 _DISTANCE_BYTES = 0.09
 _BASE_MEMORY = 150_000_000
 _MATRICES_PER_THREAD = 6
+# With seven kings a thread's matrices take a gigabyte, which many cores must not multiply.
+_MOST_MATRIX_MEMORY = 4_000_000_000
 
 
 class Work(NamedTuple):
@@ -42,6 +44,10 @@ class Work(NamedTuple):
     @property
     def size(self) -> int:
         return self.table_bytes * len(self.ending.slices)
+
+    def solving_threads(self, threads: int) -> int:
+        room = _MOST_MATRIX_MEMORY // (_MATRICES_PER_THREAD * self.subgame_size)
+        return max(1, min(threads, self.subgames, room))
 
     def inputs(self) -> set[Work]:
         return {Work(ending, self.distances) for ending in self.ending.successors()}
@@ -96,7 +102,7 @@ def estimate(steps: list[Step], threads: int) -> Estimate:
         if keep:
             kept += work.positions * (_RESULT_BYTES + _DISTANCE_BYTES * work.distances)
         if not is_solved:
-            busy = min(threads, work.subgames)
+            busy = work.solving_threads(threads)
             positions += work.positions
             seconds += work.positions * _NANOSECONDS[work.distances] / 1e9 / busy
             scratch += work.size

@@ -5,16 +5,15 @@ from __future__ import annotations
 import errno
 import mmap
 import os
-import shutil
 import struct
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from crownhead.endgames.building.plan import Work
-from crownhead.endgames.files import Tally, checksum_of
+from crownhead.endgames.files import CONTENTS, Tally, checksum_of
 from crownhead.endgames.material import Material
 from crownhead.errors import CrownheadError, DataFileError
 from crownhead.storage import FileFormat
@@ -41,8 +40,10 @@ class Workshop:
                 _lock(lock)
             except (BlockingIOError, PermissionError):
                 raise CrownheadError(f"another build is running in {self._databases}") from None
-            for leftover in self._databases.glob("*.partial"):
-                leftover.unlink()
+            # The folder may hold the user's own files too.
+            for ours in ("?m?k-?m?k.???", CONTENTS):
+                for leftover in self._databases.glob(f"{ours}.*.partial"):
+                    leftover.unlink()
             self._folder.mkdir(exist_ok=True)
             yield
 
@@ -55,7 +56,6 @@ class Workshop:
 
     def create(self, work: Work) -> Tables:
         """Claim the disk space first: a full disk is an error here, and a crash once mapped."""
-        self.discard(work)
         try:
             with self._path(work).open("w+b", buffering=0) as file:
                 _allocate(file, work.size)
@@ -73,7 +73,11 @@ class Workshop:
         with self._path(work).open("rb") as file:
             numbers = [checksum_of(file), *(number for tally in tallies for number in tally)]
         receipt = _RECEIPT.pack(struct.pack(f"<{len(numbers)}Q", *numbers))
-        self._receipt_path(work).write_bytes(receipt)
+        try:
+            self._receipt_path(work).write_bytes(receipt)
+        except OSError as error:
+            error.filename = str(self._receipt_path(work))
+            raise
 
     def tallies(self, work: Work) -> list[Tally]:
         numbers, step = self._receipt(work)[1:], len(Tally._fields)
@@ -83,8 +87,13 @@ class Workshop:
         self._receipt_path(work).unlink(missing_ok=True)
         self._path(work).unlink(missing_ok=True)
 
-    def clear(self) -> None:
-        shutil.rmtree(self._folder)
+    def clear(self, endings: Iterable[Material]) -> None:
+        """Other endings' tables stay, since a larger build may yet resume from them."""
+        for ending in endings:
+            for distances in (True, False):
+                self.discard(Work(ending, distances))
+        with suppress(OSError):
+            self._folder.rmdir()
 
     def _path(self, work: Work) -> Path:
         return self._folder / f"{work.ending}.{'bytes' if work.distances else 'bits'}"

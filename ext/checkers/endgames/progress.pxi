@@ -4,6 +4,8 @@
 cdef enum:
     PROGRESS_NOTES = 1 << 17
     NEVER = 30000
+    # So near the limit, a search costs less than the probe that would spare it.
+    UNPROBED_PLIES = 3
 
 cdef struct ProgressNote:
     uint32_t check
@@ -12,38 +14,65 @@ cdef struct ProgressNote:
 cdef struct Progress:
     Lookup* lookup
     ProgressNote* notes
-    int64_t nodes_left
-    double deadline
+    Budget budget
+
+
+cdef inline bint winner_progresses(
+    Progress* search, const Position* pos, const Move* moves, int count, int plies
+) noexcept nogil:
+    cdef Position child
+    cdef int i
+    for i in range(count):
+        play(pos, moves[i], &child)
+        if not child.reversible_plies and result_of(search.lookup, &child) == LOST:
+            return True
+    for i in range(count):
+        play(pos, moves[i], &child)
+        if not child.reversible_plies:
+            continue
+        if plies <= UNPROBED_PLIES:
+            if (progresses(search, &child, False, plies - 1)
+                    and result_of(search.lookup, &child) == LOST):
+                return True
+        elif (result_of(search.lookup, &child) == LOST
+              and progresses(search, &child, False, plies - 1)):
+            return True
+    return False
+
+
+cdef inline bint loser_gives_way(
+    Progress* search, const Position* pos, const Move* moves, int count, int plies
+) noexcept nogil:
+    cdef Position child
+    cdef int i
+    for i in range(count):
+        play(pos, moves[i], &child)
+        if child.reversible_plies and not progresses(search, &child, True, plies - 1):
+            return False
+    return True
 
 
 cdef bint progresses(Progress* search, const Position* pos, bint winning, int plies) noexcept nogil:
     """Whether the winner, who is the mover if `winning`, forces progress within `plies`."""
     cdef Move moves[MAX_MOVES]
-    cdef Position child
-    cdef int count = generate(pos, moves), i
-    if not count or plies <= 0:
-        return not count
+    if plies <= 0:
+        return not winning and not has_moves(pos)
     cdef uint64_t key = position_key(pos)
+    cdef uint32_t check = <uint32_t>(key >> 32) << 2 | 2 | winning
     cdef ProgressNote* slot = &search.notes[key % PROGRESS_NOTES]
-    cdef ProgressNote note = slot[0]
-    if note.check != <uint32_t>(key >> 32 | 1):
-        note = ProgressNote(key >> 32 | 1, 0, NEVER)
+    cdef ProgressNote note = slot[0] if slot.check == check else ProgressNote(check, 0, NEVER)
     if plies <= note.fails_in or plies >= note.succeeds_in:
         return plies >= note.succeeds_in
-    search.nodes_left -= 1
-    if search.nodes_left % 128 == 0 and now() > search.deadline:
-        search.nodes_left = -1
+    if not spend_node(&search.budget):
+        return False
 
-    cdef bint success = not winning
-    for i in range(count):
-        play(pos, moves[i], &child)
-        if winning and result_of(search.lookup, &child) != LOST:
-            continue
-        success = not child.reversible_plies or progresses(search, &child, not winning, plies - 1)
-        if search.nodes_left < 0:
-            return False
-        if success == winning:
-            break
+    cdef int count = generate(pos, moves)
+    cdef bint success = (
+        winner_progresses(search, pos, moves, count, plies) if winning
+        else loser_gives_way(search, pos, moves, count, plies)
+    )
+    if search.budget.is_spent:
+        return False
     if success:
         note.succeeds_in = plies
     else:

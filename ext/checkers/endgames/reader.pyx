@@ -1,10 +1,11 @@
 """Opens the compressed tables, and answers for any position that they cover."""
 
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport abs
 from libc.string cimport memcpy, memset
 
 from crownhead.ext.bits cimport count_bits, mix
+from crownhead.ext.checkers.counting cimport has_moves
 from crownhead.ext.checkers.endgames.index cimport (
     MATERIALS, Place, init_numbering, material_code, place_of,
 )
@@ -16,6 +17,7 @@ from crownhead.ext.checkers.notation cimport pack, unpack
 from crownhead.ext.checkers.rules cimport (
     MAX_MOVES, Move, Position, generate, play, position_key, set_up,
 )
+from crownhead.ext.search.budget cimport Budget, new_budget, raise_if_interrupted, spend_node
 from crownhead.ext.search.contract cimport DRAWN, LOST, UNKNOWN, WON
 from crownhead.ext.system cimport now
 
@@ -118,6 +120,7 @@ cdef class Reader:
     cdef Tables tables
     cdef Lookup lookup
     cdef Progress progress
+    cdef View flags
     cdef list views
     cdef dict groups
 
@@ -166,7 +169,7 @@ cdef class Reader:
                 return i
         return None
 
-    def allow(self, int64_t nodes, double seconds):
+    def allow(self, flags, double seconds, uint64_t nodes):
         """Set the budget that the following calls of `progress_within` share."""
         if not self.progress.notes:
             self.progress.notes = <ProgressNote*>reserve(
@@ -174,7 +177,8 @@ cdef class Reader:
             )
         memset(self.progress.notes, 0, PROGRESS_NOTES * sizeof(ProgressNote))
         self.progress.lookup = &self.lookup
-        self.progress.nodes_left, self.progress.deadline = nodes, now() + seconds
+        self.flags = View(flags)
+        self.progress.budget = new_budget(<const char*>self.flags.buffer.buf, seconds, nodes)
 
     def progress_within(self, tuple fields, bint winning, int plies):
         """Whether the winner forces a capture, a man's move or the end within `plies`, and keeps
@@ -184,7 +188,8 @@ cdef class Reader:
         pack(fields, &pos)
         with nogil:
             success = progresses(&self.progress, &pos, winning, plies)
-        return None if self.progress.nodes_left < 0 else success
+        raise_if_interrupted()
+        return None if self.progress.budget.is_spent else success
 
     def check(self, tuple material, bint distance, uint64_t first, uint64_t stop):
         """Compare a range of entries with their successors.
@@ -205,14 +210,34 @@ cdef class Reader:
                         break
         return compared, unpack(&pos) if verdict == 0 else None
 
+    def scatter(self, tuple material, Py_ssize_t count):
+        """The fields of that many calm positions, from all over a slice."""
+        cdef Grid grid
+        cdef Position pos
+        cdef uint64_t attempt = 0
+        cdef list found = []
+        init_grid(&grid, material, -1, self.views, self.groups)
+        while len(found) < count:
+            attempt += 1
+            if position_at(&grid, mix(attempt, 0) % (grid.rows * grid.columns), &pos):
+                if is_calm(&pos):
+                    found.append(unpack(&pos))
+        return found
+
     def time_probes(self, list positions, int rounds):
         """Probe as the search does. Returns the seconds taken, and how many were answered."""
         cdef list views = []
         cdef size_t count = len(positions), i, answered = 0
+        cdef int result = UNKNOWN
         cdef Position* packed = <Position*>reserve(views, count * sizeof(Position))
         for i in range(count):
             pack(positions[i], &packed[i])
         cdef double start = now()
-        for i in range(count * rounds):
-            answered += probe_result(&self.lookup.library.base, &packed[i % count]) != UNKNOWN
+        for _ in range(rounds):
+            for i in range(count):
+                # Each waits for the one before, as in a search: the shift gives 0.
+                result = probe_result(
+                    &self.lookup.library.base, &packed[i + ((result + 1) >> 8)]
+                )
+                answered += result != UNKNOWN
         return now() - start, answered

@@ -99,3 +99,16 @@ def test_a_disk_that_is_too_small_is_refused_at_once(tmp_path, monkeypatch):
 def test_two_builds_do_not_share_a_folder(tmp_path):
     with Workshop(tmp_path).exclusively(), pytest.raises(CrownheadError, match="another build"):
         Build(endings_up_to(2), tmp_path).run()
+
+
+def test_a_smaller_build_keeps_what_a_larger_one_will_resume_from(tmp_path):
+    interrupt(tmp_path, 0.6)
+    three_pieces = [*tmp_path.glob("unfinished/0m2k-*.receipt")]
+    Build(endings_up_to(2), tmp_path).run()
+    assert three_pieces
+    assert all(path.exists() for path in three_pieces)
+
+
+def test_many_cores_do_not_multiply_the_memory_of_seven_kings():
+    work = plan.Work(Material(0, 4, 1, 3), distances=False)
+    assert (work.solving_threads(2), work.solving_threads(64)) == (2, 3)

@@ -1,0 +1,54 @@
+"""Times the databases' answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from random import Random
+from time import perf_counter
+from typing import NamedTuple
+
+from crownhead.endgames.catalogue import Catalogue
+from crownhead.endgames.material import Material
+
+_POSITIONS = 100_000
+_ROUNDS = 10
+_DISTANCE_POSITIONS = 1000
+
+
+class Timing(NamedTuple):
+    """The mean seconds of a probe as the search makes it, and of a distance, if there are any."""
+
+    pieces: int
+    result: float
+    distance: float | None
+
+
+def time_probes(catalogue: Catalogue) -> Iterator[Timing]:
+    """For each count of pieces, on positions scattered over its most even material.
+
+    Those tables are the largest, and a search's probes are less scattered, so this errs high.
+    """
+    for pieces in sorted({material.pieces for material in catalogue.tallies}):
+        slices = [material for material in catalogue.tallies if material.pieces == pieces]
+        least = min(map(_lead, slices))
+        yield _time_slices(catalogue, [material for material in slices if _lead(material) == least])
+
+
+def _lead(material: Material) -> int:
+    return abs(material.men + material.kings - material.other_men - material.other_kings)
+
+
+def _time_slices(catalogue: Catalogue, slices: list[Material]) -> Timing:
+    reader, total = catalogue.reader(), sum(material.positions for material in slices)
+    positions = [
+        fields
+        for material in slices
+        for fields in reader.scatter(tuple(material), _POSITIONS * material.positions // total)
+    ]
+    Random(0).shuffle(positions)
+    reader.time_probes(positions, 1)  # brings the mapped pages in
+    seconds, probes = reader.time_probes(positions, _ROUNDS)
+    start = perf_counter()
+    decided = sum(reader.plies(fields) is not None for fields in positions[:_DISTANCE_POSITIONS])
+    distance = (perf_counter() - start) / decided if decided else None
+    return Timing(slices[0].pieces, seconds / probes, distance)
