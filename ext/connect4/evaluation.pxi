@@ -103,6 +103,8 @@ cdef inline int move_hint(const Position* pos, Move move) noexcept nogil:
         return WIN_HINT
     if overlap(stone, pos.other_threats):
         return BLOCK_HINT
+    if not is_quiet(pos):
+        return 0
     if overlap(forward(stone, 1), pos.other_threats):
         return -BLOCK_HINT
     # The open lines that the stone would join or block.
