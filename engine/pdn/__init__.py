@@ -10,11 +10,13 @@ from crownhead.pdn.positions import read_games
 from crownhead.pdn.reader import parse, read
 from crownhead.pdn.record import Line, Node, Record
 from crownhead.pdn.scanner import MAX_NESTING, MAX_RECORD_LENGTH
+from crownhead.pdn.syntax import MAX_VARIATIONS
 from crownhead.pdn.writer import dumps
 
 __all__ = [
     "MAX_NESTING",
     "MAX_RECORD_LENGTH",
+    "MAX_VARIATIONS",
     "Line",
     "Node",
     "Record",

@@ -9,8 +9,8 @@ from crownhead.games.checkers.moves import row_and_column, square_at
 # Word processors put any of these in place of a hyphen.
 DASHES = "-\u00ad\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
 HYPHENS = str.maketrans(dict.fromkeys(DASHES, "-"))
-_SEPARATOR = f"[{DASHES}xX\u00d7\u0445]"
-_HALF = "(?:1/2|\u00bd)"
+_SEPARATOR = f"(?:--|[{DASHES}xX\u00d7\u0445])"
+_HALF = r"(?:1/2|\u00bd|0\.5)"
 
 MOVE = (
     rf"(?>[0-9]{{1,2}}(?:(?::|[ \xa0]?{_SEPARATOR}[ \xa0]{{0,2}})[0-9]{{1,2}}){{1,16}})(?![0-9/])"
@@ -27,7 +27,7 @@ _TAG_NAMES = {
     name.lower(): name
     for name in ("Event", "Site", "Date", "Round", "Black", "White", "Result", "GameType", "FEN")
 }
-_WHOLE_RESULT = re.compile(RESULT)
+_WHOLE_RESULT = re.compile(f"{RESULT}|(?i:drawn?)")
 _SQUARE = re.compile("[a-h][1-8]|[0-9]+")
 
 

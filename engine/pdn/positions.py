@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from crownhead.board import Board
 from crownhead.errors import InvalidFenError
@@ -12,17 +14,18 @@ from crownhead.games import GAME_NAMES
 from crownhead.pdn.notation import DASHES, HYPHENS
 from crownhead.pdn.reader import read_records
 from crownhead.pdn.record import Record
-from crownhead.pdn.scanner import MAX_RECORD_LENGTH
 from crownhead.text import Source, read_blocks, source_name, split_lines
 
+_SNIFFED_LENGTH = 1 << 16
 _TAG_OR_SETUP = re.compile(r'(?:\[\s*+\w++|/ ?FEN)\s*+["\u201c\u201d\u201e]')
 _NUMBERED_MOVE = re.compile(rf"\s*+(?:[0-9]++\.[\s.]*+)?[0-9]++[{DASHES}xX][0-9]++(?![{DASHES}])")
 _CHECKERS_FEN = re.compile(r"(?<![^\s,])[BW?]\s*+:\s*+[BW](?![a-jl-z])", re.IGNORECASE)
 # A column of a table, or what stands before a remark. A semicolon between squares is a slip.
 _CELL = re.compile(r'(?:[^\t;|"\u201c\u201d#%]|(?<=[0-9]);(?=K?[0-9]))++')
 _AROUND_A_NAME = ' \t;|"\u201c\u201d#%,:.-'
-_NOTHING = re.compile(r'\s*+[#%].*|[\s,;|"=_*~-]*+')
+_NOTHING = re.compile(r'\s*+[#%].*|[\s,;:|"=_*~`-]*+')
 _WORD = re.compile(r"\b(?:[A-Za-z][a-z]{3,}|fen|FEN)\b")
+_SQUARES = re.compile(r"[0-9],\s*K?[0-9]+,|:[BW]K?[0-9]")
 _COMMENT = re.compile(r"\{[^}]*+\}?")
 
 
@@ -38,7 +41,7 @@ def read_games(source: Source, game: str | Board | None = "checkers") -> Iterato
     for block in blocks:
         head += block
         listed = _game_listed(head.rpartition("\n")[0], games)
-        if listed is not None or len(head) > MAX_RECORD_LENGTH:
+        if listed is not None or len(head) >= _SNIFFED_LENGTH:
             break
     else:
         listed = _game_listed(head, games)
@@ -63,7 +66,7 @@ def _game_listed(text: str, games: Sequence[str]) -> str | None:
         if _TAG_OR_SETUP.search(line):
             return ""
         for game in games:
-            if _find_position(line, game) or (game == "checkers" and _fen_cell(line, game)):
+            if any(game == "checkers" or _is_position(c, game) for c in _cells(line, game)):
                 return game
         if "checkers" in games and _NUMBERED_MOVE.match(line):
             return ""
@@ -74,48 +77,83 @@ def _cells(line: str, game: str) -> list[str]:
     """The parts of a line that may be a position."""
     cells = _CELL.findall(line)
     if game != "checkers":
-        return [line, *cells]
+        return [line, *cells, *line.split(",")]
     return [cell[start.start() :] for cell in cells if (start := _CHECKERS_FEN.search(cell))]
 
 
-def _fen_cell(line: str, game: str) -> str | None:
+def _position_in(line: str, game: str) -> str | None:
     """The part of a line that is meant as a position, though it may be a faulty one."""
     cells = _cells(line, game)
-    if game != "checkers":
-        cells = [cell for cell in cells if not _WORD.search(cell)]
-    return max(cells, key=len, default=None)
+    if sound := next((cell for cell in cells if _is_position(cell, game)), None):
+        return sound
+    faulty = (cell for cell in cells if game == "checkers" or not _WORD.search(cell))
+    return max(faulty, key=len, default=None)
 
 
-def _find_position(line: str, game: str) -> str | None:
-    for cell in _cells(line, game):
+def _is_position(text: str, game: str) -> bool:
+    try:
+        Board(game, text)
+    except InvalidFenError:
+        return False
+    return True
+
+
+class _Table(NamedTuple):
+    """The layout that a row of column names gives to the rows below it."""
+
+    delimiter: str
+    names: list[str]
+
+    @classmethod
+    def headed_by(cls, line: str) -> _Table | None:
+        for delimiter in "\t;,|":
+            names = [name.strip(' "').lower() for name in line.split(delimiter)]
+            if len(names) > 1 and "fen" in names:
+                return cls(delimiter, names)
+        return None
+
+    def read(self, line: str) -> tuple[str, str]:
+        """The position in a row, and its name."""
         try:
-            Board(game, cell)
-        except InvalidFenError:
-            continue
-        return cell
-    return None
+            [cells] = csv.reader([line], delimiter=self.delimiter, skipinitialspace=True)
+        except csv.Error as error:
+            raise InvalidFenError(f"the row cannot be read: {error}") from None
+        # A table that was typed has no quotes to keep the commas of a FEN together.
+        start = self.names.index("fen")
+        end = start + max(len(cells) - len(self.names), 0) + 1
+        cells[start:end] = [self.delimiter.join(cells[start:end])]
+        row = dict(zip(self.names, cells, strict=False))
+        name = next((row[column] for column in ("name", "title", "event") if column in row), "")
+        return row.get("fen", "").translate(HYPHENS), " ".join(name.split())
 
 
 def _read_positions(lines: Iterator[str], game: str) -> Iterator[Record]:
-    index = 0
+    index, table = 0, None
     for number, line in enumerate(lines, 1):
-        plain = line.translate(HYPHENS)
-        if _NOTHING.fullmatch(plain):
+        if _NOTHING.fullmatch(line.translate(HYPHENS)):
             continue
-        cell = _find_position(plain, game) or _fen_cell(plain, game)
-        if cell is None and index == 0 and not re.search(r"[0-9],\s*K?[0-9]+,|:[BW]K?[0-9]", line):
-            continue  # a title, or the names of the columns
+        if index == 0 and _is_heading(line.translate(HYPHENS), game):
+            table = _Table.headed_by(line) or table
+            continue
         index += 1
         record = Record(fen=None, game=game, index=index)
         try:
-            record.fen = Board(game, cell or plain.strip()).fen()
+            fen, name = table.read(line) if table else _read_line(line, game)
+            record.tags = {"Event": name} if name else {}
+            record.fen = Board(game, fen).fen()
         except InvalidFenError as error:
             record.error = f"record {index}, line {number}: {error}"
-        if cell and (name := _name_beside(line, plain.index(cell), len(cell))):
-            record.tags["Event"] = name
         yield record
 
 
-def _name_beside(line: str, start: int, length: int) -> str:
-    names = (part.strip(_AROUND_A_NAME) for part in (line[:start], line[start + length :]))
-    return next((" ".join(name.split()) for name in names if any(map(str.isalpha, name))), "")
+def _is_heading(line: str, game: str) -> bool:
+    return not (_position_in(line, game) or _SQUARES.search(line))
+
+
+def _read_line(line: str, game: str) -> tuple[str, str]:
+    """The position on a line, and the first words beside it."""
+    plain = line.translate(HYPHENS)
+    fen = _position_in(plain, game) or plain
+    start = plain.index(fen)
+    names = (part.strip(_AROUND_A_NAME) for part in (line[:start], line[start + len(fen) :]))
+    return fen, next((" ".join(name.split()) for name in names if any(map(str.isalpha, name))), "")

@@ -16,11 +16,16 @@ MAX_NESTING = 64
 # On a line too long to hold, a token is matched only with this much text in sight.
 _LOOKAHEAD = 1 << 14
 _QUOTES = '"\u201c\u201d\u201e'
-_TAG_OPENING = rf"\[[^\S\n]*+([^\W\d][\w-]*+)[^\S\n]*+[{_QUOTES}]"
+_TAG_NAME = r"\[[^\S\n]*+([^\W\d][\w-]*+)[^\S\n]*+"
+# A tag without its quotes must not pass for a heading, or its game would start from elsewhere.
+_UNQUOTED_TAG = r"\[ *+(?i:FEN|GameType|Result|Event|Site|Date|Round) "
+_TAG_OPENING = rf"(?:{_TAG_NAME}(?:[{_QUOTES}]|(?<= )['\u2018])|{_UNQUOTED_TAG})"
 # The second form takes a value whose quotes or final backslash were not escaped.
 _TAG = re.compile(
-    rf'{_TAG_OPENING}(?:((?>(?:[^"\\\n]++|\\.)*))"|(.*?)[{_QUOTES}])[^\S\n]*+\]',
+    rf'{_TAG_NAME}[{_QUOTES}](?:((?>(?:[^"\\\n]++|\\.)*))"|(.*?)[{_QUOTES}])[^\S\n]*+\]',
 )
+# What follows a move number: a dot, or before a move also `)`, `:` or nothing.
+_NUMBER_END = rf"(?: ?[.\u2026]|[):]?(?=[ \t]++[0-9]{{1,2}}[{DASHES}xX][0-9]))"
 _ESCAPE = re.compile(r'\\(["\\])')
 _TAG_LINE = re.compile(rf"\n[^\S\n]*+{_TAG_OPENING}")
 _END_OF_TAGS = re.compile(r"\n[^\S\n]*+[^\s\[]")
@@ -30,9 +35,9 @@ _NEXT_TAG = re.compile(_TAG_OPENING)
 def _token_pattern(blank: str, move: str) -> re.Pattern[str]:
     # Move numbers are skipped, but for the first, which may begin a new game.
     return re.compile(
-        rf"(?>(?:[^\S\n]++|(?!1\b)[0-9]{{1,5}}+ ?[.\u2026]|[.\u2026{blank}]++|%.*+)*)(?:"
+        rf"(?>(?:[^\S\n]++|(?!1\b|0\.5)[0-9]{{1,5}}+{_NUMBER_END}|[.\u2026{blank}]++|%.*+)*)(?:"
         rf"(?P<result>{RESULT}|\*)"
-        r"|(?P<first>1 ?[.\u2026][ .\u2026]*+)"
+        rf"|(?P<first>1{_NUMBER_END}[ .\u2026]*+)"
         rf"|(?P<move>{move})"
         r"|(?P<newline>\n)"
         rf"|(?P<tag>(?={_TAG_OPENING}))"
@@ -101,21 +106,23 @@ class Scanner:
 
     def _scan_record(self) -> RawRecord | None:
         record = RawRecord(self._line)
+        in_tags = False
         try:
             if not self._skip_titles(record):
                 return None
+            in_tags = True
             if self._scan_tags(record):
+                in_tags = False
                 self._scan_body(record)
         except PdnError as error:
             record.tokens.append(("error", error.cause, error.line))
-            self._skip_record(in_tags=not record.tokens[:-1] and self._is_at_tag())
+            self._skip_record(in_tags and self._is_at_tag())
         return record
 
     def _skip_titles(self, record: RawRecord) -> bool:
         """Go to where a record begins, keeping the comments on the way. False at the end."""
+        self._limit = self._position + MAX_RECORD_LENGTH
         while True:
-            if not record.tokens:
-                self._limit = self._position + MAX_RECORD_LENGTH
             if not (match := self._peek(_CHECKERS_TOKEN)):
                 return False
             record.line = self._line
@@ -142,7 +149,7 @@ class Scanner:
                 continue
             if not (tag := self._match_tag()):
                 text = self._rest_of_line()
-                cause = f'the tag {quote(text.rstrip())} is not closed; write [Name "value"]'
+                cause = f'the tag {quote(text.rstrip())} cannot be read; write [Name "value"]'
                 record.tokens.append(("error", cause, self._line))
                 self._position = self._text.index("\n", self._position)
                 continue
@@ -222,7 +229,7 @@ class Scanner:
         return tag is not None and self._text.find("{", tag.end(), end) >= 0
 
     def _is_at_tag(self) -> bool:
-        return _NEXT_TAG.match(self._text, self._position) is not None
+        return any(tag.match(self._text, self._position) for tag in (_NEXT_TAG, _TAG_LINE))
 
     def _skip_record(self, in_tags: bool) -> None:
         """Go to the next line that opens a record with a tag."""
@@ -277,7 +284,7 @@ class Scanner:
 
 def _begins_game(number: str, moves: int, depth: int) -> bool:
     """Whether this move number 1 starts the next game of a list that has no results."""
-    return depth == 0 and moves > 1 and number.replace(" ", "") == "1."
+    return depth == 0 and moves > 1 and number.replace(" ", "") in ("1.", "1)", "1:", "1")
 
 
 def _title(line: str) -> str:

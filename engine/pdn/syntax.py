@@ -9,6 +9,8 @@ from crownhead.pdn.notation import DASHES, MARKS
 from crownhead.pdn.record import Line, Node
 from crownhead.pdn.scanner import PdnError, Token
 
+MAX_VARIATIONS = 1000
+
 
 @dataclass(slots=True)
 class WrittenLine(Line):
@@ -17,6 +19,8 @@ class WrittenLine(Line):
     #: Where in the file each of `nodes` stands.
     line_numbers: list[int] = field(default_factory=list)
     line_number: int = 0
+    #: How many parentheses have opened since its last move.
+    branches: int = 0
 
 
 def build_tree(tokens: list[Token], main: WrittenLine) -> None:
@@ -33,8 +37,12 @@ def build_tree(tokens: list[Token], main: WrittenLine) -> None:
                     _attach(remarks, line)
                 line.nodes.append(Node(text))
                 line.line_numbers.append(number)
+                line.branches = 0
             elif kind == "open":
                 _attach(remarks, line)
+                line.branches += 1
+                if line.branches > MAX_VARIATIONS:
+                    raise PdnError(f"a move has more than {MAX_VARIATIONS:,} variations", number)
                 parents.append(line)
                 line = WrittenLine(line_number=number)
             elif kind == "close":

@@ -80,7 +80,8 @@ def suspected_variant(tags: Mapping[str, str], tokens: Sequence[Token]) -> str |
     # One such number is more likely a slip of the pen.
     if sum(number in _SQUARES_OF_LARGER_BOARD for number in numbers) > 1 or "-50" in fen:
         return "it has squares above 32, as in international draughts (10x10)"
-    if not fen and squares and squares[0] in _WHITES_HOME:
+    first_kind = next((kind for kind, _, _ in tokens if kind in ("move", "word")), "")
+    if not fen and first_kind == "move" and squares[0] in _WHITES_HOME:
         return "White moves first, as in international or Italian draughts"
     return None
 

@@ -25,6 +25,9 @@ def test_a_list_of_positions_gives_a_record_a_line():
         ("Payne's draw: W:W31,32:B1", "Payne's draw"),
         ("name\tfen\twinner\nGould's #1\tW:W31,32:B1\twhite", "Gould's #1"),
         ('name,fen,year\n,,\n"Draw, by Payne","W:W31,32:B1",1756', "Draw, by Payne"),
+        ("id,name,fen,year\n1,Payne,W:W31,32:B1,5", "Payne"),
+        ("FEN;Rank\nW:W31,32:B1;5", None),
+        ("| Name | FEN |\n|:--|--|\n| Payne | W:W31,32:B1 |", "Payne"),
         ("fen;name\nW:W31,32:B1;Payne", "Payne"),
     ],
 )

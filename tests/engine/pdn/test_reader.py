@@ -34,6 +34,9 @@ class Pieces:
         "1. 11-15 22-18 2. 15x22 25x18",
         "11-15 22-18 15x22 25x18",
         "11-15, 22-18; 15x22,\n25x18.",
+        "1) 11--15 22-18\n2) 15x22 25x18",
+        "1\t11-15\t22-18\n2\t15x22\t25x18",
+        "[White to move second]\n1: 11-15 22-18 2: 15x22 25x18",
         "1.11x15 22x18 2.15-22 25-18 *",
         "1. 11-15 22-18 2. 15X22 25\u00d718",
         "1. 11\u201315 22 \u2014 18 2. 15:22 25 x 18",
@@ -65,6 +68,8 @@ def test_every_spelling_gives_the_same_moves(text):
         ("11-15 0\u20132", "0-1"),
         ("11-15 1-1", "1/2-1/2"),
         ("11-15 \u00bd-\u00bd", "1/2-1/2"),
+        ("11-15 0.5-0.5", "1/2-1/2"),
+        ('[Result "Drawn"] 11-15 *', "1/2-1/2"),
         ("11-15 0-0", "0-0"),
         ("11-15", "*"),
         ('[result "0-1"] 11-15 *', "0-1"),
@@ -136,6 +141,7 @@ def test_a_jump_that_stays_ambiguous_is_refused_with_both_readings():
     [
         "11-15 22-18 1-0 9-13 21-17 0-1",
         "1. 11-15 22-18\n1. 9-13 21-17",
+        "1) 11-15 22-18\n1) 9-13 21-17",
         '[Event "a"] 11-15 22-18 [Event "b"] 9-13 21-17',
         '[Event "a"]\n11-15 22-18 *\nGame 2\n[Event "b"]\n9-13 21-17',
     ],
@@ -171,6 +177,8 @@ BAD_RECORDS = {
     '1. 11-15 /FEN "B:W40:B1"/': "the set-up cannot be used",
     "11-15 " + "(11-15 " * (MAX_NESTING + 1): f"more than {MAX_NESTING} deep",
     "11-15 " + "(" * 4 * MAX_RECORD_LENGTH: f"more than {MAX_NESTING} deep",
+    "11-15 " + "(9-13)" * (pdn.MAX_VARIATIONS + 1): "more than 1,000 variations",
+    f'[Site "{"x" * 90}"]\n' * 12_000 + "11-15": "longer than",
     "11-15 {" + "x" * 2 * MAX_RECORD_LENGTH + "}": "longer than",
     "11-15 " + "x" * 2 * MAX_RECORD_LENGTH: "longer than",
     '[Site "' + "x" * 2 * MAX_RECORD_LENGTH + '"]\n[Date ""]\n11-15': "longer than",
@@ -192,6 +200,15 @@ def test_a_bad_record_is_named_and_costs_no_other(body, after):
     assert last.tags == {"Event": "good"}
 
 
+@pytest.mark.parametrize("tag", ["[FEN B:W32:B11]", "[FEN 'B:W32:B11']", "[Black 'Ann']"])
+def test_a_tag_without_its_quotes_is_not_passed_over_as_a_title(tag):
+    assert 'write [Name "value"]' in only(f"{tag}\n1. 11-15 *").error
+
+
+def test_a_mistyped_first_move_is_not_blamed_on_another_variant():
+    assert "English" not in only("1. 11-l5 22-18").error
+
+
 def test_a_bad_record_keeps_its_legal_moves():
     assert only("11-15 22-18 9-13 18x11").moves == ["11-15", "22-18"]
     assert only("11-15 (9-18) 22-18").moves == ["11-15", "22-18"]
@@ -206,6 +223,12 @@ def test_variations_may_nest_up_to_the_limit():
 def test_text_without_a_game_is_an_error_but_an_empty_file_is_not():
     assert "this is not PDN" in only("Dear Marion,\nthank you for the 2 books.").error
     assert list(pdn.parse(" \n\n")) == []
+
+
+def test_endless_prose_is_refused_without_costing_the_game_after_it():
+    prose, game = pdn.parse(f"{'x' * 999}\n" * 2000 + GOOD)
+    assert "longer than" in prose.error
+    assert (game.moves, game.error) == (SINGLE_CORNER, None)
 
 
 def test_english_games_that_pydraughts_tags_as_international_are_read():
@@ -235,7 +258,7 @@ def test_memory_stays_flat_in_an_endless_file(game):
 FRAGMENTS = [
     *SINGLE_CORNER, *"{}()[]*%/\n\n\n\"!", "1.", "1...", "1-0", "$3", "word", "a1",
     "c3-d4", "10x26", '[Event "x"]', FORK, '[FEN "?:W32:B1"]', '/FEN "B:W18:B14"/', "14x23",
-    '[Game "checkers"]',
+    '[Game "checkers"]', "2", "2)", "[FEN ",
 ]  # fmt: skip
 
 
