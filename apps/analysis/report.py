@@ -103,7 +103,9 @@ def _position_fields(game: Game, place: int) -> dict[str, Any]:
         "verdict": "forced" if position.forced else position.verdict.value,
         "mark": mark(position),
         "comment": game.record.nodes[place].comment if position.played else "",
-        "candidates": [_candidate_fields(c, LINE_PLIES if position.played else None) for c in shown],
+        "candidates": [
+            _candidate_fields(c, LINE_PLIES if position.played else None) for c in shown
+        ],
     }
 
 
