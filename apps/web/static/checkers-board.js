@@ -7,10 +7,11 @@ class CheckersBoard {
   static HOP_MS = 170;
 
   /** Black is at the top, as in the books, unless `flipped`. */
-  constructor(parent, { flipped = false, numbers = true } = {}) {
+  constructor(parent, { flipped = false, numbers = true, hopMs = CheckersBoard.HOP_MS } = {}) {
     const { CELL, FRAME } = CheckersBoard;
     const size = 8 * CELL + 2 * FRAME;
     this.flipped = flipped;
+    this.hopMs = hopMs;
     /** Square number to its `rect`, and to the piece on it. */
     this.squares = new Map();
     this.pieces = new Map();
@@ -92,16 +93,19 @@ class CheckersBoard {
     this.show(fen, { lastMove: move, arrows });
     const mover = this.pieces.get(path.at(-1));
     if (!mover || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    const { HOP_MS } = CheckersBoard;
+    const { hopMs } = this;
     for (const [square, piece] of before) {
       if (square === path[0] || this.pieces.has(square)) continue;
-      const delay = (this.hopOver(square, path) + 0.6) * HOP_MS;
+      const delay = (this.hopOver(square, path) + 0.6) * hopMs;
       this.layers.pieces.append(piece);
-      piece.animate({ opacity: [1, 0] }, { delay, duration: HOP_MS, fill: "forwards" }).onfinish = () => piece.remove();
+      piece.animate({ opacity: [1, 0] }, { delay, duration: hopMs, fill: "forwards" }).onfinish = () => piece.remove();
     }
     this.layers.pieces.append(mover);
     const frames = path.map((square) => ({ transform: this.translation(square), easing: "ease-in-out" }));
-    await mover.animate(frames, (path.length - 1) * HOP_MS).finished.catch(() => {});
+    const duration = (path.length - 1) * hopMs;
+    // A man gets its crown when it arrives.
+    if (!before.get(path[0])?.querySelector(".crown")) mover.querySelector(".crown")?.animate({ opacity: [0, 0] }, duration);
+    await mover.animate(frames, duration).finished.catch(() => {});
   }
 
   flip(flipped = !this.flipped) {
