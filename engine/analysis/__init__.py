@@ -2,8 +2,8 @@
 
 >>> from crownhead import Board, Engine, Limit
 >>> from crownhead.analysis import analyse_position
->>> board = Board("W:W22,28,32:B11,14,1")
->>> analyse_position(Engine(), board, Limit(depth=8), played="22-18").verdict
+>>> board = Board("W:W30,K31,K32:BK23,K28")
+>>> analyse_position(Engine(), board, Limit(depth=8), played="30-26").verdict
 <Verdict.BLUNDER: 'blunder'>
 """
 

@@ -1,7 +1,9 @@
+import doctest
 from itertools import pairwise
 
 import pytest
 
+import crownhead.analysis
 from crownhead import Board, Engine, Limit, LimitError, pdn
 from crownhead.analysis import Summary, analyse_game, analyse_position, annotate, turning_points
 from crownhead.games import GAME_NAMES
@@ -199,3 +201,9 @@ def test_annotation_keeps_the_records_own_and_adds_the_better_line(engine):
     assert annotated.nodes[0].comment.startswith("usual [")
     assert blunder.nags == (4,)
     assert blunder.variations[0].nodes[0].move == positions[7].best.move
+
+
+@pytest.mark.parametrize("module", [crownhead.analysis, pdn])
+def test_the_packages_examples_run(module):
+    failed, attempted = doctest.testmod(module)
+    assert (failed, attempted > 0) == (0, True)
