@@ -42,7 +42,9 @@ class LineProcess:
             stdin=pipe,
             stdout=pipe,
             stderr=pipe,
-            start_new_session=True,
+            # A group of its own hides it from Ctrl-C and lets us end its children. A session of
+            # its own would do that too, but on Linux would escape `nice`.
+            process_group=None if sys.platform == "win32" else 0,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._family: _Family | None = _Family(self._child.pid)
@@ -210,7 +212,7 @@ else:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                start_new_session=True,
+                process_group=0,
             )
 
         def kill(self) -> None:

@@ -134,8 +134,8 @@ def match(
 ) -> None:
     """Play engines against each other, and measure the gap in Elo.
 
-    Each opening is played twice, with colours swapped. With --pdn or --json, the same command
-    resumes a match that was stopped.
+    Each opening is played twice, with colours swapped.
+    With --pdn or --json, the same command resumes a match that was stopped.
 
     Example: crownhead match --engine crownhead --engine "crownhead depth=4" --pdn games.pdn
     """
