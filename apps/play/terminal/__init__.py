@@ -1,0 +1,1 @@
+"""Any of the games, played by typing."""

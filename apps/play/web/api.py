@@ -1,0 +1,160 @@
+"""What the page can ask. Each request carries its whole game, so the server holds none."""
+
+import json
+from collections.abc import Awaitable, Callable
+from datetime import date
+from random import Random
+from typing import NamedTuple
+
+from starlette.applications import Starlette
+from starlette.background import BackgroundTask
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from crownhead import Board, CrownheadError, Engine, Limit, SearchControl, __version__
+from crownhead.apps.play import starts, wording
+from crownhead.apps.play.web import positions, records
+from crownhead.apps.play.web.analysis import Analyst
+from crownhead.apps.play.web.files import file_routes
+from crownhead.apps.play.web.guard import Guard
+from crownhead.apps.play.web.questions import PAGE_GAMES, Json, Question, check_game
+from crownhead.apps.play.web.searches import EnginePool, Report, SearchResponse
+from crownhead.games.connect4.fen import HEIGHTS, WIDTHS
+from crownhead.levels import FULL_STRENGTH, LEVEL_NAMES, LEVELS
+from crownhead.options import OPTIONS
+
+
+class Settings(NamedTuple):
+    """Only whoever starts the server says how long a search may take; the page cannot."""
+
+    move_seconds: float = 1.0
+    analysis_seconds: float = 30.0
+    seed: int | None = None
+
+
+def _answer(content: Json, status: int = 200) -> Response:
+    # In ASCII, as half a surrogate pair from a request could not be written in UTF-8.
+    return Response(json.dumps(content), status, media_type="application/json")
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return _answer({"error": error.detail}, error.status_code)
+    return _answer({"error": str(error)}, 400)
+
+
+def _question_route(name: str, handle: Callable[[Question], Response]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        body = await request.body()
+        return await run_in_threadpool(lambda: handle(Question(body)))
+
+    return _post(name, endpoint)
+
+
+def _post(name: str, endpoint: Callable[[Request], Awaitable[Response]]) -> Route:
+    return Route(f"/api/{name}", endpoint, methods=["POST"])
+
+
+class Api:
+    """`app` is the ASGI application. `on_quit` is called when the page's Quit is chosen."""
+
+    def __init__(self, settings: Settings, pool: EnginePool, on_quit: Callable[[], None]) -> None:
+        self._settings = settings
+        self._pool = pool
+        self._on_quit = on_quit
+        self._random = Random(settings.seed)
+        questions = {
+            "menu": self._menu,
+            "start": self._start,
+            "positions": self._positions,
+            "move": self._move,
+            "analyse": self._analyse,
+            "export": self._export,
+            "quit": self._quit,
+        }
+        self.app = Starlette(
+            routes=[
+                *(_question_route(name, handle) for name, handle in questions.items()),
+                _post("import", self._import),
+                *file_routes(),
+            ],
+            middleware=[Middleware(Guard)],
+            exception_handlers=dict.fromkeys(
+                (CrownheadError, HTTPException, ClientDisconnect), _refuse
+            ),
+        )
+
+    def _menu(self, question: Question) -> Response:
+        games = {
+            name: {"title": wording.GAME_TITLES[name], "sides": Board(name).game.player_names}
+            for name in PAGE_GAMES
+        }
+        levels = [
+            {"name": name, "depth": LEVELS[name].depth if name in LEVELS else None}
+            for name in LEVEL_NAMES
+        ]
+        endings = {
+            key: {"name": ending.name, "task": ending.task, "side": ending.side.value}
+            for key, ending in starts.ENDINGS.items()
+        }
+        sizes = {"widths": list(WIDTHS), "heights": list(HEIGHTS)}
+        return _answer(
+            {"version": __version__, "games": games, "levels": levels, "endings": endings, **sizes}
+        )
+
+    def _start(self, question: Question) -> Response:
+        game = question.game()
+        size = {"width": question.get("width", 7), "height": question.get("height", 6)}
+        board, title = starts.set_up(game, question.get("start", "normal"), self._random, **size)
+        return _answer(
+            {"game": game, "fen": board.root().fen(), "moves": board.move_stack, "title": title}
+        )
+
+    def _positions(self, question: Question) -> Response:
+        described = positions.describe_game(question.board(), question.get("firstPly", 0))
+        return _answer({"positions": described})
+
+    def _move(self, question: Question) -> Response:
+        board = question.board()
+        level = OPTIONS["Level"].parse(question.get("level", FULL_STRENGTH))
+        if not board.legal_moves:
+            raise CrownheadError("the game is over")
+
+        def job(engine: Engine, control: SearchControl, report: Report) -> None:
+            engine.configure(level=level)
+            result = engine.play(board, Limit(time=self._settings.move_seconds), control=control)
+            report({"move": result.move})
+
+        return SearchResponse(self._pool, job)
+
+    def _analyse(self, question: Question) -> Response:
+        game = question.board()
+        ply, unscored = question.get("ply", game.ply()), set(question.get_list("unscored", int))
+        if not 0 <= ply <= game.ply():
+            raise CrownheadError(f"ply must be from 0 to {game.ply()}")
+
+        def job(engine: Engine, control: SearchControl, report: Report) -> None:
+            analyst = Analyst(engine, control, report)
+            analyst.analyse(game, ply, unscored, self._settings.analysis_seconds)
+
+        return SearchResponse(self._pool, job)
+
+    async def _import(self, request: Request) -> Response:
+        game = check_game(request.query_params.get("game", "checkers"))
+        return _answer(await run_in_threadpool(records.read, await request.body(), game))
+
+    def _export(self, question: Question) -> Response:
+        tags = {"Event": question.get("title", "") or "Casual game"}
+        tags["Date"] = date.today().strftime("%Y.%m.%d")
+        names = zip(("Black", "White"), question.get_list("names", str), strict=False)
+        tags |= {tag: name or "?" for tag, name in names}
+        return _answer({"pdn": records.write(question.board(), tags, question.get("source", ""))})
+
+    def _quit(self, question: Question) -> Response:
+        response = _answer({})
+        response.background = BackgroundTask(self._on_quit)
+        return response

@@ -1,0 +1,63 @@
+"""What is known of a position for certain: the result of every move near the end of a game."""
+
+from time import perf_counter
+
+from crownhead import Board, Engine, Limit, Move, SearchControl
+from crownhead.apps.play.web.questions import Json
+
+# Othello and Connect-4 are solved move by move if that looks this cheap, and ends in this time.
+SOLVING_NODES = 1_000_000
+SOLVING_SECONDS = 1.0
+
+_RESULTS = {1: "win", 0: "draw", -1: "loss"}
+
+
+def move_results(engine: Engine, board: Board, control: SearchControl) -> list[Json]:
+    """Each move's result for its maker, best first; empty if no result is known."""
+    if board.game.name == "checkers":
+        return _look_up(engine, board)
+    return _solve(engine, board, control)
+
+
+def _row(move: Move, result: str | None, detail: str = "") -> Json:
+    return {"move": move, "result": result, "text": f"{(result or 'unknown').title()}{detail}"}
+
+
+def _look_up(engine: Engine, board: Board) -> list[Json]:
+    ranked = []
+    for move, probe in engine.endgames.probe_moves(board).items():
+        if probe is None:
+            ranked.append(((2, 0), _row(move, None)))
+            continue
+        plies = probe.plies or 0
+        rank = {"win": (0, plies), "draw": (1, 0), "loss": (3, -plies)}[probe.result]
+        ranked.append((rank, _row(move, probe.result, f" in {(plies + 1) // 2}" if plies else "")))
+    rows = [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
+    return rows if any(row["result"] for row in rows) else []
+
+
+def _solve(engine: Engine, board: Board, control: SearchControl) -> list[Json]:
+    game, fields = board.game, board.state.fields()
+    solver = game.solver(1)
+    if not (solver and solver.is_in_reach(fields, SOLVING_NODES)):
+        return []
+    deadline = perf_counter() + SOLVING_SECONDS
+    values = {}
+    for move in board.legal_moves:
+        after = board.copy()
+        after.push(move)
+        limit = Limit(time=max(deadline - perf_counter(), 0))
+        if (solution := engine.solve(after, limit, control=control)) is None:
+            return []
+        values[move] = -solution.score
+
+    def detail(value: int) -> str:
+        if not value:
+            return ""
+        moves = game.proved_score(fields, value).mate()
+        return f" in {abs(moves)}" if moves else f" by {abs(value)}"
+
+    return [
+        _row(move, _RESULTS[(value > 0) - (value < 0)], detail(value))
+        for move, value in sorted(values.items(), key=lambda pair: -pair[1])
+    ]

@@ -1,0 +1,65 @@
+"""Reads what the page sends, and trusts none of it."""
+
+import json
+from typing import Any, TypeVar
+
+from crownhead import Board, CrownheadError, MoveError
+from crownhead.errors import quote
+
+PAGE_GAMES = ("checkers", "othello", "connect4")
+MAX_PLIES = 2000
+MAX_FEN_LENGTH = 1000
+
+Json = dict[str, Any]
+T = TypeVar("T", str, int)
+
+_TYPE_NAMES = {str: "text", int: "a whole number"}
+
+
+def check_game(name: str) -> str:
+    """Raises CrownheadError unless the page can show this game."""
+    if name == "cards":
+        raise CrownheadError("the card battle is played with `crownhead play --terminal`")
+    if name not in PAGE_GAMES:
+        raise CrownheadError(f"the page plays {', '.join(PAGE_GAMES)}, not {quote(name)}")
+    return name
+
+
+class Question:
+    """A request's JSON object. Every method raises CrownheadError for a field that is wrong."""
+
+    def __init__(self, body: bytes) -> None:
+        try:
+            self._fields = json.loads(body)
+        except (ValueError, RecursionError):
+            raise CrownheadError("the request is not JSON") from None
+        if not isinstance(self._fields, dict):
+            raise CrownheadError("the request is not a JSON object")
+
+    def get(self, name: str, default: T) -> T:
+        """A field of the same type as its default."""
+        value = self._fields.get(name, default)
+        if type(value) is not type(default):
+            raise CrownheadError(f"{name} must be {_TYPE_NAMES[type(default)]}")
+        return value
+
+    def get_list(self, name: str, kind: type[T]) -> list[T]:
+        values = self._fields.get(name, [])
+        if not isinstance(values, list) or any(type(value) is not kind for value in values):
+            raise CrownheadError(f"{name} must be a list, each item {_TYPE_NAMES[kind]}")
+        return values
+
+    def game(self) -> str:
+        return check_game(self.get("game", "checkers"))
+
+    def board(self) -> Board:
+        """The `game` after its `moves` from `fen`."""
+        fen, moves = self.get("fen", ""), self.get_list("moves", str)
+        if len(fen) > MAX_FEN_LENGTH:
+            raise CrownheadError(f"a FEN has at most {MAX_FEN_LENGTH:,} characters")
+        if len(moves) > MAX_PLIES:
+            raise MoveError(f"a game on the page has at most {MAX_PLIES:,} plies")
+        board = Board(self.game(), fen or None)
+        for move in moves:
+            board.push(move)
+        return board

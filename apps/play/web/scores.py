@@ -1,0 +1,38 @@
+"""Scores as the page shows them: always from the side of the player who starts."""
+
+from crownhead import BLACK, Board, Color, Outcome, Score
+from crownhead.apps.play.web.questions import Json
+
+# On the scale of the score bar and the graph, where a man in checkers is 100.
+WON = 10_000
+# A lead of so many Othello discs fills the bar as far as a man does.
+DISCS_A_MAN = 10
+DRAWN: Json = {"lead": 0, "text": "Draw"}
+
+
+def _won(winner: Color, text: str) -> Json:
+    return {"lead": WON if winner is BLACK else -WON, "text": text}
+
+
+def show_outcome(board: Board, outcome: Outcome) -> Json:
+    if outcome.winner is None:
+        return DRAWN
+    return _won(outcome.winner, f"{board.game.player_names[outcome.winner.value]} won")
+
+
+def show_score(board: Board, score: Score) -> Json:
+    """`score` is that of the side to move."""
+    if score.is_proved():
+        moves = score.mate()
+        winner = board.turn if score > 0 else board.turn.other
+        is_counted = moves and board.game.name != "othello"
+        return _won(winner, f"Win in {abs(moves or 0)}" if is_counted else "Win")
+    lead = int(score if board.turn is BLACK else -score)
+    if board.game.name == "othello":
+        return {"lead": round(lead / DISCS_A_MAN), "text": _signed(lead, 1)}
+    return {"lead": lead, "text": _signed(lead, 2)}
+
+
+def _signed(hundredths: int, places: int) -> str:
+    value = round(hundredths / 100, places)
+    return f"{value:+.{places}f}".replace("-", "\u2212") if value else f"{0:.{places}f}"

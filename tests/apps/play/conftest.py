@@ -1,0 +1,59 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from crownhead.apps.play.web.api import Settings
+from support.play_page import PlayPage, serving
+from support.process import PATIENCE
+
+QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serving(Settings(move_seconds=0.05, analysis_seconds=0.1, seed=1)) as running:
+        yield running
+
+
+@pytest.fixture
+def patient_server():
+    """Its searches outlast any test, unless they are stopped."""
+    with serving(Settings(move_seconds=10 * PATIENCE, analysis_seconds=10 * PATIENCE)) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or pytest.fail("these tests need chromium on the PATH")
+    expect.set_options(timeout=1000 * PATIENCE / 2)
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
+
+
+@pytest.fixture
+def open_page(browser, server):
+    """An error in the page's scripts, or a request to anywhere else, fails the test."""
+    contexts, faults = [], []
+
+    def open_page(server=server, **options):
+        options = {"viewport": {"width": 1000, "height": 760}, "reduced_motion": "reduce"} | options
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        own = (server.address, "blob:")
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Failed to load" in line.text or faults.append(line.text))
+        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        page.goto(server.address)
+        expect(page.locator("#home")).to_be_visible()
+        return PlayPage(page)
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()
