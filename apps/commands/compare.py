@@ -19,6 +19,7 @@ from crownhead.errors import quote
 from crownhead.games import GAME_NAMES
 from crownhead.limit import MAX_DEPTH
 from crownhead.options import ALGORITHMS, OPTIONS
+from crownhead.pdn.positions import game_of
 
 app = typer.Typer()
 
@@ -56,7 +57,8 @@ def _boards(
     game: str | None, fen: str | None, width: str | None, height: str | None
 ) -> list[Board]:
     is_sized = bool(width or height)
-    name = str(OPTIONS["Game"].parse(game or ("connect4" if is_sized else "checkers")))
+    implied = "connect4" if is_sized else game_of(fen or "")
+    name = str(OPTIONS["Game"].parse(game or implied or "checkers"))
     if is_sized and (name != "connect4" or fen):
         raise CrownheadError("--width and --height are for Connect-4 from its empty board")
     sizes = product(_read_sizes(width, "Width"), _read_sizes(height, "Height"))
@@ -89,7 +91,7 @@ def _show(trials: list[Trial], seconds: float) -> None:
     for table in tables.as_tables(trials):
         console.print(table)
     if not all(trial.info for trial in trials):
-        print(f"{tables.OUT_OF_TIME} took over {seconds:g} s; --timeout allows more.")
+        print(f"{tables.OUT_OF_TIME!r} took over {seconds:g} s; --timeout allows more.")
 
 
 @app.command()
@@ -97,7 +99,7 @@ def compare(
     game: Annotated[
         str | None, typer.Option(help=f"One of {', '.join(GAME_NAMES)}.", show_default="checkers")
     ] = None,
-    fen: Annotated[str | None, typer.Option(help="A position, instead of the start.")] = None,
+    fen: Annotated[str | None, typer.Option(help="A position of any game, not the start.")] = None,
     depth: Annotated[
         str | None, typer.Option(help="Depths, such as 2,4,6-8.", show_default="1-8; cards 1-5")
     ] = None,

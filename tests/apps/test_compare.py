@@ -40,6 +40,13 @@ def test_the_tables_show_nodes_and_time(compare, tmp_path):
     assert len(rows_of((tmp_path / "out.csv").read_text())) == 3
 
 
+def test_a_position_tells_its_game_and_size(compare):
+    _, output, _ = compare("--fen=-----/-O---/-X-X- --depth 1 --algorithm minimax --csv -")
+    assert {(row["game"], row["width"], row["nodes"]) for row in rows_of(output)} == {
+        ("connect4", "5", "5")
+    }
+
+
 def test_a_search_that_takes_too_long_is_left_blank(compare):
     _, output, _ = compare("--depth 1,60,61 --algorithm minimax --table off --timeout 0.05 --csv -")
     assert [row["nodes"] for row in rows_of(output)] == ["7", "", ""]
