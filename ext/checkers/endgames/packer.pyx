@@ -17,7 +17,7 @@ include "tiles.pxi"
 
 cdef enum:
     MAX_SAMPLE_WORDS = 128      # of 64 rows each
-    ORDER_WINDOW = 5000         # columns weighed at each step, which bounds the quadratic cost
+    ORDER_PAIRS = 100_000_000   # of columns weighed in all, which bounds the quadratic cost
 
 
 cdef class Scratch:
@@ -34,37 +34,50 @@ cdef class Scratch:
         free(self.memory)
 
 
-cdef inline uint64_t clashes(const uint64_t* a, const uint64_t* b, int words) noexcept nogil:
-    """In how many rows two columns differ. Each is three planes: calm, and two result bits."""
-    cdef uint64_t count = 0
-    cdef int i
-    for i in range(words):
-        count += count_bits(
-            a[i] & b[i] & (a[words + i] ^ b[words + i] | a[2 * words + i] ^ b[2 * words + i])
-        )
+cdef struct Sampled:
+    # A column in 64 sampled rows: where it is calm, and the two bits of its result.
+    uint64_t calm, low, high
+
+
+cdef inline uint64_t count_breaks(
+    const Sampled* a, const Sampled* b, int words, uint64_t weight, uint64_t enough
+) noexcept nogil:
+    """One more than the rows in which two columns differ, until `weight` times that is enough."""
+    cdef uint64_t count = 1
+    cdef int first = 0, i
+    while first < words and count * weight < enough:
+        for i in range(first, first + 4):
+            count += count_bits(
+                a[i].calm & b[i].calm & (a[i].low ^ b[i].low | a[i].high ^ b[i].high)
+            )
+        first += 4
     return count
 
 
 cdef void chain_columns(
-    const uint64_t* planes, int words, const uint32_t* calm, uint32_t* numbers, size_t count
+    const Sampled* sample, int words, const uint32_t* calm, uint32_t* numbers, size_t count
 ) noexcept nogil:
     """Order columns greedily, taking next the one that breaks the smallest share of the runs."""
-    cdef uint64_t running[3 * MAX_SAMPLE_WORDS]
-    cdef const uint64_t* column
-    cdef uint64_t breaks, best_breaks
-    cdef size_t placed, candidate, best
+    cdef Sampled running[MAX_SAMPLE_WORDS]
+    cdef const Sampled* column
+    cdef uint64_t breaks, best_breaks, weight, enough
+    cdef size_t placed, candidate, best, window = ORDER_PAIRS // count
     cdef int i
     memset(running, 0, sizeof(running))
     for placed in range(count):
-        best, best_breaks = placed, 1 << 30
-        for candidate in range(placed, min(count, placed + ORDER_WINDOW)):
-            breaks = 1 + clashes(running, planes + 3 * words * numbers[candidate], words)
-            if breaks * (1 + calm[numbers[best]]) < best_breaks * (1 + calm[numbers[candidate]]):
-                best, best_breaks = candidate, breaks
+        best, best_breaks, weight = placed, 1 << 30, 1
+        for candidate in range(placed, min(count, placed + window)):
+            enough = best_breaks * (1 + calm[numbers[candidate]])
+            column = sample + words * numbers[candidate]
+            breaks = count_breaks(running, column, words, weight, enough)
+            if breaks * weight < enough:
+                best, best_breaks, weight = candidate, breaks, 1 + calm[numbers[candidate]]
         numbers[placed], numbers[best] = numbers[best], numbers[placed]
-        column = planes + 3 * words * numbers[placed]
-        for i in range(3 * words):
-            running[i] = running[i] & ~column[i % words] | column[i]
+        column = sample + words * numbers[placed]
+        for i in range(words):
+            running[i].calm |= column[i].calm
+            running[i].low = running[i].low & ~column[i].calm | column[i].low
+            running[i].high = running[i].high & ~column[i].calm | column[i].high
 
 
 cdef class ResultPacker:
@@ -156,11 +169,11 @@ cdef class ResultPacker:
         return count
 
     cdef void sample_rows(
-        self, uint64_t* planes, int words, uint32_t* calm, uint8_t* results
+        self, Sampled* sample, int words, uint32_t* calm, uint8_t* results
     ) noexcept nogil:
-        """Fill the planes from scattered rows, passing over those that are all one result."""
+        """Fill the sample from scattered rows, passing over those that are all one result."""
         cdef uint64_t attempt, row, column, result, found = 0
-        cdef uint64_t* plane
+        cdef Sampled* word
         cdef int seen
         for attempt in range(min(self.rows, <uint64_t>256 * words)):
             if found == <uint64_t>64 * words:
@@ -174,26 +187,26 @@ cdef class ResultPacker:
             if count_bits(seen & 7) < 2:
                 continue
             for column in range(self.columns):
-                result, plane = results[column], planes + 3 * words * column + (found >> 6)
+                result, word = results[column], sample + words * column + (found >> 6)
                 if result != ANY_RESULT:
                     calm[column] += 1
-                    plane[0] |= <uint64_t>1 << (found & 63)
-                    plane[words] |= (result & 1) << (found & 63)
-                    plane[2 * words] |= (result >> 1) << (found & 63)
+                    word.calm |= <uint64_t>1 << (found & 63)
+                    word.low |= (result & 1) << (found & 63)
+                    word.high |= (result >> 1) << (found & 63)
             found += 1
 
     def rearrange(self):
         """Put alike columns side by side, once. Returns the column of each number, in 16 bits."""
         cdef list views = []
         cdef int words = MAX_SAMPLE_WORDS if self.columns < 1000 else MAX_SAMPLE_WORDS // 4
-        cdef uint64_t* planes = <uint64_t*>reserve(views, 24 * words * self.columns)
+        cdef Sampled* sample = <Sampled*>reserve(views, sizeof(Sampled) * words * self.columns)
         cdef uint32_t* calm = <uint32_t*>reserve(views, 4 * self.columns)
         cdef uint8_t* results = <uint8_t*>reserve(views, self.columns)
         cdef uint16_t* order = <uint16_t*>reserve(views, 2 * self.columns)
         cdef size_t column
         with nogil:
-            self.sample_rows(planes, words, calm, results)
-            chain_columns(planes, words, calm, self.numbers, self.columns)
+            self.sample_rows(sample, words, calm, results)
+            chain_columns(sample, words, calm, self.numbers, self.columns)
         for column in range(self.columns):
             self.groups[column] = self.grid.groups[self.grid.inner][self.numbers[column]]
             order[self.numbers[column]] = column

@@ -17,6 +17,7 @@ from crownhead.ext.checkers.squares cimport (
 )
 
 include "memory.pxi"
+include "pages.pxi"
 include "rawtable.pxi"
 include "exits.pxi"
 include "subgame.pxi"
@@ -122,6 +123,7 @@ cdef class Worker:
 
     def __init__(self, Solver solver):
         cdef Side* side
+        cdef Pages matrices
         cdef int colour
         self.solver = solver
         self.views = []
@@ -129,9 +131,11 @@ cdef class Worker:
             side = &self.sides[colour]
             side.rows = solver.ending.armies[colour].rows
             side.columns = solver.ending.armies[1 - colour].rows
-            side.values = <uint8_t*>reserve(self.views, side.rows * side.columns)
-            side.floors = <uint8_t*>reserve(self.views, side.rows * side.columns)
-            side.block = <uint8_t*>reserve(self.views, side.rows * side.columns)
+            matrices = Pages(3 * side.rows * side.columns)
+            self.views.append(matrices)
+            side.values = matrices.memory
+            side.floors = side.values + side.rows * side.columns
+            side.block = side.floors + side.rows * side.columns
             while <size_t>LANES << side.strip_shift < side.columns:
                 side.strip_shift += 1
             side.stale = <uint64_t*>reserve(self.views, 8 * strip_words(side))
