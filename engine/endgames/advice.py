@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import accumulate
+from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from crownhead.control import SearchControl
+from crownhead.endgames.progress import MAX_PROGRESS_PLIES, Progress
 from crownhead.limit import INSTANT
 from crownhead.move import Move, Termination
 from crownhead.score import PROVED_SCORE, Score
@@ -23,9 +26,10 @@ RESULTS: dict[int, Result] = {1: "win", 0: "draw", -1: "loss"}
 DRAWN_LINE_PLIES = 12
 #: A draw in which only one side can go wrong, and all but always does, would score this.
 MAX_DRAW_SCORE = 50
-# The search for progress, at about 0.3 microseconds a node.
+# The search for progress takes under a microsecond a node. Where it is the only guide, it may go
+# past these nodes, to its whole share of a time limit.
 PROGRESS_NODES = 300_000
-MAX_PROGRESS_PLIES = 200
+PROGRESS_SHARE = 0.7
 
 
 class Verdict(NamedTuple):
@@ -74,7 +78,6 @@ class Adviser:
         self._control = control
         self._board = board.copy()
         self._deadline = perf_counter() + seconds
-        self._seconds = seconds
         # A game that the rules have drawn may go on, since a GUI may count differently.
         if 0 < board.draw_plies <= board.state.reversible_plies():
             self._board.draw_plies = 0
@@ -82,17 +85,17 @@ class Adviser:
         self._plies_left = limit - board.state.reversible_plies() if limit else None
 
     def advise(self, moves: list[Move], lines: int) -> Advice | None:
-        verdicts = []
-        for move in moves:
-            if not (found := probe_move(self._reader, self._board.state, move)):
-                return None
-            verdicts.append(self._judge(move, *found))
-        if not verdicts:
+        probes = {move: probe_move(self._reader, self._board.state, move) for move in moves}
+        known = {move: probe for move, probe in probes.items() if probe}
+        can_win = any(result == "win" for result, _ in known.values())
+        if not known or (len(known) < len(moves) and not can_win):
             return None
-        verdicts.sort(key=_rank)
+        verdicts = sorted((self._judge(move, *probe) for move, probe in known.items()), key=_rank)
         if verdicts[0].score.is_proved():
-            self._reader.allow(self._control.flags, max(self._seconds / 2, INSTANT), PROGRESS_NODES)
             verdicts = sorted(self._weigh_progress(verdicts), key=_rank)
+        # Draws rank by their traps before their scores, yet no move may show more than a better.
+        scores = accumulate((verdict.score for verdict in verdicts), min)
+        verdicts = [v._replace(score=score) for v, score in zip(verdicts, scores, strict=True)]
         best = verdicts[0]
         is_open = best.score.is_proved() and not best.score.is_mate()
         candidates = [v.move for v in verdicts if v.score == best.score] if is_open else [best.move]
@@ -106,6 +109,9 @@ class Adviser:
             yield self._board.state
         finally:
             self._board.pop()
+
+    def _is_late(self) -> bool:
+        return perf_counter() > self._deadline
 
     def _is_drawn_by_rule(self) -> bool:
         outcome = self._board.outcome()
@@ -136,6 +142,8 @@ class Adviser:
         board, line = self._board, []
         burden, weight = 0.0, MAX_DRAW_SCORE / 2
         for ply in range(DRAWN_LINE_PLIES - 1):
+            if ply >= 2 and self._is_late():
+                break
             mistakes, count = self._reader.count_mistakes(board.state.fields())
             if board.outcome() or not (move := self._trickiest_draw()):
                 break
@@ -156,63 +164,19 @@ class Adviser:
             state.pop()
         return self._board.game.move_type(max(traps, key=traps.__getitem__)) if traps else None
 
-    def _progresses(self, verdict: Verdict, plies: int) -> bool | None:
-        """Whether the winner can force progress within `plies`, of which the move is the first."""
-        with self._after(verdict.move) as state:
-            if not state.reversible_plies():
-                return True
-            return self._reader.progress_within(state.fields(), verdict.result == "loss", plies - 1)
-
     def _weigh_progress(self, verdicts: list[Verdict]) -> list[Verdict]:
         """Rescore the moves of a decided ending by how soon its winner can force progress."""
         best, left = verdicts[0], self._plies_left
         peers = [v for v in verdicts if v.result == best.result and v.score.is_proved()]
         others = [v for v in verdicts if v not in peers]
-        if any(verdict.plies is None for verdict in peers):
-            return self._rank_by_progress(peers) + others
-        if left is None or (best.plies or 0) <= left:
+        has_distances = all(verdict.plies for verdict in peers)
+        if has_distances and (left is None or (best.plies or 0) <= left):
             return verdicts
-        for index, verdict in enumerate(peers):
-            in_time = self._progresses_in_time(verdict, left)
-            if in_time is False:
-                peers[index] = verdict._replace(score=Score(0))
-            elif best.result == "win":
-                if index:  # a detour for the rule's sake, whose length is not known
-                    peers[index:] = [
-                        v._replace(score=Score(PROVED_SCORE - 1 - rank))
-                        for rank, v in enumerate(peers[index:])
-                    ]
-                break
-        return peers + others
-
-    def _progresses_in_time(self, verdict: Verdict, left: int) -> bool | None:
-        # A short proof is found much sooner under a short limit.
-        for plies in [*range(2, min(left, MAX_PROGRESS_PLIES), 4), left]:
-            if (found := self._progresses(verdict, plies)) is not False:
-                return found
-        return False
-
-    def _rank_by_progress(self, verdicts: list[Verdict]) -> list[Verdict]:
-        """Without distances the winner hurries to make progress, and the loser puts it off."""
-        sign = 1 if verdicts[0].result == "win" else -1
-        limit = min(self._plies_left or MAX_PROGRESS_PLIES, MAX_PROGRESS_PLIES)
-        soonest: dict[Move, int] = {}
-        for plies in range(1, limit + 1):
-            answers = {
-                v.move: self._progresses(v, plies) for v in verdicts if v.move not in soonest
-            }
-            soonest |= {move: plies for move, answer in answers.items() if answer}
-            is_settled = soonest if sign > 0 else len(soonest) == len(verdicts)
-            if is_settled or None in answers.values():
-                break
-        is_drawn = plies == self._plies_left and None not in answers.values()
-
-        def score(move: Move) -> Score:
-            if move not in soonest and is_drawn:
-                return Score(0)
-            return Score(sign * (PROVED_SCORE - soonest.get(move, plies + 1)))
-
-        return [verdict._replace(score=score(verdict.move)) for verdict in verdicts]
+        seconds = max(PROGRESS_SHARE * (self._deadline - perf_counter()), INSTANT)
+        nodes = PROGRESS_NODES if has_distances or seconds == inf else 0
+        self._reader.allow(self._control.flags, seconds, nodes)
+        progress = Progress(self._reader, self._board.state, best.result == "win", left)
+        return (_heed_rule if has_distances else _rank_by_progress)(peers, progress) + others
 
     def _line(self, verdict: Verdict) -> tuple[Move, ...]:
         if verdict.line or verdict.plies is None:
@@ -221,13 +185,50 @@ class Adviser:
         board.push(verdict.move)
         line = [verdict.move]
         for plies in range(verdict.plies - 1, 0, -1):
-            if board.outcome() or (len(line) > 1 and perf_counter() > self._deadline):
+            if board.outcome() or (len(line) > 1 and self._is_late()):
                 break
             if (index := self._reader.next_in_line(board.state.fields(), plies)) is None:
                 break
             line.append(board.legal_moves[index])
             board.push(line[-1])
         return tuple(line)
+
+
+def _heed_rule(verdicts: list[Verdict], progress: Progress) -> list[Verdict]:
+    """Keep the order of the distances, but for moves that the no-progress rule draws."""
+    drawn = []
+    for index, verdict in enumerate(verdicts):
+        is_in_time = progress.prove([verdict.move], enough=1)
+        if not is_in_time and progress.is_conclusive:
+            drawn.append(verdict._replace(score=Score(0)))
+        elif verdict.result == "win":
+            rest = verdicts[index:]
+            if not is_in_time:  # rather a way that is proved already than one in doubt
+                proved = progress.prove([v.move for v in rest], enough=1)
+                rest.sort(key=lambda v: v.move not in proved)
+            if rest[0] == verdicts[0]:
+                return verdicts
+            # A detour for the rule's sake, whose length is not known.
+            return drawn + [
+                v._replace(score=Score(PROVED_SCORE - rank)) for rank, v in enumerate(rest, 1)
+            ]
+    drawn_moves = {verdict.move for verdict in drawn}
+    return drawn + [verdict for verdict in verdicts if verdict.move not in drawn_moves]
+
+
+def _rank_by_progress(verdicts: list[Verdict], progress: Progress) -> list[Verdict]:
+    """Without distances the winner hurries to make progress, and the loser puts it off."""
+    moves, is_winner = [verdict.move for verdict in verdicts], verdicts[0].result == "win"
+    found = progress.quickest(moves) if is_winner else progress.prove(moves, enough=len(moves))
+    is_rest_drawn = progress.is_conclusive and not (is_winner and found)
+
+    def score(move: Move) -> Score:
+        if move not in found and is_rest_drawn:
+            return Score(0)
+        proved = Score(PROVED_SCORE - found.get(move, MAX_PROGRESS_PLIES + 1))
+        return proved if is_winner else -proved
+
+    return [verdict._replace(score=score(verdict.move)) for verdict in verdicts]
 
 
 def _rank(verdict: Verdict) -> tuple[int, ...]:

@@ -112,6 +112,7 @@ class Endgames:
     ) -> Advice | None:
         """Rank `moves`, by default all, under the board's rules; None unless all are covered.
 
+        Moves into an ending whose file is absent are left out, if another is known to win.
         The best `lines` of them come with a line of play, cut short once `seconds` have passed.
         """
         if not self._may_cover(board):
@@ -121,6 +122,12 @@ class Endgames:
         with self._lock:
             adviser = Adviser(reader, board, seconds, control or SearchControl())
             return adviser.advise(list(dict.fromkeys(wanted)), lines)
+
+    def forget(self) -> None:
+        """Drop what earlier advice has worked out, so that the next is a new instance's."""
+        with self._lock:
+            if self._opened:
+                self._opened[1].forget()
 
     def _may_cover(self, board: Board) -> bool:
         if board.game.name != "checkers":

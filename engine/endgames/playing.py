@@ -15,37 +15,38 @@ from crownhead.search import Request
 Search = Callable[[Request, int], PlayResult]
 
 # The share of a move's time that the databases may take. They seldom need a millisecond.
-SHARE_OF_TIME = 0.4
+SHARE_OF_TIME = 0.8
 
 
 def search_with(endgames: Endgames, request: Request, search: Search) -> PlayResult:
     endgames.open()
+    board, control = request.board, request.control
     budget = request.budget.less(request.elapsed())
     seconds = SHARE_OF_TIME * (budget.target_seconds or budget.most_seconds or inf)
     advice = endgames.advise(
-        request.board,
-        request.moves,
-        lines=request.multipv,
-        seconds=seconds,
-        control=request.control,
+        board, request.moves, lines=request.multipv, seconds=seconds, control=control
     )
     if advice is None:
         return search(request, endgames.address(MAX_PIECES))
+    verdicts = list(advice.verdicts)
+    depth, nodes, hits = request.budget.depth, len(verdicts), len(verdicts)
     if len(advice.candidates) > 1:
-        advice = _choose_by_search(endgames, advice, request, search)
-    depth = request.budget.depth
+        found = _search_candidates(endgames, advice, request, search)
+        verdicts.sort(key=lambda verdict: verdict.move != found.move)
+        verdicts[0] = verdicts[0]._replace(line=found.pv)
+        depth, nodes, hits = found.info.depth, found.info.nodes, hits + found.info.tbhits
     lines = tuple(
         Info(
             depth or len(verdict.line),
             max(depth, len(verdict.line)),
             rank,
             verdict.score,
-            verdict.line,
-            nodes=len(advice.verdicts),
+            verdict.line or (verdict.move,),
+            nodes=nodes,
             time=request.elapsed(),
-            tbhits=len(advice.verdicts),
+            tbhits=hits,
         )
-        for rank, verdict in enumerate(advice.verdicts[: request.multipv], start=1)
+        for rank, verdict in enumerate(verdicts[: request.multipv], start=1)
     )
     for line in lines:
         if request.on_info:
@@ -53,20 +54,15 @@ def search_with(endgames: Endgames, request: Request, search: Search) -> PlayRes
     return PlayResult(lines)
 
 
-def _choose_by_search(
+def _search_candidates(
     endgames: Endgames, advice: Advice, request: Request, search: Search
-) -> Advice:
-    """Put first the candidate that a search prefers."""
-
+) -> PlayResult:
     def show(info: Info) -> None:
         if request.on_info:
             request.on_info(info._replace(score=advice.verdicts[0].score))
 
     # With all its databases the search would find every candidate won, and look no further.
-    found = search(
+    return search(
         request._replace(moves=advice.candidates, multipv=1, on_info=show),
         endgames.address(count_pieces(request.board) - 1),
     )
-    verdicts = sorted(advice.verdicts, key=lambda verdict: verdict.move != found.move)
-    verdicts[0] = verdicts[0]._replace(line=found.pv)
-    return Advice(tuple(verdicts), found.pv[:1])

@@ -1,15 +1,17 @@
-# Whether a won ending can be moved on in time: to a capture, a man's move or the end of the game,
-# with the win kept. It needs results alone, so it also guides endings that have no distances.
+# How soon a won ending can be moved on: to a capture, a man's move or the end of the game, with
+# the win kept. It needs results alone, so it also guides endings that have no distances.
+#
+# Each search returns the plies of a proof that it has found within the limit, or NEVER. What it
+# notes holds in any game, and is kept: a proof found once is followed at no further cost.
 
 cdef enum:
-    PROGRESS_NOTES = 1 << 17
-    NEVER = 30000
-    # So near the limit, a search costs less than the probe that would spare it.
-    UNPROBED_PLIES = 3
+    PROGRESS_NOTES = 1 << 20
+    NEVER = 255
 
 cdef struct ProgressNote:
     uint32_t check
-    int16_t fails_in, succeeds_in   # plies
+    uint32_t probed, winning        # a bit for each of the winner's moves; seven kings have 28
+    uint8_t fails_in, succeeds_in   # plies
 
 cdef struct Progress:
     Lookup* lookup
@@ -17,65 +19,73 @@ cdef struct Progress:
     Budget budget
 
 
-cdef inline bint winner_progresses(
-    Progress* search, const Position* pos, const Move* moves, int count, int plies
+cdef inline bint keeps_win(
+    Progress* search, ProgressNote* note, const Position* child, int index
 ) noexcept nogil:
-    cdef Position child
-    cdef int i
-    for i in range(count):
-        play(pos, moves[i], &child)
-        if not child.reversible_plies and result_of(search.lookup, &child) == LOST:
-            return True
-    for i in range(count):
-        play(pos, moves[i], &child)
-        if not child.reversible_plies:
-            continue
-        if plies <= UNPROBED_PLIES:
-            if (progresses(search, &child, False, plies - 1)
-                    and result_of(search.lookup, &child) == LOST):
-                return True
-        elif (result_of(search.lookup, &child) == LOST
-              and progresses(search, &child, False, plies - 1)):
-            return True
-    return False
+    if not note.probed >> index & 1:
+        note.probed |= <uint32_t>1 << index
+        note.winning |= <uint32_t>(result_of(search.lookup, child) == LOST) << index
+    return note.winning >> index & 1
 
 
-cdef inline bint loser_gives_way(
-    Progress* search, const Position* pos, const Move* moves, int count, int plies
+cdef inline int hurry(
+    Progress* search, const Position* pos, ProgressNote* note, int limit
 ) noexcept nogil:
-    cdef Position child
-    cdef int i
-    for i in range(count):
-        play(pos, moves[i], &child)
-        if child.reversible_plies and not progresses(search, &child, True, plies - 1):
-            return False
-    return True
-
-
-cdef bint progresses(Progress* search, const Position* pos, bint winning, int plies) noexcept nogil:
-    """Whether the winner, who is the mover if `winning`, forces progress within `plies`."""
     cdef Move moves[MAX_MOVES]
-    if plies <= 0:
-        return not winning and not has_moves(pos)
-    cdef uint64_t key = position_key(pos)
-    cdef uint32_t check = <uint32_t>(key >> 32) << 2 | 2 | winning
-    cdef ProgressNote* slot = &search.notes[key % PROGRESS_NOTES]
-    cdef ProgressNote note = slot[0] if slot.check == check else ProgressNote(check, 0, NEVER)
-    if plies <= note.fails_in or plies >= note.succeeds_in:
-        return plies >= note.succeeds_in
-    if not spend_node(&search.budget):
-        return False
+    cdef Position child
+    cdef int count = generate(pos, moves), i, plies
+    if pos.jumpers:
+        return 1
+    for i in range(count):
+        play(pos, moves[i], &child)
+        if not has_moves(&child):
+            return 1
+        if not child.reversible_plies and keeps_win(search, note, &child, i):
+            return 1
+    if limit == 1:
+        return NEVER
+    for i in range(count):
+        play(pos, moves[i], &child)
+        if child.reversible_plies and keeps_win(search, note, &child, i):
+            plies = find_progress(search, &child, False, limit - 1)
+            if plies != NEVER:
+                return plies + 1
+    return NEVER
 
-    cdef int count = generate(pos, moves)
-    cdef bint success = (
-        winner_progresses(search, pos, moves, count, plies) if winning
-        else loser_gives_way(search, pos, moves, count, plies)
-    )
-    if search.budget.is_spent:
-        return False
-    if success:
-        note.succeeds_in = plies
-    else:
-        note.fails_in = plies
+
+cdef inline int delay(Progress* search, const Position* pos, int limit) noexcept nogil:
+    cdef Move moves[MAX_MOVES]
+    cdef Position child
+    cdef int i, plies, longest = 0
+    for i in range(generate(pos, moves)):
+        play(pos, moves[i], &child)
+        plies = find_progress(search, &child, True, limit - 1) if child.reversible_plies else 0
+        if plies == NEVER:
+            return NEVER
+        longest = max(longest, plies + 1)
+    return longest
+
+
+cdef int find_progress(
+    Progress* search, const Position* pos, bint winning, int limit
+) noexcept nogil:
+    """The winner is the mover if `winning`. `limit` is below NEVER."""
+    if limit <= 0:
+        return NEVER if has_moves(pos) else 0
+    cdef uint64_t key = position_key(pos)
+    cdef uint32_t check = key >> 32 | 1
+    cdef ProgressNote* slot = &search.notes[key % PROGRESS_NOTES]
+    cdef ProgressNote note = slot[0] if slot.check == check else ProgressNote(check, 0, 0, 0, NEVER)
+    if limit >= note.succeeds_in:
+        return note.succeeds_in
+    if limit <= note.fails_in or not spend_node(&search.budget):
+        return NEVER
+
+    cdef int plies = hurry(search, pos, &note, limit) if winning else delay(search, pos, limit)
+    if slot.check == check:     # the search may have come back here, and found a shorter proof
+        note.succeeds_in, note.fails_in = slot.succeeds_in, slot.fails_in
+    note.succeeds_in = min(plies, note.succeeds_in)
+    if note.succeeds_in > limit and not search.budget.is_spent:
+        note.fails_in = limit
     slot[0] = note
-    return success
+    return note.succeeds_in if note.succeeds_in <= limit else NEVER

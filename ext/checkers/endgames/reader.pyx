@@ -1,6 +1,6 @@
 """Opens the compressed tables, and answers for any position that they cover."""
 
-from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport abs
 from libc.string cimport memcpy, memset
 
@@ -22,6 +22,7 @@ from crownhead.ext.search.contract cimport DRAWN, LOST, UNKNOWN, WON
 from crownhead.ext.system cimport now
 
 include "memory.pxi"
+include "pages.pxi"
 include "grid.pxi"
 include "tiles.pxi"
 include "lookup.pxi"
@@ -121,6 +122,7 @@ cdef class Reader:
     cdef Lookup lookup
     cdef Progress progress
     cdef View flags
+    cdef Pages notes
     cdef list views
     cdef dict groups
 
@@ -170,26 +172,31 @@ cdef class Reader:
         return None
 
     def allow(self, flags, double seconds, uint64_t nodes):
-        """Set the budget that the following calls of `progress_within` share."""
-        if not self.progress.notes:
-            self.progress.notes = <ProgressNote*>reserve(
-                self.views, PROGRESS_NOTES * sizeof(ProgressNote)
-            )
-        memset(self.progress.notes, 0, PROGRESS_NOTES * sizeof(ProgressNote))
+        """Set the budget that the following calls of `find_progress` share."""
+        if self.notes is None:
+            self.notes = Pages(PROGRESS_NOTES * sizeof(ProgressNote))
+        self.progress.notes = <ProgressNote*>self.notes.memory
         self.progress.lookup = &self.lookup
         self.flags = View(flags)
         self.progress.budget = new_budget(<const char*>self.flags.buffer.buf, seconds, nodes)
 
-    def progress_within(self, tuple fields, bint winning, int plies):
-        """Whether the winner forces a capture, a man's move or the end within `plies`, and keeps
-        the win; None once the budget is spent."""
+    def forget(self):
+        """Drop what the searches for progress have noted. Call `allow` before the next."""
+        self.notes = None
+
+    @property
+    def is_spent(self):
+        return self.progress.budget.is_spent
+
+    def find_progress(self, tuple fields, bint winning, int limit):
+        """Plies, at most `limit`, in which the winner forces progress; None if it finds no way."""
         cdef Position pos
-        cdef bint success
+        cdef int plies
         pack(fields, &pos)
         with nogil:
-            success = progresses(&self.progress, &pos, winning, plies)
+            plies = find_progress(&self.progress, &pos, winning, limit)
         raise_if_interrupted()
-        return None if self.progress.budget.is_spent else success
+        return None if plies == NEVER else plies
 
     def check(self, tuple material, bint distance, uint64_t first, uint64_t stop):
         """Compare a range of entries with their successors.

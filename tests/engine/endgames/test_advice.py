@@ -2,7 +2,8 @@ from random import Random
 
 import pytest
 
-from crownhead import Board, Termination
+from crownhead import Board, Engine, Limit, Termination
+from crownhead.control import SearchControl
 from crownhead.endgames import Endgames
 from support.endings import random_board
 
@@ -119,3 +120,43 @@ def test_results_alone_win_against_best_defence(shipped, fen, alone):
     winner = board.turn
     assert results_alone.probe(board) == ("win", None)
     assert play_out(board, results_alone, shipped) == (Termination.NO_MOVES, winner)
+
+
+def test_a_proof_of_progress_is_followed_with_no_time_until_it_is_forgotten(shipped, alone):
+    for path in alone.glob("*.dtm"):
+        path.unlink()
+    results_alone, board = Endgames(alone), Board("B:WK10:BK2,K9")
+    stopped = SearchControl()
+    stopped.stop()
+    assert len(results_alone.advise(board, control=stopped).candidates) > 1
+    results_alone.advise(board)
+    while not board.outcome():
+        endgames = shipped if board.ply() % 2 else results_alone
+        board.push(endgames.advise(board, control=stopped).verdicts[0].move)
+    assert board.result() == "1-0"
+    results_alone.forget()
+    assert len(results_alone.advise(board.root(), control=stopped).candidates) > 1
+
+
+@pytest.mark.parametrize("draw_plies", [32, 33])
+def test_results_alone_know_when_the_rule_draws(alone, draw_plies):
+    for path in alone.glob("*.dtm"):
+        path.unlink()
+    verdict = best(Endgames(alone), Board("B:WK10:BK2,K9", draw_plies=draw_plies))
+    assert verdict.score.is_proved() == (draw_plies == 33)
+
+
+def test_a_win_is_played_though_another_move_leads_to_a_missing_file(alone):
+    for path in alone.glob("0m2k-0m1k.*"):
+        path.unlink()
+    advice = Endgames(alone).advise(Board("B:WK17:B27,K18"))
+    assert advice.verdicts[0].result == "win"
+    assert not {"27-31", "27-32"} & {verdict.move for verdict in advice.verdicts}
+
+
+def test_no_line_scores_more_than_the_one_before():
+    engine, random = Engine(hash=1), Random(6)
+    for _ in range(60):
+        lines = engine.search(random_board((1, 1, 1, 1), random), Limit(depth=1), multipv=9).lines
+        scores = [line.score for line in lines]
+        assert scores == sorted(scores, reverse=True)
