@@ -12,6 +12,9 @@ from crownhead.errors import LimitError
 from crownhead.limit import Limit
 from crownhead.results import Info
 
+SHORTEST_LINE = 4
+NODES_TO_LENGTHEN = 2000
+
 
 class Question(NamedTuple):
     """What is the best move here, other than the one played?
@@ -55,7 +58,8 @@ def examine(engine: Engine, question: Question, limit: Limit, all_moves: bool) -
     wanted = len(moves) if is_listing else 1 if question.played else 2
     # `search` is at full strength whatever the Level, and never opens the book.
     lines = engine.search(board, limit, multipv=wanted, root_moves=moves).lines
-    return Findings(tuple(_candidate(line, proved) for line in lines), lines[0].depth, is_listing)
+    candidates = tuple(_candidate(_lengthened(engine, board, line), proved) for line in lines)
+    return Findings(candidates, lines[0].depth, is_listing)
 
 
 def _after_each_move(board: Board) -> Iterator[tuple[str, Board]]:
@@ -91,6 +95,17 @@ def _solve_every_move(engine: Engine, board: Board, limit: Limit) -> tuple[Candi
             Candidate(move, game.proved_score(fields, exact), result_of(exact), line, exact)
         )
     return tuple(candidates)
+
+
+def _lengthened(engine: Engine, board: Board, line: Info) -> Info:
+    """A line ends early where it enters the databases, or where the limit cut its search short."""
+    if len(line.pv) >= min(SHORTEST_LINE, line.depth):
+        return line
+    end = board.copy()
+    for move in line.pv:
+        end.push(move)
+    limit = Limit(depth=line.depth - len(line.pv), nodes=NODES_TO_LENGTHEN)
+    return line._replace(pv=line.pv + engine.search(end, limit, multipv=1).pv)
 
 
 def _candidate(line: Info, proved: dict[str, str]) -> Candidate:

@@ -71,6 +71,11 @@ def test_every_line_can_be_played(engine):
                 board.push(move)
 
 
+def test_a_line_goes_on_into_the_databases(engine):
+    analysis = analyse_position(engine, Board("B:W14,15,22,23:B10,11"), DEPTH)
+    assert min(len(candidate.pv) for candidate in analysis.moves) >= 4
+
+
 def test_the_distance_to_a_win_is_that_of_a_full_search(engine):
     board = Board("W:WK10,K19:BK4")
     shortest = next(plies for plies in range(1, 10, 2) if wins_within(board, plies))
@@ -125,7 +130,8 @@ def test_neither_the_level_nor_the_book_has_a_say(engine):
     limit = Limit(nodes=20_000)
     analysis = analyse_position(Engine(hash=1, evaluation="classic", level="easy"), Board(), limit)
     searched = engine.search(Board(), limit, multipv=2)
-    assert (analysis.best.pv, analysis.depth) == (searched.pv, searched.info.depth)
+    assert (analysis.best.move, analysis.score) == (searched.move, searched.score)
+    assert analysis.depth == searched.info.depth > 3
 
 
 @pytest.mark.parametrize("game", GAME_NAMES)
