@@ -17,7 +17,7 @@ from crownhead.errors import (
 from crownhead.limit import Limit
 from crownhead.move import BLACK, WHITE, Color, Move, Outcome, Termination
 from crownhead.results import Info, PlayResult
-from crownhead.score import Score
+from crownhead.score import Score, Wdl
 from crownhead.streaming import Analysis
 
 __version__ = "0.1.0"
@@ -46,4 +46,5 @@ __all__ = [
     "Score",
     "SearchControl",
     "Termination",
+    "Wdl",
 ]

@@ -16,6 +16,7 @@ from crownhead.endgames import Endgames
 from crownhead.endgames.catalogue import check_folder
 from crownhead.endgames.playing import search_with
 from crownhead.errors import LimitError
+from crownhead.evaluation import Evaluation
 from crownhead.games import get_game
 from crownhead.games.base import Game, GameSettings, Solution
 from crownhead.levels import LEVELS, Level, vary
@@ -61,6 +62,7 @@ class Engine:
         self._on_problem = on_problem
         #: The databases that EgdbPath and EgdbPieces give.
         self.endgames = self._endgames_of(self._options)
+        self._evaluation = self._evaluation_of(self._options)
         self.configure(options, **keywords)
 
     @property
@@ -78,14 +80,18 @@ class Engine:
                 check_threads(wanted["Threads"])
             check_folder(given.get("EgdbPath", ""))
             game = _game_of(wanted)
+            # Naming the same file again reads it again.
+            judges_anew = "WeightsFile" in given or "Evaluation" in changed
+            evaluation = self._evaluation_of(wanted) if judges_anew else self._evaluation
             if changed & {"Hash", "Threads"}:
                 self._tree = TreeSearch(game, wanted["Hash"], wanted["Threads"])
                 self._exact = None
             self._options.update(given)
+            self._evaluation = evaluation
             # Setting the same path again picks up what has been built since.
             if "EgdbPath" in given or "EgdbPieces" in changed:
                 self.endgames = self._endgames_of(wanted)
-            if self._tree and changed & {"Evaluation", "DrawPlies", "EgdbPath", "EgdbPieces"}:
+            if self._tree and (judges_anew or changed & {"DrawPlies", "EgdbPath", "EgdbPieces"}):
                 self._tree.clear()
 
     def new_board(self, fen: str | None = None) -> Board:
@@ -112,6 +118,7 @@ class Engine:
         """Check and open now the data that the game's searches will read."""
         if self._options["Game"] == "checkers":
             self.endgames.open()
+            self._evaluation.evaluator()
 
     def play(
         self,
@@ -131,13 +138,16 @@ class Engine:
         is_timed = request.budget.most_seconds and not request.control.pondering
         if is_timed and root_moves is None and len(request.moves) == 1:
             request = request._replace(budget=request.budget.within(nodes=FORCED_MOVE_NODES))
-        level = LEVELS.get(self._options["Level"])
-        with self._turn():
-            if level and request.moves:
+
+        def choose(request: Request) -> PlayResult:
+            if (level := LEVELS.get(self._options["Level"])) and request.moves:
                 return self._play_at(level, request)
             if root_moves is None and request.multipv == 1 and not request.budget.depth:
                 return self._look_up(request) or self._search(request)
             return self._search(request)
+
+        with self._turn():
+            return self._evaluation.answer(request, choose)
 
     def search(
         self,
@@ -156,7 +166,7 @@ class Engine:
         """
         request = self._request(board, limit, multipv, root_moves, control, on_info)
         with self._turn():
-            return self._search(request)
+            return self._evaluation.answer(request, self._search)
 
     def analyse(
         self,
@@ -176,7 +186,8 @@ class Engine:
 
         def search(on_info: InfoListener) -> PlayResult:
             try:
-                return self._search(request._replace(on_info=on_info, start=perf_counter()))
+                begun = request._replace(on_info=on_info, start=perf_counter())
+                return self._evaluation.answer(begun, self._search)
             finally:
                 self._busy.release()
 
@@ -254,8 +265,13 @@ class Engine:
         finally:
             self._busy.release()
 
-    def _evaluator(self, game: Game) -> Evaluator:
+    def _evaluator(self, game: Game, tablebase: int = 0) -> Evaluator:
+        if game.name == "checkers":
+            return self._evaluation.evaluator(tablebase)
         return game.evaluator(self._options["Evaluation"])
+
+    def _evaluation_of(self, options: Mapping[str, Any]) -> Evaluation:
+        return Evaluation(options["Evaluation"], options["WeightsFile"], self._on_problem)
 
     def _endgames_of(self, options: Mapping[str, Any]) -> Endgames:
         return Endgames(options["EgdbPath"], options["EgdbPieces"], self._on_problem)
@@ -336,7 +352,7 @@ class Engine:
 
     def _search_tree(self, request: Request, tablebase: int = 0) -> PlayResult:
         board = request.board
-        evaluator = board.game.probing_evaluator(self._options["Evaluation"], tablebase)
+        evaluator = self._evaluator(board.game, tablebase)
         signals = threading.current_thread() is threading.main_thread()
         tree = self._tree_for(board.game)
         return tree.run(request, evaluator, signals=signals)

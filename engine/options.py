@@ -85,7 +85,8 @@ OPTIONS: Mapping[str, Option] = {
             "Algorithm", "best", "the search: the strongest, or a textbook's", choices=ALGORITHMS
         ),
         Option("TextbookTable", True, "whether a textbook search uses the transposition table"),
-        Option("Evaluation", "classic", "how positions are judged", choices=("classic",)),
+        Option("Evaluation", "learned", "how checkers is judged", choices=("learned", "classic")),
+        Option("WeightsFile", "", "a learned evaluation; by default the one that ships"),
     )
 }
 _BY_LOWER_NAME = {name.lower(): option for name, option in OPTIONS.items()}

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from crownhead.move import Move
-from crownhead.score import Score
+from crownhead.score import Score, Wdl
 
 
 class Info(NamedTuple):
     """One line of play, with the totals of the search so far.
 
     `multipv` is the line's rank from 1, `time` is in seconds and `hashfull` in thousandths.
+    Only the learned evaluation of checkers gives `wdl`.
     """
 
     depth: int
@@ -22,6 +23,7 @@ class Info(NamedTuple):
     time: float = 0.0
     hashfull: int = 0
     tbhits: int = 0
+    wdl: Wdl | None = None
 
     @property
     def nps(self) -> int:

@@ -1,10 +1,20 @@
 """Scores."""
 
+from typing import NamedTuple
+
 # As in ext/search/contract.pxd.
 MIN_PROVED_SCORE = 10_000
 PROVED_SCORE = 15_000
 MIN_MATE_SCORE = 29_000
 MATE_SCORE = 30_000
+
+
+class Wdl(NamedTuple):
+    """The mover's chances, in thousandths."""
+
+    wins: int
+    draws: int
+    losses: int
 
 
 class Score(int):

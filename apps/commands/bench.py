@@ -5,23 +5,47 @@ from typing import Annotated
 import typer
 
 from crownhead import Engine, Limit, ext
-from crownhead.apps import benchmark
+from crownhead.apps.bench import latency, peers, work
+from crownhead.apps.match.settings import Pace, find_program, parse_player
 
 app = typer.Typer()
 
 
 @app.command()
 def bench(
-    depth: Annotated[int, typer.Option(min=1, help="Plies to search.")] = benchmark.SEARCH_DEPTH,
+    depth: Annotated[int, typer.Option(min=1, help="Plies to search.")] = work.SEARCH_DEPTH,
     threads: Annotated[int, typer.Option(min=1, help="Threads that search.")] = 1,
+    evaluation: Annotated[
+        str, typer.Option(metavar="NAME", help="Of the last line: learned or classic.")
+    ] = "learned",
+    peer: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CMD", help="Also time this engine beside ours. May be repeated."),
+    ] = None,
+    movetime: Annotated[
+        int, typer.Option(min=1, max=10_000, metavar="MS", help="Of each search beside a peer.")
+    ] = 150,
+    answers: Annotated[
+        bool, typer.Option("--latency", help="Also time start-up and answers, and weigh memory.")
+    ] = False,
 ) -> None:
     """Time perft and the search. With one thread the node count is the same everywhere.
 
-    Example: crownhead bench
+    Example: crownhead bench --latency --peer ./other-engine
     """
-    engine = Engine(threads=threads)
+    # Without databases, since those differ from one machine to the next.
+    engine = Engine(threads=threads, evaluation=evaluation, egdb_pieces=0)
+    classic = Engine(threads=threads, evaluation="classic", egdb_pieces=0)
+    commands = [find_program(parse_player(text, Pace())) for text in peer or ()]
     print(f"build {ext.best_build()}")
-    perft = benchmark.time_perft()
-    print(f"perft {benchmark.PERFT_DEPTH}: {perft.nodes} leaves, {perft.rate} a second")
-    searched = benchmark.total(list(benchmark.time_searches(engine, Limit(depth=depth))))
+    for line in latency.measure() if answers else ():
+        print(line, flush=True)
+    for line in peers.compare(commands, threads, movetime) if commands else ():
+        print(line, flush=True)
+    perft = work.time_perft()
+    print(f"perft {work.PERFT_DEPTH}: {perft.nodes} leaves, {perft.rate} a second", flush=True)
+    if engine.options["Evaluation"] != "classic":
+        searched = work.total(list(work.time_searches(classic, Limit(depth=depth))))
+        print(f"classic evaluation: {searched.nodes} nodes, {searched.rate} a second", flush=True)
+    searched = work.total(list(work.time_searches(engine, Limit(depth=depth))))
     print(f"nodes {searched.nodes} nps {searched.rate}")

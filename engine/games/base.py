@@ -97,10 +97,6 @@ class Game(ABC):
     def evaluator(self, evaluation: str) -> Evaluator:
         """The kernel's evaluator for a value of the Evaluation option."""
 
-    def probing_evaluator(self, evaluation: str, tablebase: int) -> Evaluator:
-        """The same, probing the databases at an address from `Endgames`, if the game has any."""
-        return self.evaluator(evaluation)
-
     def solver(self, hash_mib: int) -> Solver | None:
         return None
 

@@ -1,7 +1,5 @@
 # The search as Python sees it. Including this file gives a kernel the whole search.
 
-from libc.stdlib cimport calloc, free
-
 from crownhead.ext.search.table cimport AGE_MASK, BUCKET_SIZE, permille_full
 from crownhead.ext.system cimport allocate_pages, free_pages
 
@@ -29,10 +27,10 @@ cdef class Searcher:
         self.table_bytes = hash_mib << 20
         self.shared.table.words = <uint64_t*>allocate_pages(self.table_bytes)
         self.shared.table.buckets = self.table_bytes // (BUCKET_SIZE * sizeof(uint64_t))
-        self.shared.workers = <Worker*>calloc(threads, sizeof(Worker))
+        self.shared.workers = <Worker*>allocate_pages(threads * sizeof(Worker))
+        self.shared.threads = threads
         if self.shared.table.words == NULL or self.shared.workers == NULL:
             raise MemoryError()
-        self.shared.threads = threads
         self.shared.listener = <void*>self
         for thread in range(threads):
             self.shared.workers[thread].shared = &self.shared
@@ -41,7 +39,7 @@ cdef class Searcher:
 
     def __dealloc__(self):
         free_pages(self.shared.table.words, self.table_bytes)
-        free(self.shared.workers)
+        free_pages(self.shared.workers, self.shared.threads * sizeof(Worker))
 
     def clear(self):
         cdef int thread

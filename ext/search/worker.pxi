@@ -58,6 +58,7 @@ cdef struct Shared:
     void* listener
 
 cdef struct Worker:
+    Judge judge             # first, to be aligned for vector loads
     Shared* shared
     Table table             # a copy of the shared one, a load nearer
     uint64_t nodes
@@ -70,7 +71,6 @@ cdef struct Worker:
     int selective_depth
     int finished_depth
     int past                # keys[MAX_PAST - past:MAX_PAST] are the game before the root
-    Judge judge
     int16_t history[2][MOVE_IDS]
     int16_t follow_up[MOVE_IDS][MOVE_IDS]   # history after a given move of the opponent
     uint8_t killers[MAX_PLY + 2]

@@ -33,9 +33,10 @@ def format_option(option: Option) -> str:
 
 
 def format_info(info: Info) -> str:
+    wdl = " wdl {} {} {}".format(*info.wdl) if info.wdl else ""
     return (
         f"info depth {info.depth} seldepth {info.seldepth} multipv {info.multipv} "
-        f"score {info.score} nodes {info.nodes} nps {info.nps} hashfull {info.hashfull} "
+        f"score {info.score}{wdl} nodes {info.nodes} nps {info.nps} hashfull {info.hashfull} "
         f"tbhits {info.tbhits} time {int(1000 * info.time)} pv {' '.join(info.pv)}"
     )
 

@@ -1,7 +1,9 @@
 import os
 import re
+import shlex
 
-from support.process import run
+from crownhead.apps.bench import latency
+from support.process import COMMAND, run
 
 
 def test_both_builds_search_the_same_tree():
@@ -11,3 +13,23 @@ def test_both_builds_search_the_same_tree():
         counts.add(re.fullmatch(r"nodes (\d+) nps \d+", output.splitlines()[-1])[1])
     assert output.startswith("build baseline")
     assert len(counts) == 1
+
+
+def test_a_peer_is_timed_beside_the_engine():
+    done = run("bench", "--depth", 2, "--movetime", 1, "--peer", shlex.join(COMMAND))
+    assert re.search(
+        r"^Crownhead \S+: perft \d+, \d+ nps; ours are [\d.]+ times", done.stdout, re.M
+    )
+
+
+def test_a_peer_that_is_not_there_is_named():
+    done = run("bench", "--peer", "no-such-engine")
+    assert done.returncode == 1
+    assert "no-such-engine cannot be started" in done.stderr
+
+
+def test_each_latency_is_reported(monkeypatch):
+    monkeypatch.setattr(latency, "REPEATS", 1)
+    lines = list(latency.measure())[:4]
+    assert all(re.fullmatch(r".+: [-\d.]+ ms \(from .+\)", line) for line in lines)
+    assert [line.split()[0] for line in lines] == ["start", "stop", "past", "position"]

@@ -14,6 +14,9 @@ else:
     kernel = ext.load("checkers.kernel")
 
 
+__all__ = ["Checkers", "create", "kernel"]
+
+
 class Checkers(Game):
     name = "checkers"
     move_type = moves.CheckersMove
@@ -33,11 +36,6 @@ class Checkers(Game):
 
     def evaluator(self, evaluation: str) -> kernel.Evaluator:
         return kernel.Evaluator()
-
-    def probing_evaluator(self, evaluation: str, tablebase: int) -> kernel.Evaluator:
-        evaluator = self.evaluator(evaluation)
-        evaluator.use_tablebase(tablebase)
-        return evaluator
 
 
 def create(settings: GameSettings) -> Game:

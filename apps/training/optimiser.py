@@ -1,0 +1,41 @@
+"""Muon for the network's matrices, which reaches a given loss in far fewer steps than Adam."""
+
+from collections.abc import Iterable
+
+import torch
+from torch import Tensor
+
+MOMENTUM = 0.95
+NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
+NEWTON_SCHULZ_STEPS = 5
+
+
+def _orthogonalise(gradient: Tensor, precision: torch.dtype) -> Tensor:
+    is_tall = gradient.shape[-2] > gradient.shape[-1]
+    matrix: Tensor = (gradient.mT if is_tall else gradient).to(precision)
+    matrix = matrix / (matrix.norm(dim=(-2, -1), keepdim=True) + 1e-7)
+    a, b, c = NEWTON_SCHULZ
+    for _ in range(NEWTON_SCHULZ_STEPS):
+        gram = matrix @ matrix.mT
+        matrix = a * matrix + (b * gram + c * gram @ gram) @ matrix
+    return matrix.mT if is_tall else matrix
+
+
+class StackedMuon:
+    """PyTorch's own takes no stacks of matrices, and ours have one for each stage."""
+
+    def __init__(self, parameters: Iterable[Tensor], precision: torch.dtype, decay: float) -> None:
+        self._parameters = list(parameters)
+        self._precision = precision
+        self._decay = decay
+        self.momenta = [torch.zeros_like(parameter) for parameter in self._parameters]
+
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        for parameter, momentum in zip(self._parameters, self.momenta, strict=True):
+            assert parameter.grad is not None
+            momentum.lerp_(parameter.grad, 1 - MOMENTUM)
+            direction = _orthogonalise(parameter.grad.lerp(momentum, MOMENTUM), self._precision)
+            # This gives the step about the size of Adam's at the same rate.
+            size = 0.2 * max(parameter.shape[-2:]) ** 0.5
+            parameter.mul_(1 - rate * self._decay).add_(direction, alpha=-rate * size)

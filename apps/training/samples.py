@@ -1,0 +1,39 @@
+"""Labelled positions, and the files that hold them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crownhead.games.checkers import kernel
+from crownhead.storage import FileFormat
+
+FORMAT = FileFormat("samples", b"CRWNSMPL", 1)
+
+# As `Sample` and `Input` in ext/checkers/selfplay.pxi.
+SAMPLE = np.dtype(
+    [
+        *((name, "<u4") for name in ("own", "other", "kings")),
+        *((name, "<i2") for name in ("value", "score")),
+        *((name, "i1") for name in ("result", "truth")),
+        ("ply", "<u2"),
+    ]
+)
+INPUT = np.dtype([("bits", "u1", 20), ("value", "<i2"), ("lead", "i1"), ("stage", "i1")])
+VALUE_ONE = 30_000
+STAGES = 4
+
+Records = NDArray[Any]
+
+
+def read_inputs(paths: Iterable[Path]) -> list[Records]:
+    """The network's inputs for each stage, as opaque records, which NumPy picks fastest."""
+    parts: list[list[Records]] = [[] for _ in range(STAGES)]
+    for path in paths:
+        inputs = np.frombuffer(kernel.network_inputs(FORMAT.read(path)), INPUT)
+        records = inputs.view(f"V{INPUT.itemsize}")
+        for stage, part in enumerate(parts):
+            part.append(records[inputs["stage"] == stage])
+    return [np.concatenate(parts.pop(0)) for _ in range(STAGES)]

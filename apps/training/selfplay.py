@@ -1,0 +1,49 @@
+"""One worker's share of the games. It needs nothing of the `train` extra."""
+
+from typing import NamedTuple
+
+from crownhead.apps.executor import worker_cache
+from crownhead.endgames.catalogue import Catalogue, folders_for
+from crownhead.games.base import Fields
+from crownhead.games.checkers import kernel
+from crownhead.games.checkers.network import Network
+
+SAMPLE_BYTES = 20
+# Larger databases have no distances, and the network should learn what a near win looks like.
+MOST_TRUE_PIECES = 6
+
+
+class Shard(NamedTuple):
+    """So many positions from games of `network`, or of the classic evaluation without one."""
+
+    number: int
+    seed: int
+    positions: int
+    nodes: int
+    network: Network | None
+    egdb_path: str
+    explores: bool = True
+
+
+@worker_cache
+def _databases(path: str) -> Catalogue:
+    return Catalogue(folders_for(path), MOST_TRUE_PIECES)
+
+
+def play_shard(shard: Shard) -> tuple[int, bytes]:
+    """The shard's number and its samples, which depend on nothing else but the databases."""
+    databases = _databases(shard.egdb_path)
+    reader = databases.reader()
+
+    def oracle(fields: Fields) -> tuple[int, int | None] | None:
+        result = reader.result(fields)
+        return None if result is None else (result, reader.plies(fields) if result else None)
+
+    evaluator = kernel.Evaluator(shard.network.weights() if shard.network else None)
+    evaluator.use_tablebase(databases.tables.address(MOST_TRUE_PIECES))
+    searcher = kernel.Searcher(1, 1)
+    games = kernel.SelfPlay(searcher, evaluator, oracle, databases.tables.pieces, shard.seed)
+    samples = bytearray()
+    while len(samples) < SAMPLE_BYTES * shard.positions:
+        samples += games.play_game(shard.nodes, shard.explores)
+    return shard.number, bytes(samples[: SAMPLE_BYTES * shard.positions])

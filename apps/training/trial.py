@@ -1,0 +1,49 @@
+"""The match that decides whether new weights take the place of the old."""
+
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from crownhead.apps.executor import open_workers
+from crownhead.apps.match.archive import Archive
+from crownhead.apps.match.schedule import open_deck
+from crownhead.apps.match.settings import Pace, Player, Rules, Streak
+from crownhead.apps.match.stats import Rating
+from crownhead.apps.match.tournament import Plan, Tournament
+
+NODES = 5000
+# Small databases leave the endings to the evaluation.
+OPTIONS = {"Hash": "2", "EgdbPieces": "4"}
+RULES = Rules(play_forced=True, draw_plies=50, win=Streak(400, 3))
+
+
+def _player(name: str, weights: Path | None) -> Player:
+    evaluation = {"Evaluation": "learned", "WeightsFile": str(weights)}
+    options = evaluation if weights else {"Evaluation": "classic"}
+    command = (sys.executable, "-m", "crownhead")
+    return Player(command, Pace(nodes=NODES), name, tuple(options.items()), tuple(OPTIONS.items()))
+
+
+def play_trial(
+    new: Path,
+    old: Path | None,
+    record: Path,
+    *,
+    games: int,
+    seed: int,
+    jobs: int | None,
+    on_game: Callable[[int], None],
+) -> Rating:
+    """The rating of `new` against `old`, or against the classic evaluation. `record` resumes it.
+
+    It is played on this machine, where the files are.
+    """
+    players = [_player("new", new), _player("old", old)]
+    plan = Plan(players, RULES, open_deck("eleven-man", RULES, None, seed), seed, games)
+    with closing(Archive(None, record, overwrite=False)) as archive, open_workers(jobs) as workers:
+        tournament = Tournament(plan, workers, archive, lambda note: print(note, file=sys.stderr))
+        tally = tournament.standings.engines[0].tally
+        tournament.play(lambda: on_game(tally.played))
+    assert tally.rating is not None
+    return tally.rating

@@ -1,0 +1,70 @@
+"""The file of a learned evaluation."""
+
+from __future__ import annotations
+
+import struct
+from math import tanh
+from pathlib import Path
+from typing import NamedTuple
+
+from crownhead.errors import DataFileError
+from crownhead.games.checkers import kernel
+from crownhead.score import Score, Wdl
+from crownhead.storage import SHIPPED_DATA, FileFormat
+
+SHIPPED_WEIGHTS = SHIPPED_DATA / "checkers.weights"
+FORMAT = FileFormat("weights", b"CRWNWGTS", 1)
+
+# The width, then the four numbers of `Chances`. The parameters follow.
+_HEADER = struct.Struct("<I4f")
+MOST_PIECES = 24
+
+
+class Chances(NamedTuple):
+    """How scores turned into results in self-play: at the score `even` half the games were won,
+    and each `scale` more multiplied the odds by e. Both drift as the board empties."""
+
+    even_when_empty: float
+    even_when_full: float
+    scale_when_empty: float
+    scale_when_full: float
+
+    def of_win(self, score: float, pieces: int) -> float:
+        full = min(pieces / MOST_PIECES, 1)
+        even = self.even_when_empty + full * (self.even_when_full - self.even_when_empty)
+        scale = self.scale_when_empty + full * (self.scale_when_full - self.scale_when_empty)
+        return (1 + tanh((score - even) / scale / 2)) / 2
+
+    def wdl(self, score: Score, pieces: int) -> Wdl:
+        if score.is_proved():
+            return Wdl(1000, 0, 0) if score > 0 else Wdl(0, 0, 1000)
+        wins, losses = (int(1000 * self.of_win(side * score, pieces)) for side in (1, -1))
+        return Wdl(wins, 1000 - wins - losses, losses)
+
+
+class Network(NamedTuple):
+    """`parameters` are laid out as ext/checkers/network.pxd has them."""
+
+    width: int
+    chances: Chances
+    parameters: bytes
+
+    @classmethod
+    def read(cls, path: Path) -> Network:
+        """Raises DataFileError."""
+        payload = FORMAT.read(path)
+        try:
+            width, *chances = _HEADER.unpack_from(payload)
+            network = cls(width, Chances(*chances), payload[_HEADER.size :])
+            if not all(1 <= number <= 10_000 for number in chances):
+                raise ValueError("its chances make no sense")
+            network.weights()
+        except (ValueError, OverflowError, struct.error) as error:
+            raise DataFileError(f"{path} is damaged: {error}") from None
+        return network
+
+    def write(self, path: Path) -> None:
+        FORMAT.write(path, _HEADER.pack(self.width, *self.chances) + self.parameters)
+
+    def weights(self) -> kernel.Weights:
+        return kernel.Weights(self.width, self.parameters)

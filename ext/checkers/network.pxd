@@ -1,0 +1,162 @@
+# The learned evaluation: material, corrected by a small network.
+#
+#   pieces -> `width` sums -> products of pairs, and the traits -> FIRST -> SECOND -> score
+#
+# All of it is in integers, so every build gives the same scores, and in plain loops of a shape
+# that compilers vectorise. apps/training/model.py is the same network in floating point.
+
+from libc.stdint cimport int16_t, int32_t, uint16_t, uint64_t
+from libc.string cimport memcpy
+
+from crownhead.ext.bits cimport count_bits, lowest_bit
+from crownhead.ext.checkers.features cimport (
+    PIECE_FEATURES, STAGES, TRAIT_GROUPS, TRAITS, both_sides, find_traits, stage_of,
+)
+from crownhead.ext.checkers.rules cimport Position
+from crownhead.ext.search.contract cimport MAX_EVALUATION
+
+cdef enum:
+    # A score s stands for an expected result of s / sqrt(s^2 + SCORE_SPREAD^2).
+    SCORE_SPREAD = 60
+    PIECE_VALUE = 100
+
+    WIDTH_STEP = 128
+    MAX_WIDTH = 1024
+    MAX_PAIRS = 512
+    FIRST = 16
+    SECOND = 32
+
+    # What stands for 1.0 at each step, and the shifts that bring one scale to the next.
+    SUM_ONE = 255
+    PRODUCT_SHIFT = 4
+    FIRST_SHIFT = 11
+    SECOND_SHIFT = 10
+    OUTPUT_SHIFT = 14
+    MAX_ACTIVATION = 8191
+
+cdef struct Head:
+    int32_t traits[TRAITS][FIRST]
+    int32_t second_weights[FIRST][SECOND]
+    int32_t second_biases[SECOND]
+    int32_t output_weights[SECOND]
+    int32_t output_bias
+    int32_t padding[15]     # to a whole cache line
+
+cdef struct Network:
+    int width
+    const int16_t* rows             # one for each piece feature, then zeros, then the biases
+    const int16_t* first_weights    # [STAGES][FIRST][width / 2]
+    const Head* heads               # [STAGES]
+
+# The first layer for the last position that was judged with this side to move. Positions that a
+# search judges one after another differ in few pieces, so it is mended and not made anew.
+cdef struct Sums:
+    int16_t values[MAX_WIDTH]
+    uint64_t men
+    uint64_t kings
+    uint64_t padding[6]
+
+cdef struct Features:
+    uint64_t men
+    uint64_t kings
+
+
+cdef inline void empty_the_board(const Network* network, Sums* sums) noexcept nogil:
+    sums.men = sums.kings = 0
+    memcpy(sums.values, network.rows + (PIECE_FEATURES + 1) * network.width, 2 * network.width)
+
+
+cdef inline const int16_t* take_row(
+    const Network* network, Features* features, int turn
+) noexcept nogil:
+    # The row of one feature, which leaves the set; or zeros. Branches here would be mispredicted.
+    cdef bint is_king = features.men == 0
+    cdef uint64_t word = features.kings if is_king else features.men
+    cdef int index = (lowest_bit(word | <uint64_t>1 << 63) ^ turn) + 64 * is_king
+    features.kings &= features.kings - is_king
+    features.men &= features.men - 1
+    return network.rows + (index if word else PIECE_FEATURES) * network.width
+
+
+cdef inline void mend_sums(const Network* network, Sums* sums, const Position* pos) noexcept nogil:
+    cdef uint64_t men = both_sides(pos, ~pos.kings)
+    cdef uint64_t kings = both_sides(pos, pos.kings)
+    cdef Features come = Features(men & ~sums.men, kings & ~sums.kings)
+    cdef Features gone = Features(sums.men & ~men, sums.kings & ~kings)
+    # White sees square n as 33 - n.
+    cdef int turn = 31 * pos.side
+    cdef Py_ssize_t width = network.width & -WIDTH_STEP
+    cdef int16_t* values = sums.values
+    cdef const int16_t* rows[4]
+    cdef Py_ssize_t i
+    sums.men, sums.kings = men, kings
+    while come.men | come.kings | gone.men | gone.kings:
+        for i in range(2):
+            rows[i] = take_row(network, &come, turn)
+            rows[2 + i] = take_row(network, &gone, turn)
+        for i in range(width):
+            values[i] += rows[0][i] + rows[1][i] - rows[2][i] - rows[3][i]
+
+
+cdef inline uint16_t clip_sum(int16_t value) noexcept nogil:
+    return min(max(value, <int16_t>0), <int16_t>SUM_ONE)
+
+
+cdef inline int32_t activate(int32_t value, int shift) noexcept nogil:
+    return min(max(value >> shift, 0), MAX_ACTIVATION)
+
+
+cdef inline void first_layer(
+    const Network* network, const Sums* sums, int stage, int32_t* first
+) noexcept nogil:
+    cdef int16_t products[MAX_PAIRS]
+    cdef Py_ssize_t pairs = (network.width & -WIDTH_STEP) >> 1
+    cdef const int16_t* weights = network.first_weights + stage * FIRST * pairs
+    cdef const int16_t* values = &sums.values[0]
+    cdef int32_t a, b, c, d
+    cdef Py_ssize_t i, unit
+    for i in range(pairs):
+        products[i] = <uint16_t>(clip_sum(values[i]) * clip_sum(values[pairs + i])) >> PRODUCT_SHIFT
+    # Four units at a time share their loads of the products.
+    for unit in range(0, FIRST, 4):
+        a = b = c = d = 0
+        for i in range(pairs):
+            a += products[i] * weights[i]
+            b += products[i] * weights[pairs + i]
+            c += products[i] * weights[2 * pairs + i]
+            d += products[i] * weights[3 * pairs + i]
+        first[unit], first[unit + 1], first[unit + 2], first[unit + 3] = a, b, c, d
+        weights += 4 * pairs
+
+
+cdef inline int material_score(const Position* pos) noexcept nogil:
+    return PIECE_VALUE * (count_bits(pos.own) - count_bits(pos.other))
+
+
+cdef inline int learned_score(
+    const Network* network, Sums* sums, const Position* pos
+) noexcept nogil:
+    cdef int stage = stage_of(pos)
+    cdef const Head* head = &network.heads[stage]
+    cdef int traits[TRAIT_GROUPS]
+    cdef int32_t first[FIRST]
+    cdef int32_t second[SECOND]
+    cdef int32_t output = head.output_bias
+    cdef Py_ssize_t i, j
+    find_traits(pos, traits)
+    mend_sums(network, sums, pos)
+    first_layer(network, sums, stage, first)
+    for i in range(FIRST):
+        first[i] = activate(
+            first[i] + head.traits[traits[0]][i] + head.traits[traits[1]][i]
+            + head.traits[traits[2]][i],
+            FIRST_SHIFT,
+        )
+    for j in range(SECOND):
+        second[j] = head.second_biases[j]
+    for i in range(FIRST):
+        for j in range(SECOND):
+            second[j] += first[i] * head.second_weights[i][j]
+    for j in range(SECOND):
+        output += activate(second[j], SECOND_SHIFT) * head.output_weights[j]
+    return min(max(material_score(pos) + (output >> OUTPUT_SHIFT), -MAX_EVALUATION), MAX_EVALUATION)

@@ -1,0 +1,60 @@
+import struct
+
+import pytest
+
+from crownhead import Board
+from crownhead.apps.training.selfplay import Shard, play_shard
+from crownhead.endgames import Endgames
+from crownhead.games.checkers.network import SHIPPED_WEIGHTS, Network
+
+UNKNOWN = 2
+RESULTS = {"loss": -1, "draw": 0, "win": 1}
+
+
+def shard(seed, positions=3000):
+    return Shard(0, seed, positions, 100, Network.read(SHIPPED_WEIGHTS), "")
+
+
+def board_of(own, other, kings):
+    def squares(pieces):
+        return ",".join(
+            "K" * (kings >> bit & 1) + str(bit + 1) for bit in range(32) if pieces >> bit & 1
+        )
+
+    return Board(f"B:W{squares(other)}:B{squares(own)}")
+
+
+@pytest.fixture(scope="module")
+def samples():
+    records = struct.iter_unpack("<IIIhhbbH", play_shard(shard(1))[1])
+    return [(board_of(*record[:3]), record[3] / 30_000, *record[4:7]) for record in records]
+
+
+def test_the_seed_fixes_the_games():
+    assert play_shard(shard(1, 300)) == play_shard(shard(1, 300)) != play_shard(shard(2, 300))
+
+
+def test_positions_are_quiet_and_varied(samples):
+    assert len(samples) == 3000
+    assert all(board.legal_moves and "x" not in board.legal_moves[0] for board, *_ in samples)
+    assert len({board.fen() for board, *_ in samples}) > 2500
+
+
+def test_endings_are_labelled_with_the_truth(samples):
+    endgames = Endgames()
+    endings = [(board, value, truth) for board, value, _, _, truth in samples if truth != UNKNOWN]
+    assert {truth for *_, truth in endings} == {-1, 0, 1}
+    for board, value, truth in endings:
+        probe = endgames.probe(board)
+        assert RESULTS[probe.result] == truth
+        assert value == pytest.approx(truth * 0.999 ** (probe.plies or 0), abs=1e-4)
+
+
+def test_values_follow_scores_and_results(samples):
+    def mean(values):
+        return sum(values) / len(values)
+
+    assert mean([value for _, value, score, *_ in samples if score > 100]) > 0.7
+    # Among level scores, only the outcome of the game can tell positions apart.
+    level = [(value, result) for _, value, score, result, _ in samples if abs(score) < 15]
+    assert mean([value * result for value, result in level if abs(result) == 1]) > 0.05
