@@ -66,7 +66,8 @@ def test_chances_follow_the_score():
 
     level, ahead, behind = map(chances, ("B:W21-32:B1-12", "B:W21-30:B1-12", "W:W21-30:B1-12"))
     assert sum(level) == sum(ahead) == sum(behind) == 1000
-    assert min(level.draws, ahead.wins, behind.losses) > 500
+    assert level.draws == max(level)
+    assert min(ahead.wins, behind.losses) > 800
     assert chances("B:W18:B14") == (1000, 0, 0)
 
 
