@@ -34,8 +34,8 @@ class Uci(Dialect):
         self._commands: dict[str, Callable[[str], None]] = {
             "uci": lambda _: self._handshake("uci"),
             "ugi": lambda _: self._handshake("ugi"),
-            "ucinewgame": lambda _: controller.engine.new_game(),
-            "uginewgame": lambda _: controller.engine.new_game(),
+            "ucinewgame": self._new_game,
+            "uginewgame": self._new_game,
             "debug": lambda _: None,
             "setoption": self._setoption,
             "position": self._position,
@@ -86,6 +86,11 @@ class Uci(Dialect):
     def _isready(self) -> None:
         self.controller.scheduler.submit(self.controller.engine.open_files)
         self.controller.scheduler.ping(lambda: self.send("readyok"))
+
+    def _new_game(self, _: str) -> None:
+        self.controller.engine.new_game()
+        # A client starts the clock before it sends the first position.
+        self.controller.engine.get_ready()
 
     def _setoption(self, text: str) -> None:
         keyword, rest = _split(text)
