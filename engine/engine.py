@@ -105,6 +105,7 @@ class Engine:
                 self._tree.clear()
             if self._exact:
                 self._exact.clear()
+            self.endgames.forget()
 
     def get_ready(self) -> None:
         """Do now the setting up that the first search would pay for out of its time."""
