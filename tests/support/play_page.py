@@ -3,7 +3,6 @@
 import http.client
 import json
 import threading
-import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -23,13 +22,6 @@ def serving(settings):
     finally:
         server.stop()
         server.thread.join()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def send(address, path, body=None, headers=None):

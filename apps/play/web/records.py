@@ -1,18 +1,17 @@
 """PDN and FEN, into the page and out of it."""
 
 import io
+import re
 from itertools import islice
 
 from crownhead import Board, CrownheadError, pdn, text
-from crownhead.apps.play.web.questions import (
-    MAX_FEN_LENGTH,
-    MAX_PLIES,
-    PAGE_GAMES,
-    Json,
-    check_game,
-)
+from crownhead.apps.play.web.questions import MAX_PLIES, Json, check_game
 
 MAX_RECORDS = 2000
+
+# An Othello or Connect-4 position, even a mistyped one, but not a rule drawn with dashes or stars.
+_CELLS = re.compile(r"(?=.*[XO/])[-XO*./;\s]+", re.IGNORECASE)
+_OTHELLO_CELLS = 64
 
 
 class _Upload(io.BytesIO):
@@ -23,11 +22,8 @@ class _Upload(io.BytesIO):
 def read(data: bytes, shown_game: str) -> Json:
     """The games or positions in a file's bytes. Raises CrownheadError if there is none."""
     first_line = next(filter(str.strip, text.read_lines(_Upload(data))), "")
-    guesses = [game for game in PAGE_GAMES if _is_position(game, first_line)]
-    records = _read_as(data, guesses[0] if guesses else "checkers")
-    if shown_game != "checkers" and all(record.error or not record.nodes for record in records):
-        # What nothing can read is most likely a mistyped position of the game on show.
-        records = records if guesses or "[" in first_line else _read_as(data, shown_game)
+    game = _guess_game(first_line, shown_game)
+    records = list(islice(pdn.read_games(_Upload(data), game), MAX_RECORDS + 1))
     if not records:
         raise CrownheadError("there is no game or position in this")
     return {
@@ -36,16 +32,13 @@ def read(data: bytes, shown_game: str) -> Json:
     }
 
 
-def _read_as(data: bytes, game: str) -> list[pdn.Record]:
-    return list(islice(pdn.read_games(_Upload(data), game), MAX_RECORDS + 1))
-
-
-def _is_position(game: str, line: str) -> bool:
-    try:
-        Board(game, line[:MAX_FEN_LENGTH])
-    except CrownheadError:
-        return False
-    return True
+def _guess_game(line: str, shown_game: str) -> str:
+    """The game of a text that begins with this line. PDN names its own, so any will do for that."""
+    if not _CELLS.fullmatch(line):
+        return "checkers"
+    if "/" in line or (shown_game == "connect4" and len(line) < _OTHELLO_CELLS):
+        return "connect4"
+    return "othello"
 
 
 def _playable_nodes(record: pdn.Record) -> list[pdn.Node]:

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from crownhead import Board, pdn
 from crownhead.endgames import Endgames
-from support.play_page import wait_until
+from support.matches import wait_until
 
 pytestmark = pytest.mark.system
 
@@ -68,6 +68,18 @@ def test_trying_another_move_does_not_lose_a_loaded_game(page):
     page.press("Back to the game")
     page.lists(*RECORD.moves)
     page.shows(FENS[2])
+
+
+def test_the_engine_can_take_a_side_in_a_loaded_game_and_give_it_up(page):
+    page.load("1. 11-15 *")
+    page.press("Last position")
+    page.press("Play Crownhead")
+    page.type_move("23-19")
+    page.moves(3)
+    page.says("Your move")
+    page.press("Play both sides")
+    page.press("Undo")
+    page.says("Black to move")
 
 
 def test_a_game_is_saved_as_pdn_and_its_position_as_fen(open_page):

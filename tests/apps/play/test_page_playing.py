@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 from crownhead import Board, openings
 from crownhead.apps.play.web.api import Settings
 from crownhead.levels import LEVEL_NAMES
-from support.play_page import serving, wait_until
+from support.matches import wait_until
+from support.play_page import serving
 
 pytestmark = pytest.mark.system
 

@@ -12,7 +12,8 @@ import pytest
 
 from crownhead import Board, pdn
 from crownhead.apps.play.web import guard, questions, records, searches
-from support.play_page import send, wait_until
+from support.matches import wait_until
+from support.play_page import send
 from support.process import COMMAND, PATIENCE, run
 
 ANNOTATED = '[Event "Club"]\n[Result "1-0"]\n{Start} 1. 11-15 {best} (9-13) 23-19 {solid} 1-0\n'
@@ -222,6 +223,12 @@ def test_positions_and_games_load_whatever_is_on_show(shown, game):
 def test_a_mistyped_position_is_judged_as_one_of_the_game_on_show():
     [record] = records.read(b"XO- X", "othello")["records"]
     assert "64 cells" in record["error"]
+
+
+@pytest.mark.parametrize("shown", questions.PAGE_GAMES)
+def test_a_rule_of_dashes_is_not_an_empty_board(shown):
+    [record] = records.read(b"-------\n1. 11-15 *", shown)["records"]
+    assert record["moves"] == ["11-15"]
 
 
 def test_what_the_page_cannot_follow_is_said():

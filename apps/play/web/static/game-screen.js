@@ -69,6 +69,7 @@ export class GameScreen {
     byId("game-title").classList.toggle("plain", !game.title);
     byId("flip").hidden = !BOARDS[game.game].CAN_FLIP;
     byId("edit").hidden = game.game !== "checkers";
+    byId("opponent").textContent = game.engine === null ? "Play Crownhead" : "Play both sides";
     byId("board").replaceChildren();
     this.board = new BOARDS[game.game](byId("board"), game.position, {
       play: (move) => this.tryMove(move),

@@ -13,7 +13,10 @@ import { recall, remember } from "./storage.js";
 const menu = await ask("menu");
 const home = new Home(menu, { start: (choices) => startOrExplain(choices) });
 const editor = new Editor();
-const gameScreen = new GameScreen(menu, { playAgain: (game) => start(game.choices ?? sameStart(game), game.analysing) });
+const gameScreen = new GameScreen(menu, {
+  // Against the engine, an analysis left on from the last game would give the moves away.
+  playAgain: (game) => start(game.choices ?? sameStart(game), game.analysing && game.engine === null),
+});
 const exchange = new Exchange({ load: (record) => open({ ...record, ply: 0, analysing: true }) });
 
 function goHome() {
@@ -81,6 +84,16 @@ async function editPosition() {
   else show(game);
 }
 
+/** The engine takes the side that is not to move, or gives its side up. */
+function changeOpponent() {
+  const { game } = gameScreen;
+  const isJoining = game.engine === null;
+  const engine = isJoining ? 1 - game.position.turn : null;
+  Object.assign(game, { engine, level: home.choices.level, choices: null });
+  if (isJoining) Object.assign(game, { analysing: false, flipped: game.game === "checkers" && engine === 1 });
+  gameScreen.open(game);
+}
+
 async function quit() {
   if (!(await confirmed("Quit Crownhead?", "This stops the engine, for every tab that is open.", "Quit"))) return;
   // No answer means that it has stopped already.
@@ -95,6 +108,7 @@ onClicks({
   quit,
   leave,
   edit: editPosition,
+  opponent: changeOpponent,
   "game-rules": () => showRules(gameScreen.game.game, menu),
   "open-import": () => exchange.showImport(gameScreen.game),
   "open-export": () => exchange.showExport(gameScreen.game, gameScreen.playerNames()),
