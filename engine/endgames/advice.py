@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from crownhead.control import SearchControl
 from crownhead.endgames.progress import MAX_PROGRESS_PLIES, Progress
-from crownhead.limit import INSTANT
 from crownhead.move import Move, Termination
 from crownhead.score import PROVED_SCORE, Score
 
@@ -30,6 +29,8 @@ MAX_DRAW_SCORE = 50
 # past these nodes, to its whole share of a time limit.
 PROGRESS_NODES = 300_000
 PROGRESS_SHARE = 0.7
+# The winner has these however short the time: a few milliseconds late is better than a draw.
+SURE_NODES = 20_000
 
 
 class Verdict(NamedTuple):
@@ -172,10 +173,11 @@ class Adviser:
         has_distances = all(verdict.plies for verdict in peers)
         if has_distances and (left is None or (best.plies or 0) <= left):
             return verdicts
-        seconds = max(PROGRESS_SHARE * (self._deadline - perf_counter()), INSTANT)
+        seconds = PROGRESS_SHARE * (self._deadline - perf_counter())
         nodes = PROGRESS_NODES if has_distances or seconds == inf else 0
-        self._reader.allow(self._control.flags, seconds, nodes)
-        progress = Progress(self._reader, self._board.state, best.result == "win", left)
+        is_winner = best.result == "win"
+        self._reader.allow(self._control.flags, seconds, SURE_NODES if is_winner else 0, nodes)
+        progress = Progress(self._reader, self._board.state, is_winner, left)
         return (_heed_rule if has_distances else _rank_by_progress)(peers, progress) + others
 
     def _line(self, verdict: Verdict) -> tuple[Move, ...]:

@@ -17,6 +17,8 @@ cdef struct Progress:
     Lookup* lookup
     ProgressNote* notes
     Budget budget
+    uint64_t sure_nodes             # the deadline counts only after so many
+    double deadline
 
 
 cdef inline bint keeps_win(
@@ -78,6 +80,8 @@ cdef int find_progress(
     cdef ProgressNote note = slot[0] if slot.check == check else ProgressNote(check, 0, 0, 0, NEVER)
     if limit >= note.succeeds_in:
         return note.succeeds_in
+    if search.budget.nodes == search.sure_nodes:
+        search.budget.deadline = search.deadline
     if limit <= note.fails_in or not spend_node(&search.budget):
         return NEVER
 

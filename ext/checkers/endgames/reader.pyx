@@ -171,14 +171,15 @@ cdef class Reader:
                 return i
         return None
 
-    def allow(self, flags, double seconds, uint64_t nodes):
+    def allow(self, flags, double seconds, uint64_t sure_nodes, uint64_t most_nodes):
         """Set the budget that the following calls of `find_progress` share."""
         if self.notes is None:
             self.notes = Pages(PROGRESS_NOTES * sizeof(ProgressNote))
         self.progress.notes = <ProgressNote*>self.notes.memory
         self.progress.lookup = &self.lookup
         self.flags = View(flags)
-        self.progress.budget = new_budget(<const char*>self.flags.buffer.buf, seconds, nodes)
+        self.progress.budget = new_budget(<const char*>self.flags.buffer.buf, 0, most_nodes)
+        self.progress.sure_nodes, self.progress.deadline = sure_nodes, now() + seconds
 
     def forget(self):
         """Drop what the searches for progress have noted. Call `allow` before the next."""

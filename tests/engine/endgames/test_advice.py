@@ -90,7 +90,7 @@ def test_a_win_too_slow_for_the_no_progress_rule_scores_as_a_draw(shipped):
     assert (verdict.result, verdict.score) == ("win", 0)
 
 
-def test_under_a_tight_rule_a_slower_win_makes_progress_in_time(shipped):
+def test_under_a_tight_rule_a_slower_win_makes_progress_even_with_no_time(shipped):
     random, detours = Random(4), 0
     for _ in range(60):
         board = random_board((1, 1, 0, 1), random)
@@ -100,7 +100,8 @@ def test_under_a_tight_rule_a_slower_win_makes_progress_in_time(shipped):
             detours += 1
             while not board.ply() or board.state.reversible_plies():
                 assert not board.outcome(), board.root()
-                board.push(best(shipped, board).move)
+                shipped.forget()
+                board.push(shipped.advise(board, seconds=0).verdicts[0].move)
     assert detours
 
 
