@@ -1,4 +1,4 @@
-"""`crownhead egdb`: build, verify and count the endgame databases."""
+"""`crownhead egdb`: build, verify, count and time the endgame databases."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from crownhead.endgames.threads import available_cores
 from crownhead.endgames.timing import time_probes
 
 app = typer.Typer(
-    help="Build, verify and count the endgame databases.\n\n"
+    help="Build, verify, count and time the endgame databases.\n\n"
     "Example: crownhead egdb build --pieces 6",
 )
 
@@ -80,7 +80,8 @@ def build(
         return
     start = perf_counter()
     with progress_bar() as bar:
-        task = bar.add_task("Building", total=100)
+        bar.columns = bar.get_default_columns()  # a share of the work, with nothing to count
+        task = bar.add_task("Building", total=1, visible=False)
 
         def begin(cost: Estimate) -> None:
             bar.stop()
@@ -88,7 +89,7 @@ def build(
             bar.start()
 
         def advance(ending: Material, share: float) -> None:
-            bar.update(task, completed=100 * share, description=f"Building {ending}")
+            bar.update(task, completed=share, description=f"Building {ending}", visible=True)
 
         try:
             job.run(begin, advance)
@@ -98,7 +99,7 @@ def build(
                 "What is built is kept, and the same command resumes"
             ) from None
     print(f"Done in {_duration(perf_counter() - start)}: {_sizes(job.folder)}.")
-    if job.folder != files.user_folder():
+    if job.folder.resolve() != files.user_folder().resolve():
         print(f"To use them: setoption name EgdbPath value {job.folder.resolve()}")
 
 
@@ -132,8 +133,9 @@ def verify(
     sound = Counter(file.parent for file in paths if file not in wrong)
     for folder in folders_for(path):
         print(f"{folder}: {sound[folder]} sound files in use")
-    extent = "." if everything else ": a sample, where --all checks every one."
-    print(f"{values:,} values agree with their successors{extent}")
+    if checks:
+        extent = "." if everything else ". That is a sample: --all checks every one."
+        print(f"{values:,} values agree with their successors{extent}")
     if problems or wrong:
         cure = "delete those named, and build again" if wrong else "`egdb build` writes them again"
         raise CrownheadError(f"{problems + len(wrong)} of the files cannot be used: {cure}")

@@ -29,7 +29,7 @@ def search_with(endgames: Endgames, request: Request, search: Search) -> PlayRes
     if advice is None:
         return search(request, endgames.address(MAX_PIECES))
     verdicts = list(advice.verdicts)
-    depth, nodes, hits = request.budget.depth, len(verdicts), len(verdicts)
+    depth, nodes, hits = request.budget.depth or len(verdicts[0].line), len(verdicts), len(verdicts)
     if len(advice.candidates) > 1:
         found = _search_candidates(endgames, advice, request, search)
         verdicts.sort(key=lambda verdict: verdict.move != found.move)
@@ -37,7 +37,7 @@ def search_with(endgames: Endgames, request: Request, search: Search) -> PlayRes
         depth, nodes, hits = found.info.depth, found.info.nodes, hits + found.info.tbhits
     lines = tuple(
         Info(
-            depth or len(verdict.line),
+            depth,
             max(depth, len(verdict.line)),
             rank,
             verdict.score,

@@ -155,9 +155,10 @@ def test_a_win_is_played_though_another_move_leads_to_a_missing_file(alone):
     assert not {"27-31", "27-32"} & {verdict.move for verdict in advice.verdicts}
 
 
-def test_no_line_scores_more_than_the_one_before():
+def test_lines_share_a_depth_and_none_scores_more_than_the_one_before():
     engine, random = Engine(hash=1), Random(6)
     for _ in range(60):
-        lines = engine.search(random_board((1, 1, 1, 1), random), Limit(depth=1), multipv=9).lines
+        lines = engine.search(random_board((1, 1, 1, 1), random), Limit(nodes=1), multipv=9).lines
         scores = [line.score for line in lines]
         assert scores == sorted(scores, reverse=True)
+        assert len({line.depth for line in lines}) == 1
