@@ -1,0 +1,1 @@
+"""Making opening books: growing them by search, and converting games and text."""

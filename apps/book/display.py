@@ -1,0 +1,82 @@
+"""A position in a book, a book's size and its coverage, for people to read."""
+
+from typing import Any
+
+from rich.console import Console
+from rich.filesize import decimal
+from rich.table import Table
+
+from crownhead import Board
+from crownhead.book import Book, BookMove
+from crownhead.openings import opening_name, three_move
+
+LINE_PLIES = 8
+BAR_WIDTH = 40
+
+
+def describe(book: Book, board: Board) -> dict[str, Any]:
+    return {
+        "fen": board.fen(),
+        "opening": opening_name(board),
+        "moves": [_describe_move(book, board, move) for move in book.moves(board)],
+    }
+
+
+def _describe_move(book: Book, board: Board, move: BookMove) -> dict[str, Any]:
+    later = board.copy()
+    later.push(move.move)
+    return {
+        "move": move.move,
+        "score": int(move.score),
+        "depth": move.depth,
+        "nodes": move.nodes,
+        "games": move.games.total,
+        **move.games._asdict(),
+        "opening": opening_name(later),
+        "line": book.line(later),
+    }
+
+
+def print_position(board: Board, description: dict[str, Any]) -> None:
+    moves, opening = description["moves"], description["opening"]
+    print(board, end="\n\n")
+    print(f"{opening + ': ' if opening else ''}{board.turn.name.title()} to move")
+    print(f"FEN: {board.fen()}", end="\n\n")
+    if not moves:
+        print("This position is not in the book.")
+        return
+    columns = {"Score": [f"{move['score']:+d}" for move in moves]}
+    for group in (["depth", "nodes"], ["games", "wins", "draws", "losses"]):
+        if any(move[group[0]] for move in moves):
+            columns |= {name.title(): [f"{move[name]:,}" for move in moves] for name in group}
+    table = Table("Move", box=None, pad_edge=False)
+    for title in columns:
+        table.add_column(title, justify="right")
+    table.add_column("Then")
+    for move, *cells in zip(moves, *columns.values(), strict=True):
+        name = f"({move['opening']})" if move["opening"] != opening else ""
+        table.add_row(move["move"], *cells, " ".join([*move["line"][:LINE_PLIES], name]).strip())
+    # Wide enough that no number is ever cut short.
+    console = Console(width=200, highlight=False)
+    with console.capture() as captured:
+        console.print(table)
+    print(*map(str.rstrip, captured.get().splitlines()), sep="\n")
+
+
+def print_book(summary: dict[str, Any]) -> None:
+    print(f"{summary['file']}: {summary['positions']:,} positions, {decimal(summary['bytes'])}")
+    if summary["searched"]:
+        ends = dict.fromkeys(f"{summary[end]:,}" for end in ("least_nodes", "most_nodes"))
+        print(f"Searched: {summary['searched']:,}, with {' to '.join(ends)} nodes each")
+    print(f"Three-move ballots: {summary['ballots']} of {len(three_move(barred=True))}")
+    if summary["ballots"]:
+        least, middle, most = summary["main_line_plies"]
+        print(f"Their main lines end at ply {least} to {most}; the median is {middle:g}")
+
+
+def print_coverage(summary: dict[str, Any]) -> None:
+    print("Ply  Games still in the book")
+    for ply, games in enumerate(summary["staying"]):
+        share = games / summary["games"]
+        print(f"{ply:3}  {games:7,} {share:4.0%} {'#' * round(BAR_WIDTH * share)}".rstrip())
+    print(f"Median: ply {summary['median']:g}. Mean: ply {summary['mean']:.1f}.")

@@ -1,0 +1,290 @@
+"""`crownhead book`: grow, import, export and explore opening books."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from enum import StrEnum
+from math import inf, isnan
+from pathlib import Path
+from time import monotonic
+from typing import Annotated
+
+import typer
+
+from crownhead import Board, CrownheadError, MoveError
+from crownhead.apps.book import display
+from crownhead.apps.book.coverage import plies_in_book, summarise_book, summarise_games
+from crownhead.apps.book.games import GameCounter, glance_at
+from crownhead.apps.book.graph import Graph
+from crownhead.apps.book.growth import Root, grow, usual_roots
+from crownhead.apps.book.keeping import exclusively, saving
+from crownhead.apps.book.sources import is_book, read_source, sound_games
+from crownhead.apps.book.study import method_for
+from crownhead.apps.book.text import export_lines
+from crownhead.apps.console import progress_bar
+from crownhead.apps.executor import open_workers
+from crownhead.apps.streams import check_files, open_output, tell
+from crownhead.book import SHIPPED_BOOK, Book
+from crownhead.book.book import USUAL_NODES
+from crownhead.book.format import MAX_NODES
+from crownhead.errors import quote
+from crownhead.options import OptionValue, parse_options
+from crownhead.pdn import read
+from crownhead.text import source_name
+
+app = typer.Typer(
+    help="Grow, import, export and explore opening books.\n\nExample: crownhead book show 11-15"
+)
+
+SHIPPED = "shipped"
+SEARCH_OPTIONS = ("Evaluation", "WeightsFile", "EgdbPath", "EgdbPieces", "Hash")
+_MOVE_NUMBER = re.compile(r"\b[0-9]+\.+")
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+Which = Annotated[str, typer.Option("--book", metavar="FILE", help="The book.")]
+Printing = Annotated[Format, typer.Option("--format", help="How to print.")]
+Fen = Annotated[str | None, typer.Option(help="Start from this position.")]
+Jobs = Annotated[int | None, typer.Option(help="Searches at once.", show_default="one a core")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Search on this Dask scheduler's workers.")
+]
+
+
+@app.command()
+def build(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="The book to start or extend.")],
+    positions: Annotated[
+        int | None, typer.Option(min=1, help="Stop once so many are searched in all.")
+    ] = None,
+    add: Annotated[int | None, typer.Option(min=1, help="Stop after so many more.")] = None,
+    minutes: Annotated[float | None, typer.Option(min=0, help="Stop after this long.")] = None,
+    nodes: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=MAX_NODES,
+            help="For each position.",
+            show_default=f"the book's usual, or {USUAL_NODES}",
+        ),
+    ] = None,
+    source: Annotated[
+        str | None,
+        typer.Option("--from", metavar="BOOK", help=f"Begin a new FILE as this, or as {SHIPPED}."),
+    ] = None,
+    line: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MOVES", help="Grow only below these moves. Repeatable."),
+    ] = None,
+    fen: Fen = None,
+    option: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help=f"Set {', '.join(SEARCH_OPTIONS)}. Repeatable."),
+    ] = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+) -> None:
+    """Grow a book by drop-out expansion, until a limit or Ctrl-C. Run it again to go on.
+
+    Example: crownhead book build my.book --from shipped --line "11-15 23-19 8-11" --add 2000
+    """
+    if minutes is not None and isnan(minutes):
+        raise CrownheadError("--minutes must be a number")
+    deadline = monotonic() + 60 * (inf if minutes is None else minutes)
+    roots = [Root(_board(fen, moves)) for moves in line or [""]] if line or fen else usual_roots()
+    for root in roots:
+        if not root.board.legal_moves:
+            raise CrownheadError(f"the game is over at {root.board.fen()}, so nothing can grow")
+    options, graph = _search_options(option or []), Graph()
+    path = path.resolve()
+    with exclusively(path):
+        if path.exists() or source:
+            graph.load(path if path.exists() else _book_path(source or SHIPPED))
+        method = method_for(nodes or _usual_nodes(graph), options)
+        if graph.searched and graph.evaluation != method.evaluation:
+            tell("this book was grown with another evaluation, so a new one would be better")
+        else:
+            graph.evaluation = method.evaluation
+        before = graph.searched
+        goal = min(filter(None, [positions, add and before + add]), default=None)
+        with (
+            saving(graph, path) as save_if_due,
+            open_workers(jobs, cluster) as workers,
+            progress_bar() as bar,
+        ):
+            task = bar.add_task("Growing", total=goal, completed=before)
+            for _ in grow(graph, roots, method, workers, goal):
+                bar.update(task, completed=graph.searched)
+                if monotonic() >= deadline:
+                    break
+                save_if_due()
+            else:
+                if goal is None or graph.searched < goal:
+                    tell("nothing is left to search: every line is decided")
+    if graph.nodes:
+        _print_done(f"{graph.searched:,} searched positions, {graph.searched - before:,} new", path)
+
+
+@app.command("import")
+def import_(
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE", help="PDN, exported text or books; - is standard input."),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The book to make.")],
+    plies: Annotated[int, typer.Option(min=1, help="How much of each game to take.")] = 20,
+    min_games: Annotated[int, typer.Option(min=1, help="Leave out rarer moves.")] = 1,
+    variations: Annotated[
+        bool, typer.Option("--variations", help="Take the games' variations too.")
+    ] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the output.")] = False,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+) -> None:
+    """Make one book from games, with their results, and from other books or their text.
+
+    Example: crownhead book import games.pdn --output games.book
+    """
+    check_files(files)
+    graph, counter = Graph(), GameCounter(plies, variations=variations)
+    output = output.resolve()
+    with exclusively(output), progress_bar() as bar:
+        if output.exists() and not overwrite:
+            raise CrownheadError(f"{output} exists; choose another file, or add --overwrite")
+        if output.exists() and not is_book(str(output)):
+            raise CrownheadError(f"{output} is not a Crownhead book file, so it is not replaced")
+        for file in files:
+            for _ in bar.track(read_source(file, graph, counter), description="Reading"):
+                pass
+        if tallies := counter.tallies(min_games):
+            with open_workers(jobs, cluster) as workers:
+                entries = glance_at(tallies, method_for(0, {}), workers)
+                for entry in bar.track(entries, len(tallies), description="Scoring"):
+                    graph.add(entry)
+        if not graph.nodes:
+            cause = f"no move is in {min_games} games" if counter.games else "no game has moves"
+            raise CrownheadError(f"there is nothing to put in a book: {cause}")
+        graph.save(output)
+    games = f" from {counter.games:,} games" if counter.games else ""
+    _print_done(f"{len(graph.nodes):,} positions{games}", output)
+
+
+@app.command()
+def export(
+    book: Which = SHIPPED,
+    output_path: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write to this file.")
+    ] = None,
+) -> None:
+    """Write a book as text, from which `book import` makes the same book.
+
+    Example: crownhead book export --book my.book --output my.txt
+    """
+    check_files([str(_book_path(book))], output_path)
+    graph = Graph()
+    graph.load(_book_path(book))
+    with open_output(output_path) as output:
+        lines = export_lines(graph)
+        for line in output.progress.track(lines, len(graph.nodes), description="Writing"):
+            output.write(f"{line}\n")
+
+
+@app.command()
+def show(
+    moves: Annotated[list[str] | None, typer.Argument(help="The moves to the position.")] = None,
+    fen: Fen = None,
+    book: Which = SHIPPED,
+    printing: Printing = Format.TEXT,
+) -> None:
+    """Show a position's opening, and its book moves with their scores, depths and games.
+
+    Example: crownhead book show 11-15 23-19
+    """
+    board = _board(fen, " ".join(moves or ()))
+    description = display.describe(Book(_book_path(book)), board)
+    if printing is Format.JSON:
+        print(json.dumps(description))
+    else:
+        display.print_position(board, description)
+
+
+@app.command()
+def stats(book: Which = SHIPPED, printing: Printing = Format.TEXT) -> None:
+    """Count a book's positions, and the ballots that it covers.
+
+    Example: crownhead book stats --book my.book
+    """
+    summary = summarise_book(Book(_book_path(book)))
+    if printing is Format.JSON:
+        print(json.dumps(summary))
+    else:
+        display.print_book(summary)
+
+
+@app.command()
+def coverage(
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE", help="PDN files; - is standard input.")
+    ],
+    book: Which = SHIPPED,
+    printing: Printing = Format.TEXT,
+) -> None:
+    """Measure to which ply the games that begin at the usual start stay in a book.
+
+    Example: crownhead book coverage games.pdn
+    """
+    check_files(files)
+    opened, start = Book(_book_path(book)), Board()
+    games = (game for file in files for game in sound_games(read(file), source_name(file)))
+    with progress_bar() as bar:
+        plies = [
+            plies_in_book(opened, start, game.moves)
+            for game in bar.track(games, description="Reading")
+            if game.nodes and game.start() == start and not any(node.setup for node in game.nodes)
+        ]
+    if not plies:
+        raise CrownheadError("no game is played from the usual start")
+    summary = summarise_games(plies)
+    if printing is Format.JSON:
+        print(json.dumps(summary))
+    else:
+        display.print_coverage(summary)
+
+
+def _book_path(name: str) -> Path:
+    return SHIPPED_BOOK if name == SHIPPED else Path(name)
+
+
+def _board(fen: str | None, moves: str) -> Board:
+    board = Board("checkers", fen)
+    for move in _MOVE_NUMBER.sub(" ", moves.replace(",", " ")).split():
+        try:
+            board.push(move)
+        except MoveError as error:
+            raise CrownheadError(f"move {board.ply() + 1} of the line: {error}") from None
+    return board
+
+
+def _search_options(settings: list[str]) -> dict[str, OptionValue]:
+    for setting in settings:
+        if "=" not in setting:
+            raise CrownheadError(f"--option takes NAME=VALUE, not {quote(setting)}")
+    options = parse_options(dict(setting.split("=", 1) for setting in settings))
+    for name in options.keys() - SEARCH_OPTIONS:
+        raise CrownheadError(f"--option sets only {', '.join(SEARCH_OPTIONS)}, not {name}")
+    return options
+
+
+def _usual_nodes(graph: Graph) -> int:
+    counts = Counter(node.nodes for node in graph.nodes.values() if node.nodes)
+    return max(counts, key=counts.__getitem__, default=USUAL_NODES)
+
+
+def _print_done(contents: str, path: Path) -> None:
+    print(f"Saved {contents}.\nTo use them: setoption name BookFile value {path}")

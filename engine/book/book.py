@@ -1,0 +1,125 @@
+"""Looking positions up in a book."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING
+
+from crownhead.board import Board
+from crownhead.book.format import BookFile, Entry
+from crownhead.book.moves import BookMove, Tally, choose_by_games, choose_by_score, is_sound
+from crownhead.book.positions import after, key_of, ordered_moves, seen_from, settle
+from crownhead.games.checkers.moves import CheckersMove
+from crownhead.move import Move
+from crownhead.score import Score
+from crownhead.storage import SHIPPED_DATA
+
+if TYPE_CHECKING:
+    from crownhead.ext.search.interface import State
+
+SHIPPED_BOOK = SHIPPED_DATA / "checkers.book"
+#: What each position of a book is usually searched with.
+USUAL_NODES = 500_000
+#: Where a move that has yet to be searched looks better by more than this, the book keeps quiet.
+DOUBT = 5
+#: A book cannot see repetitions, and none is possible in fewer reversible plies than these.
+REPETITION_PLIES = 4
+
+
+class Book:
+    """The book in `path`, by default the one that ships. Threads may share an instance.
+
+    >>> Board() in Book()
+    True
+
+    It and its methods raise DataFileError if the file is missing, damaged or too new.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        self.path = Path(path) if path else SHIPPED_BOOK
+        self._file = BookFile(self.path)
+
+    def __len__(self) -> int:
+        return self._file.positions
+
+    def __contains__(self, board: Board) -> bool:
+        return self._entry(board) is not None
+
+    def moves(self, board: Board) -> list[BookMove]:
+        """The book's moves, best first. All are legal; there are none for a position it lacks."""
+        entry = self._entry(board)
+        return self._moves(board.state, entry) if entry else []
+
+    def line(self, board: Board, plies: int = 60) -> list[Move]:
+        """The best moves in turn, until the book or the game ends."""
+        board = board.copy()
+        line: list[Move] = []
+        while len(line) < plies and not board.is_game_over() and (moves := self.moves(board)):
+            line.append(moves[0].move)
+            board.push(line[-1])
+        return line
+
+    def choose(
+        self, board: Board, variety: int = 0, random: Random | None = None, *, nodes: float = 0
+    ) -> BookMove | None:
+        """The move to play, or None to leave it to a search.
+
+        A move may give up `variety` to the best, but never so that it loses. A position that has
+        less than `nodes` of search behind it gets no move.
+        """
+        entry = self._entry(board)
+        if entry is None or board.state.reversible_plies() >= REPETITION_PLIES:
+            return None
+        moves, random = self._moves(board.state, entry), random or Random()
+        if not entry.nodes:
+            sound = [move for move in moves if is_sound(move.score, entry.value)]
+            return choose_by_games(sound, variety, random) if sound else None
+        # Whoever grows a book from small searches means it to be used all the same.
+        if entry.effort * max(1, USUAL_NODES / entry.nodes) < nodes:
+            return None
+        if entry.value - moves[0].score > DOUBT:
+            return None
+        return choose_by_score([move for move in moves if move.nodes], variety, random)
+
+    def _entry(self, board: Board) -> Entry | None:
+        if board.game.name != "checkers":
+            return None
+        key = key_of(board.state)
+        if entry := self._file.get(key):
+            return entry
+        later = board.state.copy()
+        settle(later)
+        if entry := self._file.get(key_of(later)):
+            value = seen_from(key, entry.key, entry.value)
+            return entry._replace(key=key, scores=(value,), games=(), value=value)
+        return None
+
+    def _moves(self, state: State, entry: Entry) -> list[BookMove]:
+        legal = ordered_moves(state)
+        if len(legal) != len(entry.scores):
+            raise self._file.damaged("its moves do not fit the position")
+        own_choice = entry.scores.index(max(entry.scores))
+        moves = []
+        for index, (move, score) in enumerate(zip(legal, entry.scores, strict=True)):
+            depth, nodes = (entry.depth, entry.nodes) if index == own_choice else (0, 0)
+            below = self._file.get(key_of(after(state, move)))
+            if below and (below.nodes or not entry.nodes):
+                score = seen_from(entry.key, below.key, below.value)
+                depth, nodes = max(depth, below.reach + 1), max(nodes, below.effort)
+            games = entry.games[index] if entry.games else Tally()
+            if games.total or len(legal) == 1 or (nodes and entry.nodes):
+                moves.append(
+                    BookMove(CheckersMove(move), Score(score), nodes and depth, nodes, games)
+                )
+        if entry.nodes:
+            return sorted(moves, key=lambda move: (not move.nodes, -move.score, -move.nodes))
+        return sorted(
+            moves,
+            key=lambda move: (
+                not is_sound(move.score, entry.value),
+                -move.games.merit,
+                -move.score,
+            ),
+        )

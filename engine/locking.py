@@ -1,0 +1,21 @@
+"""Keeping two processes from writing the same thing."""
+
+import sys
+
+
+def lock_file(descriptor: int) -> bool:
+    """False if another process has the lock. It lasts until the file is closed, however that is."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    except OSError:
+        pass  # Some network file systems have no locks.
+    return True
