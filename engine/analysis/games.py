@@ -77,8 +77,8 @@ def conclude(
 
 
 def turning_points(positions: Sequence[PositionAnalysis]) -> list[int]:
-    """The places in `positions` of the costliest mistakes and blunders, in order of play."""
-    places = [place for place, position in enumerate(positions) if position.verdict.is_serious]
+    """The places in `positions` of the costliest moves that turn the game, in order of play."""
+    places = [place for place, position in enumerate(positions) if position.turns_game]
     return sorted(sorted(places, key=lambda place: -positions[place].loss)[:MOST_TURNING_POINTS])
 
 

@@ -39,6 +39,8 @@ class PositionAnalysis(NamedTuple):
     depth: int = 0
     #: Every legal move, best first, if asked for or if a database or a solver knows results.
     moves: tuple[Candidate, ...] = ()
+    #: Whether the move played is a mistake or a blunder on which the game may have turned.
+    turns_game: bool = False
 
     def reached_by(self, move: str) -> Candidate:
         """The move that leads here, valued for the player who makes it."""
@@ -86,6 +88,7 @@ def judge(
         move_count == 1,
         findings.depth or (after.depth if after else 0),
         tuple(candidates) if findings.is_listing else (),
+        thresholds.turns_game(best, chosen),
     )
 
 

@@ -55,12 +55,14 @@ class Candidate(NamedTuple):
 
 
 class Thresholds(NamedTuple):
-    """The least loss that earns each verdict, and the score at which a game counts as decided."""
+    """The least loss for each verdict, and the scores of a decided game and of a clear lead."""
 
     inaccuracy: int = 20
     mistake: int = 40
-    blunder: int = 80
+    # By the learned evaluation, dropping a man in a level game mostly costs 60 to 110.
+    blunder: int = 60
     decided: int = 400
+    clear_lead: int = 100
 
     def loss(self, best: Candidate, played: Candidate) -> int:
         """What `played` gives away. A slower win is still a win, and costs nothing."""
@@ -77,6 +79,11 @@ class Thresholds(NamedTuple):
             return Verdict.MISTAKE
         return Verdict.INACCURACY if loss >= self.inaccuracy else Verdict.OK
 
+    def turns_game(self, best: Candidate, played: Candidate) -> bool:
+        """Whether `played` errs badly, neither when far behind nor while staying far ahead."""
+        is_open = self._worth(best) > -self.clear_lead and self._worth(played) < self.clear_lead
+        return is_open and self.verdict(best, played).is_serious
+
     def _worth(self, candidate: Candidate) -> int:
         if candidate.result:
             return RESULT_RANKS[candidate.result] * self.decided
@@ -85,4 +92,4 @@ class Thresholds(NamedTuple):
 
 def thresholds_for(game: str) -> Thresholds:
     # A disc is 100, and matters far less than a man in checkers.
-    return Thresholds(200, 400, 800, 3000) if game == "othello" else Thresholds()
+    return Thresholds(200, 400, 800, 3000, 1500) if game == "othello" else Thresholds()

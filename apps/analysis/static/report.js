@@ -263,7 +263,7 @@ class Report {
         `${playedIn(position).value}, where ${best.move} gives ${best.value}`,
       );
     });
-    byId("turning-points").replaceChildren(...(rows.length ? rows : ["Neither side made a mistake."]));
+    byId("turning-points").replaceChildren(...(rows.length ? rows : ["No single move turned this game."]));
   }
 
   drawGraph() {

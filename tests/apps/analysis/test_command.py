@@ -10,6 +10,7 @@ from crownhead import Board, pdn
 from crownhead.games import GAME_NAMES
 from support.analyses import (
     CARELESS,
+    CLASSIC,
     FORMULA,
     MARKUP,
     analyse,
@@ -140,7 +141,7 @@ def test_a_terminal_shows_progress_beside_the_results(tmp_path, monkeypatch):
 
     monkeypatch.setenv("TERM", "xterm")
     (tmp_path / "game.pdn").write_text(CARELESS)
-    arguments = [*COMMAND[1:], "analyse", "game.pdn", "--depth", "6", "--jobs", "1"]
+    arguments = [*COMMAND[1:], "analyse", "game.pdn", "--depth", "6", "--jobs", "1", *CLASSIC]
     screen = pexpect.spawn(COMMAND[0], arguments, cwd=tmp_path, encoding="utf-8").read()
     assert "Analysing" in screen
     assert "9/9" in screen

@@ -14,7 +14,8 @@ def move(score, result=None):
         (move(10), move(-9), 19, "ok"),
         (move(10), move(-10), 20, "inaccuracy"),
         (move(10), move(-30), 40, "mistake"),
-        (move(10), move(-70), 80, "blunder"),
+        (move(10), move(-49), 59, "mistake"),
+        (move(10), move(-50), 60, "blunder"),
         (move(900), move(450), 0, "ok"),
         (move(-450), move(Score.loss_in(4), "loss"), 0, "ok"),
         (move(0), move(Score.loss_in(4), "loss"), 400, "blunder"),
@@ -26,6 +27,21 @@ def move(score, result=None):
 )
 def test_the_documented_thresholds_hold(best, played, loss, verdict):
     assert (Thresholds().loss(best, played), Thresholds().verdict(best, played)) == (loss, verdict)
+
+
+@pytest.mark.parametrize(
+    ("best", "played", "turns"),
+    [
+        (move(0), move(-40), True),
+        (move(0), move(-39), False),
+        (move(150), move(99), True),
+        (move(250), move(100), False),
+        (move(-100), move(-15_000, "loss"), False),
+        (move(15_000, "win"), move(0, "draw"), True),
+    ],
+)
+def test_an_error_turns_the_game_only_while_that_is_open(best, played, turns):
+    assert Thresholds().turns_game(best, played) == turns
 
 
 def test_changing_a_proved_result_is_a_blunder_under_any_thresholds():
