@@ -29,11 +29,11 @@ class Journal:
         self._file = path.open("a+b")
         try:
             _lock(self._file.fileno())
-        except (BlockingIOError, PermissionError):
-            self._file.close()
-            raise CrownheadError(f"another run of this match is using {path}") from None
-        except OSError:
-            pass  # Some network file systems have no locks.
+        except OSError as error:
+            # Elsewhere other errors come from network file systems that have no locks.
+            if sys.platform == "win32" or isinstance(error, BlockingIOError | PermissionError):
+                self._file.close()
+                raise CrownheadError(f"another run of this match is using {path}") from None
 
     def begin(self, settings: Mapping[str, str]) -> None:
         self._file.truncate(0)

@@ -1,6 +1,4 @@
 import json
-import signal
-import sys
 
 import pytest
 
@@ -112,14 +110,13 @@ def test_the_user_is_told_when_games_repeat(tmp_path):
     assert "Repeated games: 2" in output
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="signals")
-@pytest.mark.parametrize(("jobs", "stop"), [(1, "SIGKILL"), (2, "SIGKILL"), (2, "SIGTERM")])
+@pytest.mark.parametrize(("jobs", "stop"), [(1, "kill"), (2, "kill"), (2, "terminate")])
 def test_a_hung_engine_and_its_child_do_not_outlive_the_match(tmp_path, jobs, stop):
     log = tmp_path / "log"
     engines = [fake("hang", "--log", log), fake()]
     process = start_match(tmp_path, engines, "--games", 1, "--jobs", jobs, "--timeout", 600)
     wait_until(lambda: log.exists() and "movetime 100\npid" in log.read_text())
-    process.send_signal(getattr(signal, stop))
+    getattr(process, stop)()
     assert "Traceback" not in process.communicate()[1]
     wait_until(lambda: not any(map(is_running, logged_pids(log))))
     assert count_saved(tmp_path) == 0
