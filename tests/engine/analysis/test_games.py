@@ -126,9 +126,10 @@ def test_a_small_connect4_board_is_proved_drawn(engine):
     assert (analysis.result, analysis.score, len(analysis.moves)) == ("draw", 0, 4)
 
 
-def test_neither_the_level_nor_the_book_has_a_say(engine):
+@pytest.mark.parametrize("level", ["easy", "max"])
+def test_neither_the_level_nor_the_book_has_a_say(engine, level):
     limit = Limit(nodes=20_000)
-    analysis = analyse_position(Engine(hash=1, evaluation="classic", level="easy"), Board(), limit)
+    analysis = analyse_position(Engine(hash=1, evaluation="classic", level=level), Board(), limit)
     searched = engine.search(Board(), limit, multipv=2)
     assert (analysis.best.move, analysis.score) == (searched.move, searched.score)
     assert analysis.depth == searched.info.depth > 3
