@@ -11,6 +11,8 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
 
 from crownhead.board import Board
+from crownhead.book import Book, BookMove
+from crownhead.book.playing import OwnBook, book_path
 from crownhead.control import SearchControl
 from crownhead.endgames import Endgames
 from crownhead.endgames.catalogue import check_folder
@@ -63,7 +65,13 @@ class Engine:
         #: The databases that EgdbPath and EgdbPieces give.
         self.endgames = self._endgames_of(self._options)
         self._evaluation = self._evaluation_of(self._options)
+        self._book = OwnBook(None, on_problem)
         self.configure(options, **keywords)
+
+    @property
+    def book(self) -> Book | None:
+        """The book that BookFile gives, whatever OwnBook says; None if it is damaged."""
+        return self._book.open()
 
     @property
     def options(self) -> Mapping[str, OptionValue]:
@@ -79,6 +87,7 @@ class Engine:
             if "Threads" in changed:
                 check_threads(wanted["Threads"])
             check_folder(given.get("EgdbPath", ""))
+            book = book_path(given.get("BookFile", ""))
             game = _game_of(wanted)
             # Naming the same file again reads it again.
             judges_anew = "WeightsFile" in given or "Evaluation" in changed
@@ -91,6 +100,9 @@ class Engine:
             # Setting the same path again picks up what has been built since.
             if "EgdbPath" in given or "EgdbPieces" in changed:
                 self.endgames = self._endgames_of(wanted)
+            if "BookFile" in given:
+                self._book = OwnBook(book, self._on_problem)
+                self._book.open()
             if self._tree and (judges_anew or changed & {"DrawPlies", "EgdbPath", "EgdbPieces"}):
                 self._tree.clear()
 
@@ -120,6 +132,8 @@ class Engine:
         if self._options["Game"] == "checkers":
             self.endgames.open()
             self._evaluation.evaluator()
+            if self._options["OwnBook"]:
+                self._book.open()
 
     def play(
         self,
@@ -131,7 +145,7 @@ class Engine:
         control: SearchControl | None = None,
         on_info: InfoListener | None = None,
     ) -> PlayResult:
-        """Choose a move as in a game: at the Level, and at once if it is forced.
+        """Choose a move as in a game: at the Level, and at once if it is forced or in the book.
 
         The arguments are those of `search`.
         """
@@ -232,6 +246,10 @@ class Engine:
         with self._turn():
             return bool(self._exact_for(board.game, self._options["Hash"]))
 
+    def book_moves(self, board: Board) -> list[BookMove]:
+        """The book's moves, best first; none if it is damaged."""
+        return self._book.moves(board)
+
     def evaluate(self, board: Board) -> Score:
         """The static score, with no search."""
         return Score(self._evaluator(board.game).score(board.state))
@@ -316,7 +334,13 @@ class Engine:
 
     def _look_up(self, request: Request) -> PlayResult | None:
         """A move that needs no search."""
-        if not request.moves or request.control.pondering or request.algorithm != "best":
+        board, options = request.board, self._options
+        if not request.moves or request.algorithm != "best":
+            return None
+        # While pondering too, or a move would come from the search whenever the guess was right.
+        if options["OwnBook"] and board.game.name == "checkers" and not self.endgames.probe(board):
+            return self._book.play(request, options, self._random(board))
+        if request.control.pondering:
             return None
         hash_mib = min(SOLVER_MIB_IN_PLAY, self._options["Hash"])
         return self._exact_for(request.board.game, hash_mib).play(request)

@@ -45,7 +45,8 @@ class Evaluation:
 
         if on_info := request.on_info:
             request = request._replace(on_info=lambda info: on_info(with_chances(info)))
-        return PlayResult(tuple(map(with_chances, search(request).lines)))
+        result = search(request)
+        return result._replace(lines=tuple(map(with_chances, result.lines)))
 
     def evaluator(self, tablebase: int = 0) -> kernel.Evaluator:
         """`tablebase` is the address of the databases to probe, from `Endgames`."""

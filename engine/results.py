@@ -34,6 +34,7 @@ class PlayResult(NamedTuple):
     """The end of a search: its lines, best first. A finished game has one line, with no moves."""
 
     lines: tuple[Info, ...]
+    from_book: bool = False
 
     @property
     def info(self) -> Info:

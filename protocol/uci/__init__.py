@@ -10,7 +10,14 @@ from crownhead.protocol.controller import Controller, ProtocolError
 from crownhead.protocol.dialect import Dialect
 from crownhead.protocol.streams import Output
 from crownhead.protocol.uci.go import parse_go
-from crownhead.protocol.uci.text import HELP, format_info, format_option, format_probe, format_value
+from crownhead.protocol.uci.text import (
+    HELP,
+    format_book_move,
+    format_info,
+    format_option,
+    format_probe,
+    format_value,
+)
 
 
 def _split(line: str) -> tuple[str, str]:
@@ -44,6 +51,9 @@ class Uci(Dialect):
             "probe": lambda _: self.send(
                 format_probe(controller.engine.endgames, controller.board)
             ),
+            "book": lambda _: self.send(
+                *map(format_book_move, controller.engine.book_moves(controller.board)), "bookok"
+            ),
             "query": self._query,
             "moves": lambda _: self.send(" ".join(["moves", *controller.board.legal_moves])),
             "fen": lambda _: self.send(f"fen {controller.board.fen()}"),
@@ -73,6 +83,8 @@ class Uci(Dialect):
             self.send("bestmove (none)")
         elif command == "solve":
             self.send("solved unknown")
+        elif command == "book":
+            self.send("bookok")
 
     def _handshake(self, name: str) -> None:
         self._is_ugi = name == "ugi"

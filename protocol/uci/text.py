@@ -1,6 +1,7 @@
 """The lines that UCI and UGI answer with."""
 
 from crownhead import Board, Info
+from crownhead.book import BookMove
 from crownhead.endgames import Endgames
 from crownhead.options import Option, OptionValue
 
@@ -13,6 +14,7 @@ go btime MS wtime MS [binc MS] [winc MS] [movestogo N]
 go perft N                       count the move sequences N plies long
 solve                            find the exact value of the position
 probe                            the endgame databases' result, and that of each move
+book                             the opening book's moves, best first
 stop, ponderhit                  end the search; end pondering and start the clock
 d, fen, moves, eval              the board, its FEN, the legal moves, the static score
 query p1turn|gameover|result     ask the rules
@@ -39,6 +41,13 @@ def format_info(info: Info) -> str:
         f"score {info.score}{wdl} nodes {info.nodes} nps {info.nps} hashfull {info.hashfull} "
         f"tbhits {info.tbhits} time {int(1000 * info.time)} pv {' '.join(info.pv)}"
     )
+
+
+def format_book_move(move: BookMove) -> str:
+    line = f"book {move.move} score {int(move.score)} depth {move.depth} nodes {move.nodes}"
+    if not (games := move.games).total:
+        return line
+    return f"{line} games {games.total} wins {games.wins} draws {games.draws} losses {games.losses}"
 
 
 def format_probe(endgames: Endgames, board: Board) -> str:

@@ -1,0 +1,99 @@
+"""The book as an engine uses it: opened late, dropped if damaged, and asked only if it is deep."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from math import inf
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from crownhead.board import Board
+from crownhead.book.book import Book
+from crownhead.book.moves import BookMove
+from crownhead.errors import DataFileError, OptionError, quote
+from crownhead.limit import Budget
+from crownhead.results import Info, PlayResult
+from crownhead.search import Request
+
+# A round figure for one thread. Measuring it would make the book's answers vary between runs.
+NODES_PER_SECOND = 8_000_000
+# The book gives way to a search of so many times its nodes; on a clock, time saved is worth more.
+DEEPER = 2
+DEEPER_ON_A_CLOCK = 4
+PV_PLIES = 6
+
+
+def book_path(option: str) -> Path | None:
+    """The file that a value of BookFile names; None for the shipped one. Raises OptionError."""
+    if not option:
+        return None
+    # Windows puts a copied path in quotes.
+    path = os.path.expanduser(option.strip('"'))  # noqa: PTH111 - Path's raises on `~nobody`
+    if not os.path.isfile(path):  # noqa: PTH113 - Path's raises on a name that is too long
+        raise OptionError(f"BookFile must name a file, and {quote(option)} does not")
+    return Path(path).absolute()
+
+
+class OwnBook:
+    """An engine's book. `on_problem` hears once of a file that cannot be used."""
+
+    def __init__(self, path: Path | None, on_problem: Callable[[str], None] | None) -> None:
+        self._path = path
+        self._on_problem = on_problem
+        self._book: Book | None = None
+        self._is_damaged = False
+
+    def open(self) -> Book | None:
+        if self._book is None and not self._is_damaged:
+            try:
+                self._book = Book(self._path)
+            except DataFileError as error:
+                self._drop(error)
+        return self._book
+
+    def moves(self, board: Board) -> list[BookMove]:
+        book = self.open()
+        try:
+            return book.moves(board) if book else []
+        except DataFileError as error:
+            self._drop(error)
+            return []
+
+    def play(
+        self, request: Request, options: Mapping[str, Any], random: Random
+    ) -> PlayResult | None:
+        """The book's answer to a request for one move, or None if it should be searched."""
+        nodes = _nodes_to_match(request.budget, options["Threads"])
+        if nodes == inf or not (book := self.open()):
+            return None
+        nodes = 0 if options["BookTrust"] == "all" else nodes
+        try:
+            chosen = book.choose(request.board, options["BookVariety"], random, nodes=nodes)
+            # The book does not count the moves to a win, so following it might never get there.
+            if chosen is None or chosen.score.is_proved():
+                return None
+            board = request.board.copy()
+            board.push(chosen.move)
+            pv = (chosen.move, *book.line(board, PV_PLIES - 1))
+        except DataFileError as error:
+            self._drop(error)
+            return None
+        depth = max(chosen.depth, len(pv))
+        info = Info(depth, depth, 1, chosen.score, pv, time=request.elapsed())
+        if request.on_info:
+            request.on_info(info)
+        return PlayResult((info,), from_book=True)
+
+    def _drop(self, error: DataFileError) -> None:
+        self._book, self._is_damaged = None, True
+        if self._on_problem:
+            self._on_problem(str(error))
+
+
+def _nodes_to_match(budget: Budget, threads: int) -> float:
+    """What must stand behind a book move for it to replace this search; inf if that is endless."""
+    seconds = budget.target_seconds or budget.most_seconds or inf
+    nodes = min(budget.nodes or inf, seconds * threads * NODES_PER_SECOND)
+    return nodes / (DEEPER_ON_A_CLOCK if budget.target_seconds else DEEPER)
