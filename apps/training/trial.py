@@ -14,7 +14,7 @@ from crownhead.apps.match.tournament import Plan, Tournament
 
 NODES = 5000
 # Small databases leave the endings to the evaluation.
-OPTIONS = {"Hash": "2", "EgdbPieces": "4"}
+OPTIONS = {"Hash": "2", "EgdbPieces": "4", "OwnBook": "false"}
 RULES = Rules(play_forced=True, draw_plies=50, win=Streak(400, 3))
 
 
