@@ -14,8 +14,7 @@ def lock_file(descriptor: int) -> bool:
             import fcntl
 
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    except OSError:
-        pass  # Some network file systems have no locks.
+    except OSError as error:
+        # Wine gives no error number. Elsewhere other errors mean a file system without locks.
+        return not (sys.platform == "win32" or isinstance(error, BlockingIOError | PermissionError))
     return True

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from enum import StrEnum
 from math import inf, isnan
 from pathlib import Path
@@ -113,22 +115,23 @@ def build(
             graph.evaluation = method.evaluation
         before = graph.searched
         goal = min(filter(None, [positions, add and before + add]), default=None)
+        is_interrupted = False
         with (
-            saving(graph, path) as save_if_due,
             open_workers(jobs, cluster) as workers,
-            progress_bar() as bar,
+            saving(graph, path) as save_if_due,
+            closing(_shown(grow(graph, roots, method, workers, goal), graph, goal)) as searches,
         ):
-            task = bar.add_task("Growing", total=goal, completed=before)
-            for _ in grow(graph, roots, method, workers, goal):
-                bar.update(task, completed=graph.searched)
-                if monotonic() >= deadline:
-                    break
-                save_if_due()
-            else:
-                if goal is None or graph.searched < goal:
-                    tell("nothing is left to search: every line is decided")
+            try:
+                for _ in searches:
+                    if monotonic() >= deadline:
+                        break
+                    save_if_due()
+            except KeyboardInterrupt:
+                is_interrupted = True
     if graph.nodes:
         _print_done(f"{graph.searched:,} searched positions, {graph.searched - before:,} new", path)
+    if is_interrupted:
+        raise KeyboardInterrupt
 
 
 @app.command("import")
@@ -284,6 +287,16 @@ def _search_options(settings: list[str]) -> dict[str, OptionValue]:
 def _usual_nodes(graph: Graph) -> int:
     counts = Counter(node.nodes for node in graph.nodes.values() if node.nodes)
     return max(counts, key=counts.__getitem__, default=USUAL_NODES)
+
+
+def _shown(searches: Iterator[None], graph: Graph, goal: int | None) -> Generator[None]:
+    with progress_bar() as bar:
+        task = bar.add_task("Growing", total=goal, completed=graph.searched)
+        for _ in searches:
+            bar.update(task, completed=graph.searched)
+            yield
+    if goal is None or graph.searched < goal:
+        tell("nothing is left to search: every line is decided")
 
 
 def _print_done(contents: str, path: Path) -> None:
