@@ -18,7 +18,7 @@ from crownhead.results import Info, PlayResult
 from crownhead.search import Request
 
 # A round figure for one thread. Measuring it would make the book's answers vary between runs.
-NODES_PER_SECOND = 8_000_000
+NODES_PER_SECOND = 5_000_000
 # The book gives way to a search of so many times its nodes; on a clock, time saved is worth more.
 DEEPER = 2
 DEEPER_ON_A_CLOCK = 4
