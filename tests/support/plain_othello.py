@@ -1,5 +1,6 @@
 """Othello on a string of cells, written for plainness, to check the bitboards against."""
 
+import re
 from functools import cache
 from random import Random
 
@@ -7,6 +8,16 @@ from crownhead import Board
 
 DIRECTIONS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 RIVAL = {"X": "O", "O": "X"}
+
+BLACK_PASSES_NEXT = re.findall("..", "d3c3b3b2f5a3a1c1")
+WIPEOUT = re.findall("..", "e6f4e3f6g5d6e7f5c5")
+# Eight squares from the end, with Black to move; and its margin, by `perfect_margin`.
+ENDING = re.findall(
+    "..",
+    "c4e3f2c5d6e2f3g1d1g3e6c3b6e1b2a7g4f4h2f7d2h3b4c1g8e7"
+    "f8a5a4b3c2d3h4d7c7e8f5a2b5d8c6h8g2g5h1b7h5a3c8g7a1f6",
+)
+ENDING_MARGIN = 32
 
 
 def turned_discs(cells, side, square):
@@ -65,3 +76,10 @@ def random_position(seed, empties):
 def fen_of(*ranks, side="X"):
     """A position from its first ranks; what is left out is empty."""
     return "".join(rank.ljust(8, "-") for rank in ranks).ljust(64, "-") + f" {side}"
+
+
+def played(moves):
+    board = Board("othello")
+    for move in moves:
+        board.push(move)
+    return board

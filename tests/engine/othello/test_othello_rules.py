@@ -129,7 +129,7 @@ def test_the_terms_favour_neither_a_colour_nor_a_direction(fen):
     transposed = "".join(cells[file::8] for file in range(8))
     mirrored = "".join(cells[n : n + 8][::-1] for n in range(0, 64, 8))
     assert terms(f"{transposed} {side}") == terms(f"{mirrored} {side}") == terms(fen)
-    assert terms(f"{cells} X") == {name: -value for name, value in terms(f"{cells} O").items()}
+    assert terms(fen.translate(str.maketrans("XO", "OX"))) == terms(fen)
 
 
 def test_few_discs_are_better_early_and_many_late():
@@ -141,6 +141,10 @@ def test_only_discs_joined_to_a_corner_are_stable():
     corner_alone = terms(fen_of("X-XX"))["stable discs"]
     assert corner_alone > 0
     assert terms(fen_of("XXX"))["stable discs"] == 3 * corner_alone
+
+
+def test_a_gap_on_an_edge_is_a_weakness():
+    assert terms(fen_of("--X-X"))["square weights"] < terms(fen_of("--XX"))["square weights"]
 
 
 def test_a_square_beside_a_corner_is_bad_only_while_the_corner_is_empty():

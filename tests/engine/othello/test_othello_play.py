@@ -1,0 +1,35 @@
+import pytest
+
+from crownhead import Engine, Limit
+from support.plain_othello import ENDING, ENDING_MARGIN, played, random_position
+from support.process import script, starting
+
+
+@pytest.mark.parametrize("limit", [Limit(nodes=2_000_000), Limit(black_clock=600, white_clock=600)])
+@pytest.mark.parametrize("seed", range(4))
+def test_play_keeps_the_best_margin_once_the_end_is_in_reach(limit, seed):
+    board, engine = random_position(seed, empties=14), Engine(hash=1)
+    margin = engine.solve(board).score
+    result = engine.play(board, limit)
+    assert result.score == board.game.proved_score(board.state.fields(), margin)
+    board.push(result.move)
+    assert engine.solve(board).score == -margin
+
+
+def test_a_higher_level_beats_a_lower():
+    wins = 0
+    for seed in range(10):
+        board = played([])
+        players = [Engine(level=level, seed=seed, hash=1) for level in ("strong", "easy")]
+        while not board.is_game_over():
+            board.push(players[(board.ply() + seed) % 2].play(board, Limit(nodes=10**6)).move)
+        wins += board.result() == ("1-0", "0-1")[seed % 2]
+    assert wins >= 8
+
+
+def test_the_protocol_solves_and_shows_the_four_terms():
+    position = f"position startpos moves {' '.join(ENDING)}"
+    lines = script("setoption name Game value othello", position, "eval", "solve")
+    assert starting("solved", lines)[0].split()[2:4] == ["score", str(ENDING_MARGIN)]
+    for term in ("mobility", "stable discs", "square weights", "disc count"):
+        assert any(term in line for line in lines)
