@@ -41,8 +41,15 @@ def _add_dialect(app: typer.Typer, name: str) -> None:
         help=f"{dialects.DIALECTS[name].summary}\n\nExample: crownhead {name}",
         rich_help_panel="Protocols",
     )
-    def speak() -> None:
-        raise typer.Exit(dialects.serve(name))
+    def speak(
+        option: Annotated[
+            list[str] | None,
+            typer.Option(metavar="NAME=VALUE", help="An engine option, such as Level=easy."),
+        ] = None,
+    ) -> None:
+        # Some GUIs can set no option, but every one lets its user write the command.
+        settings = (setting.partition("=") for setting in option or ())
+        raise typer.Exit(dialects.serve(name, {key: value for key, _, value in settings}))
 
 
 def build_app(wanted: str) -> typer.Typer:

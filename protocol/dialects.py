@@ -2,6 +2,7 @@
 
 import os
 import signal
+from collections.abc import Mapping
 from importlib import import_module
 from typing import NamedTuple
 
@@ -22,10 +23,18 @@ class Entry(NamedTuple):
     first_words: tuple[str, ...] = ()
 
 
+_GTP_WORDS = (
+    *("protocol_version", "name", "version", "list_commands", "known_command", "list_games"),
+    *("set_game", "boardsize", "clear_board", "komi", "time_settings", "time_left", "showboard"),
+    *("play", "genmove", "reg_genmove", "final_score", "crownhead-set"),
+)
+
 DIALECTS = {
     "uci": Entry("uci", "Uci", "Speak UCI and UGI, as with no arguments."),
     "hub": Entry("hub", "Hub", "Speak Hub, for pydraughts.", ("hub",)),
     "checkers-player": Entry("checkers_player", "CheckersPlayer", "Speak to Checkers Player."),
+    "gtp": Entry("gtp", "Gtp", "Play Othello by GTP, as in Quarry.", _GTP_WORDS),
+    "nboard": Entry("nboard", "NBoard", "Play Othello in NBoard.", ("nboard",)),
 }
 
 
@@ -44,9 +53,14 @@ def _create(name: str, controller: Controller, output: Output) -> Dialect:
     return dialect
 
 
-def serve(name: str | None = None) -> int:
-    """Speak the named dialect, or the one that the first line shows. Returns the exit code."""
+def serve(name: str | None = None, options: Mapping[str, str] | None = None) -> int:
+    """Speak the named dialect, or the one that the first line shows. Returns the exit code.
+
+    Raises OptionError for one of the first `options`.
+    """
     controller, output = Controller(), Output()
+    for option, value in (options or {}).items():
+        controller.set_option(option, value)
     scheduler = controller.scheduler
     at_terminal = os.isatty(STDIN) and os.isatty(STDOUT)
 
