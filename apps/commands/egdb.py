@@ -172,7 +172,8 @@ def bench(pieces: MostPieces = MAX_PIECES, path: Folder = None) -> None:
     """
     for timing in time_probes(_open(path, pieces)):
         distance = f", a distance in {timing.distance * 1e6:.0f} us" if timing.distance else ""
-        print(f"{timing.pieces} pieces: a result in {timing.result * 1e9:.0f} ns{distance}")
+        result = f"{timing.warm * 1e9:.0f} ns warm and {timing.scattered * 1e9:.0f} ns scattered"
+        print(f"{timing.pieces} pieces: a result in {result}{distance}")
 
 
 def _warn(problem: str) -> None:

@@ -11,23 +11,24 @@ from crownhead.endgames.catalogue import Catalogue
 from crownhead.endgames.material import Material
 
 _POSITIONS = 100_000
-_ROUNDS = 10
+_ROUNDS = 5
+# Few enough for their lines to stay in the cache, and too many for their branches to be learned.
+_WARM_POSITIONS = 4000
+_WARM_ROUNDS = 100
 _DISTANCE_POSITIONS = 1000
 
 
 class Timing(NamedTuple):
-    """The mean seconds of a probe as the search makes it, and of a distance, if there are any."""
+    """Mean seconds: of a result that is in the processor's cache or not, and of any distance."""
 
     pieces: int
-    result: float
+    warm: float
+    scattered: float
     distance: float | None
 
 
 def time_probes(catalogue: Catalogue) -> Iterator[Timing]:
-    """For each count of pieces, on positions scattered over its most even material.
-
-    Those tables are the largest, and a search's probes are less scattered, so this errs high.
-    """
+    """For each count of pieces, on positions of its most even material, the hardest to pack."""
     for pieces in sorted({material.pieces for material in catalogue.tallies}):
         slices = [material for material in catalogue.tallies if material.pieces == pieces]
         least = min(map(_lead, slices))
@@ -46,9 +47,14 @@ def _time_slices(catalogue: Catalogue, slices: list[Material]) -> Timing:
         for fields in reader.scatter(tuple(material), _POSITIONS * material.positions // total)
     ]
     Random(0).shuffle(positions)
-    reader.time_probes(positions, 1)  # brings the mapped pages in
-    seconds, probes = reader.time_probes(positions, _ROUNDS)
+
+    def time(count: int, rounds: int) -> float:
+        reader.time_probes(positions[:count], 1)  # brings the mapped pages in
+        seconds, probes = reader.time_probes(positions[:count], rounds)
+        return seconds / probes
+
+    warm, scattered = time(_WARM_POSITIONS, _WARM_ROUNDS), time(_POSITIONS, _ROUNDS)
     start = perf_counter()
     decided = sum(reader.plies(fields) is not None for fields in positions[:_DISTANCE_POSITIONS])
     distance = (perf_counter() - start) / decided if decided else None
-    return Timing(slices[0].pieces, seconds / probes, distance)
+    return Timing(slices[0].pieces, warm, scattered, distance)

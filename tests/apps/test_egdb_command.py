@@ -117,7 +117,7 @@ def test_stats_count_each_slice():
 
 def test_bench_times_each_count_of_pieces():
     lines = run("egdb", "bench", "--pieces", 3).stdout
-    pattern = r"(\d) pieces: a result in \d+ ns, a distance in \d+ us"
+    pattern = r"(\d) pieces: a result in \d+ ns warm and \d+ ns scattered, a distance in \d+ us"
     assert re.findall(pattern, lines) == ["2", "3"]
 
 

@@ -6,13 +6,15 @@
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from crownhead.ext.bits cimport count_bits
+from crownhead.ext.bits cimport bit, count_bits
 from crownhead.ext.checkers.endgames.index cimport MATERIALS, Numbering, Place, place_of
 from crownhead.ext.checkers.rules cimport Position, find_jumpers
 from crownhead.ext.search.contract cimport LOST, UNKNOWN
+from crownhead.ext.system cimport prefetch
 
 cdef enum:
     LINE_BYTES = 64
+    TOKENS_PER_STEP = 8
 
 cdef struct Token:
     uint32_t length
@@ -36,23 +38,48 @@ cdef struct Tablebase:
     Numbering numbering
 
 
-cdef inline int read_result(const ResultTable* table, uint64_t entry) noexcept nogil:
-    cdef uint32_t line = table.guide[entry >> table.guide_shift]
-    cdef uint32_t span = table.guide[(entry >> table.guide_shift) + 1] - line + 1, half
+cdef inline uint32_t find_line(const ResultTable* table, uint64_t entry) noexcept nogil:
+    cdef int shift = table.guide_shift
+    cdef uint32_t line = table.guide[entry >> shift], half
+    cdef uint32_t span = table.guide[(entry >> shift) + 1] - line + 1
+    # The likeliest lines are fetched while the starts are, not after them.
+    cdef size_t guess = line + ((entry & (bit(shift) - 1)) * span >> shift)
+    prefetch(table.lines + guess * LINE_BYTES - LINE_BYTES)
+    prefetch(table.lines + guess * LINE_BYTES)
+    prefetch(table.lines + guess * LINE_BYTES + LINE_BYTES)
     while span > 1:
         half = span >> 1
-        line += half if <int32_t>(<uint32_t>entry - table.starts[line + half]) >= 0 else 0
+        line += half & ~(<int32_t>(<uint32_t>entry - table.starts[line + half]) >> 31)
         span -= half
+    return line
 
-    cdef uint32_t offset = <uint32_t>entry - table.starts[line]
+
+cdef inline int read_result(const ResultTable* table, uint64_t entry) noexcept nogil:
+    cdef uint32_t line = find_line(table, entry)
+    cdef uint32_t offset = <uint32_t>entry - table.starts[line], length, passed
     cdef const uint8_t* code = table.lines + <size_t>line * LINE_BYTES
-    cdef const uint8_t* last = code + LINE_BYTES - 1
-    cdef const Token* token = &table.tokens[code[0]]
-    while offset >= token.length and code < last:
-        offset -= token.length
-        code += 1
-        token = &table.tokens[code[0]]
-    return LOST + (token.head_result if offset < token.head else token.result)
+    cdef const uint8_t* last = code + LINE_BYTES - TOKENS_PER_STEP
+    cdef const Token* tokens = table.tokens
+    cdef int i
+    while code < last:
+        length = 0
+        for i in range(TOKENS_PER_STEP):
+            length += tokens[code[i]].length
+        if offset < length:
+            break
+        offset -= length
+        code += TOKENS_PER_STEP
+    # The rest without branches, which could not be predicted.
+    cdef uint32_t before = 0, found = 0
+    length = 0
+    for i in range(TOKENS_PER_STEP - 1):
+        length += tokens[code[i]].length
+        passed = offset >= length
+        found += passed
+        before += tokens[code[i]].length & (0 - passed)
+    cdef const Token* token = &tokens[code[found]]
+    cdef int in_head = -<int>(offset - before < token.head)
+    return LOST + (token.head_result & in_head | token.result & ~in_head)
 
 
 cdef inline bint is_calm(const Position* pos) noexcept nogil:
