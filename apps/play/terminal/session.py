@@ -9,8 +9,9 @@ from random import Random
 
 from rich.console import Console
 
-from crownhead import BLACK, WHITE, Board, Color, CrownheadError, Engine, Limit, OptionError, pdn
+from crownhead import BLACK, WHITE, Board, Color, CrownheadError, Limit, OptionError, pdn
 from crownhead.apps.play import starts, wording
+from crownhead.apps.play.opponent import make_engine
 from crownhead.apps.play.terminal import drawing
 from crownhead.apps.play.terminal.help import COMMANDS, HOW_TO_MOVE, RULES
 from crownhead.errors import InvalidMoveError, quote
@@ -49,7 +50,8 @@ class Session:
 
     def __init__(self, choices: Choices, move_seconds: float, seed: int | None = None) -> None:
         self._console = Console(highlight=False, markup=False, emoji=False)
-        self._engine = Engine(level=choices.level, seed=-1 if seed is None else seed)
+        self._engine = make_engine(seed)
+        self._engine.configure(level=choices.level)
         self._limit = Limit(time=move_seconds)
         self._random = Random(seed)
         self._commands: dict[str, Callable[[], None]] = {

@@ -37,7 +37,7 @@ class Analyst:
             board.pop()
         outcome = board.outcome() if ply == game.ply() else None
         results = [] if outcome else knowledge.move_results(self._engine, board, self._control)
-        self._report({"results": results})
+        self._report({"book": knowledge.book_moves(self._engine, board), "results": results})
         self._score_game(game, unscored)
         if outcome:
             score = scores.show_outcome(board, outcome)

@@ -1,8 +1,9 @@
-"""What is known of a position for certain: the result of every move near the end of a game."""
+"""What is known of a position without a search: its book moves, and results near the end."""
 
 from time import perf_counter
 
 from crownhead import Board, Engine, Limit, Move, SearchControl
+from crownhead.apps.play.web import scores
 from crownhead.apps.play.web.questions import Json
 
 # Othello and Connect-4 are solved move by move if that looks this cheap, and ends in this time.
@@ -10,6 +11,14 @@ SOLVING_NODES = 1_000_000
 SOLVING_SECONDS = 1.0
 
 _RESULTS = {1: "win", 0: "draw", -1: "loss"}
+
+
+def book_moves(engine: Engine, board: Board) -> list[Json]:
+    """The opening book's moves, its own choice first."""
+    return [
+        {"move": entry.move, "text": scores.show_score(board, entry.score)["text"]}
+        for entry in engine.book_moves(board)
+    ]
 
 
 def move_results(engine: Engine, board: Board, control: SearchControl) -> list[Json]:

@@ -10,23 +10,23 @@ DISCS_A_MAN = 10
 DRAWN: Json = {"lead": 0, "text": "Draw"}
 
 
-def _won(winner: Color, text: str) -> Json:
+def _won(board: Board, winner: Color, words: str) -> Json:
+    text = f"{board.game.player_names[winner.value]} {words}"
     return {"lead": WON if winner is BLACK else -WON, "text": text}
 
 
 def show_outcome(board: Board, outcome: Outcome) -> Json:
     if outcome.winner is None:
         return DRAWN
-    return _won(outcome.winner, f"{board.game.player_names[outcome.winner.value]} won")
+    return _won(board, outcome.winner, "won")
 
 
 def show_score(board: Board, score: Score) -> Json:
     """`score` is that of the side to move."""
     if score.is_proved():
-        moves = score.mate()
         winner = board.turn if score > 0 else board.turn.other
-        is_counted = moves and board.game.name != "othello"
-        return _won(winner, f"Win in {abs(moves or 0)}" if is_counted else "Win")
+        moves = None if board.game.name == "othello" else score.mate()
+        return _won(board, winner, f"in {abs(moves)}" if moves else "wins")
     lead = int(score if board.turn is BLACK else -score)
     if board.game.name == "othello":
         return {"lead": round(lead / DISCS_A_MAN), "text": _signed(lead, 1)}

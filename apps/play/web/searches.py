@@ -55,6 +55,9 @@ class EnginePool:
                 self._idle.append(engine)
         except CrownheadError as error:
             report({"error": str(error)})
+        except Exception:
+            report({"error": "the search failed; the terminal that runs Crownhead shows why"})
+            raise
         finally:
             self.running.remove(control)
             self._places.release()

@@ -3,11 +3,11 @@
 import errno
 import os
 import socket
-import sys
 
 import uvicorn
 
-from crownhead import CrownheadError, Engine
+from crownhead import CrownheadError
+from crownhead.apps.play.opponent import make_engine
 from crownhead.apps.play.web.api import Api, Settings
 from crownhead.apps.play.web.searches import EnginePool
 
@@ -33,10 +33,6 @@ def _listen(port: int | None) -> socket.socket:
     return listener
 
 
-def _warn(problem: str) -> None:
-    print(f"crownhead: warning: {problem}", file=sys.stderr)
-
-
 class BoardServer(uvicorn.Server):
     """Listens from the moment it is made; `serve_until_stopped` answers.
 
@@ -44,8 +40,7 @@ class BoardServer(uvicorn.Server):
     """
 
     def __init__(self, port: int | None, settings: Settings) -> None:
-        seed = -1 if settings.seed is None else settings.seed
-        self.pool = EnginePool(lambda: Engine(seed=seed, on_problem=_warn))
+        self.pool = EnginePool(lambda: make_engine(settings.seed))
         config = uvicorn.Config(
             Api(settings, self.pool, self.stop).app,
             log_level="error",

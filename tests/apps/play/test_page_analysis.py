@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from crownhead import Board, pdn
+from crownhead.book import Book
 from crownhead.endgames import Endgames
 from support.matches import wait_until
 
@@ -31,11 +32,29 @@ def test_the_score_bar_and_the_best_lines_follow_the_position(page):
     expect(page["#score-bar"]).to_be_hidden()
 
 
+def test_the_books_moves_and_the_openings_name_are_shown(page):
+    board = Board()
+    page.press("Analyse")
+    for move, name in [("11-15", "Old Faithful"), ("23-18", "Cross")]:
+        in_book = [entry.move for entry in Book().moves(board)]
+        expect(page["#book .chip strong"]).to_have_text(in_book)
+        page.type_move(move)
+        expect(page["#opening"]).to_have_text(name)
+        board.push(move)
+    page.press("First position")
+    choice = Book().moves(Board())[0].move
+    page["#book .chip:enabled"].filter(has_text=choice).click()
+    expect(page["#moves [aria-current]"]).to_have_text(choice)
+    page.load("B:W25-32:B1-8")
+    expect(page["#book"]).to_be_hidden()
+
+
 def test_every_move_of_an_ending_has_its_result(page):
     board = Board("W:WK19,K23:B12,K28")
     page.load(board.fen())
     chips = page["#results .chip"]
     expect(chips.first).to_have_text("23-27 Win in 31")
+    expect(page["#lines .score"].first).to_have_text("White in 31")
     shown = dict(text.lower().split()[:2] for text in chips.all_inner_texts())
     assert shown == {move: probe.result for move, probe in Endgames().probe_moves(board).items()}
     chips.last.click()

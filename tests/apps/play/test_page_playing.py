@@ -204,6 +204,7 @@ def test_undo_and_redo_go_from_turn_to_turn(page):
 
 def test_undo_stops_the_engines_thinking(open_page, patient_server):
     page = open_page(patient_server)
+    # The book, which would answer at once, does not have this start.
     page.start(start="eight-men", level="max")
     page.click(8, 11)
     page.says("Crownhead is thinking")
