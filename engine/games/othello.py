@@ -26,8 +26,8 @@ SQUARES = tuple(f"{file}{rank}" for rank in range(1, 9) for file in FILES)
 # Other programs write `*` for Black and `.` for an empty square.
 _SYMBOLS = str.maketrans("xo*.", "XOX-")
 
-# Nine in ten endgames with 20 empty squares solve within this many nodes.
-_NODES_AT_20_EMPTIES = 10_000_000
+# Three in four endgames of self-play with 20 empty squares solve within this many nodes.
+_NODES_AT_20_EMPTIES = 4_000_000
 _GROWTH_PER_EMPTY = 2.2
 
 _CELL = 48
