@@ -73,14 +73,14 @@ class Cards(Game):
         width = _CHARACTER_WIDTH * (max(map(len, lines)) + 2)
         height = _LINE_HEIGHT * (len(lines) + 1)
         texts = "".join(
-            f'<text x="{_CHARACTER_WIDTH}" y="{number * _LINE_HEIGHT}">{escape(line)}</text>'
+            f'<text x="{_CHARACTER_WIDTH}" y="{number * _LINE_HEIGHT}" xml:space="preserve">'
+            f"{escape(line)}</text>"
             for number, line in enumerate(lines, 1)
         )
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
-            f'width="{width}" height="{height}" role="img" font-family="monospace" font-size="14" '
-            f'xml:space="preserve"><rect width="{width}" height="{height}" fill="#f4f1ea"/>'
-            f"{texts}</svg>"
+            f'width="{width}" height="{height}" role="img" font-family="monospace" font-size="14">'
+            f'<rect width="{width}" height="{height}" fill="#f4f1ea"/>{texts}</svg>'
         )
 
     def evaluator(self, evaluation: str) -> Evaluator:
