@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from crownhead import Info, Limit
+from crownhead import Board, Info, Limit
 from crownhead.errors import quote
 from crownhead.options import Option, parse_integer
 from crownhead.protocol.checkers_options import CHECKERS_OPTIONS
@@ -53,6 +53,15 @@ def format_info(info: Info) -> str:
     )
 
 
+def is_over(board: Board) -> bool:
+    """As the client counts. It wants no move once a game is drawn, and gives up if we disagree."""
+    state = board.state
+    if state.occurrences() == 3 and board == board.root():
+        # It leaves the start of the game out of its repetitions.
+        return state.reversible_plies() >= board.draw_plies
+    return board.is_game_over()
+
+
 class CheckersPlayer(Dialect):
     def __init__(self, controller: Controller, output: Output) -> None:
         super().__init__(controller, output)
@@ -100,8 +109,7 @@ class CheckersPlayer(Dialect):
     def _go(self, words: list[str]) -> None:
         board = self.controller.board
         move = None
-        # Unlike other clients, this one expects no move in a position that is drawn by rule.
-        if not board.is_game_over():
+        if not is_over(board):
             result = self.controller.think(parse_limit(words), on_info=self._send_info)
             self.send(format_info(result.info))
             move = result.move
