@@ -1,0 +1,113 @@
+"""Puts the bridge into CheckerBoard's folder."""
+
+import re
+import shutil
+import struct
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from crownhead import CrownheadError
+from crownhead.errors import quote
+from crownhead.storage import replacing
+
+DEFAULT_NAME = "crownhead64"
+_DATA = Path(__file__).parent / "data"
+_HELP_FILE = "crownhead.htm"
+_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,39}", re.ASCII)
+# Only our own DLL has the name of its registry key in it.
+_MARK = rb"Software\Crownhead\CheckerBoard"
+_X86_MACHINE = 0x14C
+
+_SETTINGS = """\
+# The engine that {name}.dll starts. Under Wine, a path that begins with / is a native program.
+program = {program}
+arguments =
+"""
+
+
+class InstallError(CrownheadError):
+    """The bridge cannot be put where it was asked for."""
+
+
+def install(folder: Path, *, name: str = DEFAULT_NAME, program: Path | None = None) -> Path:
+    """Copy the DLL, its settings and its help page, and return the DLL's new path.
+
+    `folder` is CheckerBoard's, or the `engines` in it. The DLL will start `program`, by default
+    the `crownhead` of this installation. Raises InstallError or OSError.
+    """
+    name = re.sub(r"(?i)\.dll$", "", name)
+    if not _NAME.fullmatch(name):
+        raise InstallError(
+            f"a name is up to 40 letters, digits, dots, hyphens and underscores, not {quote(name)}"
+        )
+    program = (program or find_launcher()).absolute()
+    if not program.is_file():
+        raise InstallError(f"there is no program {program}")
+    engines = _engines_folder(folder)
+    # Windows and Wine take names that differ only in case for one file.
+    dll = _child(engines, f"{name}.dll")
+    if dll.exists() and _MARK not in dll.read_bytes():
+        raise InstallError(f"{dll} is another engine; choose another name")
+    settings = _SETTINGS.format(name=name, program=program).replace("\n", "\r\n")
+    try:
+        engines.mkdir(exist_ok=True)
+        _write(dll, (_DATA / f"{DEFAULT_NAME}.dll").read_bytes())
+        _write(dll.with_suffix(".ini"), settings.encode(errors="surrogateescape"))
+        _write(engines / _HELP_FILE, (_DATA / _HELP_FILE).read_bytes())
+    except PermissionError:
+        raise InstallError(
+            f"cannot write in {engines}: close CheckerBoard, and if it is under Program Files, "
+            f"run this from an administrator's prompt"
+        ) from None
+    return dll
+
+
+def find_launcher() -> Path:
+    """The `crownhead` command that belongs to this Python. Raises InstallError."""
+    file_name = "crownhead.exe" if sys.platform == "win32" else "crownhead"
+    for distribution in metadata.distributions(name="crownhead"):
+        for file in distribution.files or ():
+            if file.name == file_name and (path := Path(file.locate())).is_file():
+                return path.resolve()
+    if found := shutil.which("crownhead"):
+        return Path(found)
+    raise InstallError("the crownhead command cannot be found; name it with --program")
+
+
+def _engines_folder(folder: Path) -> Path:
+    if not folder.is_dir():
+        raise InstallError(f"there is no folder {folder}")
+    folder = folder.resolve()
+    is_engines = folder.name.lower() == "engines"
+    home = folder.parent if is_engines else folder
+    engines = folder if is_engines else _child(folder, "engines")
+    guis = [path for path in home.iterdir() if re.fullmatch(r"(?i)checkerboard.*\.exe", path.name)]
+    if not guis and not engines.is_dir():
+        raise InstallError(
+            f"{folder} is not CheckerBoard's folder: it has neither the program nor `engines`"
+        )
+    if guis and all(map(_is_32_bit, guis)):
+        raise InstallError(f"{guis[0]} is a 32-bit program, and the bridge needs CheckerBoard64")
+    return engines
+
+
+def _child(folder: Path, name: str) -> Path:
+    entries = folder.iterdir() if folder.is_dir() else ()
+    return next((path for path in entries if path.name.lower() == name.lower()), folder / name)
+
+
+def _is_32_bit(program: Path) -> bool:
+    image = program.read_bytes()
+    try:
+        (header,) = struct.unpack_from("<I", image, 0x3C)
+        return struct.unpack_from("<4sH", image, header) == (b"PE\0\0", _X86_MACHINE)
+    except struct.error:
+        return False
+
+
+def _write(path: Path, content: bytes) -> None:
+    # A DLL in use cannot be replaced, and need not be if it is the same.
+    if not path.exists() or path.read_bytes() != content:
+        with replacing(path) as file:
+            file.write(content)
