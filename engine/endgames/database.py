@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class Probe(NamedTuple):
     """The outcome of perfect play for the side to move, with no rule that limits a game's length.
 
-    `plies` count to the end of the game. They are None in a draw, and above six pieces.
+    `plies` count to the end of the game. They are None in a draw, and without distances.
     """
 
     result: Result

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from crownhead.endgames.material import MAX_DISTANCE_PIECES, Material
+from crownhead.endgames.material import Material
 from crownhead.errors import DataFileError
 from crownhead.storage import SHIPPED_DATA, FileFormat, data_folder, replacing
 
@@ -80,7 +80,7 @@ def user_folder() -> Path:
 
 def file_names(ending: Material) -> list[str]:
     """The files that an ending has once it is built."""
-    kinds = (RESULTS, DISTANCES) if ending.pieces <= MAX_DISTANCE_PIECES else (RESULTS,)
+    kinds = (RESULTS, DISTANCES) if ending.has_distances else (RESULTS,)
     return [f"{ending}{kind}" for kind in kinds]
 
 

@@ -35,6 +35,11 @@ class Material(NamedTuple):
         return sum(self)
 
     @property
+    def has_distances(self) -> bool:
+        """Kings alone have them for one piece more: they are cheap, and too free for a search."""
+        return self.pieces <= MAX_DISTANCE_PIECES + (self.men + self.other_men == 0)
+
+    @property
     def swapped(self) -> Material:
         return Material(self.other_men, self.other_kings, self.men, self.kings)
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from crownhead.endgames.material import MAX_DISTANCE_PIECES, Material, in_building_order
+from crownhead.endgames.material import Material, in_building_order
 
-# Measured on a 2.6 GHz Xeon, for each position: solving and packing, with distances and without.
-_NANOSECONDS = {True: 44, False: 28}
-_RESULT_BYTES = 0.014
-_DISTANCE_BYTES = 0.09
+# For each position, with distances and without: solving and packing on an AMD EPYC, and its files.
+_NANOSECONDS = {True: 46, False: 32}
+_FILE_BYTES = {True: 0.08, False: 0.007}
 _BASE_MEMORY = 150_000_000
 _MATRICES_PER_THREAD = 6
 # With seven kings a thread's matrices take a gigabyte, which many cores must not multiply.
@@ -76,7 +75,7 @@ class Estimate(NamedTuple):
 
 def plan_steps(unbuilt: Iterable[Material], is_solved: Callable[[Work], bool]) -> list[Step]:
     """The compressed files leave out captures, so an input that is built is still solved again."""
-    wanted = {Work(ending, ending.pieces <= MAX_DISTANCE_PIECES) for ending in unbuilt}
+    wanted = {Work(ending, ending.has_distances) for ending in unbuilt}
     solved: dict[Work, bool] = {}
     fresh = wanted
     while fresh:
@@ -100,7 +99,7 @@ def estimate(steps: list[Step], threads: int) -> Estimate:
     seconds, memory, scratch, kept, peak, positions = 0.0, 0, 0, 0.0, 0.0, 0
     for work, is_solved, keep, spent in steps:
         if keep:
-            kept += work.positions * (_RESULT_BYTES + _DISTANCE_BYTES * work.distances)
+            kept += work.positions * _FILE_BYTES[work.distances]
         if not is_solved:
             busy = work.solving_threads(threads)
             positions += work.positions

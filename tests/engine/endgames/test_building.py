@@ -49,10 +49,9 @@ def test_a_build_counts_what_an_independent_solver_counted(four_pieces):
 
 def test_results_without_distances_are_the_same(tmp_path, monkeypatch, shipped):
     """This is how endings of seven and eight pieces are built."""
-    monkeypatch.setattr(plan, "MAX_DISTANCE_PIECES", 3)
-    monkeypatch.setattr(files, "MAX_DISTANCE_PIECES", 3)
+    monkeypatch.setattr("crownhead.endgames.material.MAX_DISTANCE_PIECES", 3)
     Build(endings_up_to(4), tmp_path).run()
-    assert len(list(tmp_path.glob("*.dtm"))) == 9
+    assert len(list(tmp_path.glob("*.dtm"))) == 9 + 2  # the two endings of four kings
     expected = Catalogue([files.SHIPPED_FOLDER], 4).tallies
     for material, tally in Catalogue([tmp_path]).tallies.items():
         assert tally[:3] == expected[material][:3]

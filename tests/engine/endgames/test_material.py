@@ -45,3 +45,9 @@ def test_a_material_is_named_from_either_side():
 def test_a_bad_material_is_refused_with_its_cause(text, cause):
     with pytest.raises(OptionError, match=cause):
         parse_material(text)
+
+
+def test_an_ending_with_distances_turns_only_into_others_with_them():
+    endings = {ending for ending in endings_up_to(8) if ending.has_distances}
+    assert endings == set(with_successors(endings))
+    assert endings > {*endings_up_to(6), Material(0, 4, 0, 3)}
