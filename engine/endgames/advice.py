@@ -25,12 +25,13 @@ RESULTS: dict[int, Result] = {1: "win", 0: "draw", -1: "loss"}
 DRAWN_LINE_PLIES = 12
 #: A draw in which only one side can go wrong, and all but always does, would score this.
 MAX_DRAW_SCORE = 50
-# The search for progress takes under a microsecond a node. Where it is the only guide, it may go
-# past these nodes, to its whole share of a time limit.
+# The search for progress takes up to a few microseconds a node. Where it is the only guide, it may
+# go past these nodes, to its whole share of a time limit.
 PROGRESS_NODES = 300_000
 PROGRESS_SHARE = 0.7
 # The winner has these however short the time: a few milliseconds late is better than a draw.
-SURE_NODES = 20_000
+# Without distances the tables are larger, and a node is dearer.
+SURE_NODES = {True: 20_000, False: 2000}
 
 
 class Verdict(NamedTuple):
@@ -100,6 +101,9 @@ class Adviser:
         best = verdicts[0]
         is_open = best.score.is_proved() and not best.score.is_mate()
         candidates = [v.move for v in verdicts if v.score == best.score] if is_open else [best.move]
+        if len(candidates) > 1 and best.result == "win":
+            candidates = self._least_repeated(candidates)
+            verdicts.sort(key=lambda verdict: verdict.move not in candidates)
         verdicts[:lines] = [v._replace(line=self._line(v)) for v in verdicts[:lines]]
         return Advice(tuple(verdicts), tuple(candidates))
 
@@ -124,6 +128,14 @@ class Adviser:
                 if self._is_drawn_by_rule():
                     return True
         return False
+
+    def _least_repeated(self, moves: list[Move]) -> list[Move]:
+        """A win never needs to come back to a position, and a short search would go in circles."""
+        visits = {}
+        for move in moves:
+            with self._after(move) as state:
+                visits[move] = state.occurrences()
+        return [move for move in moves if visits[move] == min(visits.values())]
 
     def _judge(self, move: Move, result: Result, plies: int | None) -> Verdict:
         with self._after(move) as state:
@@ -176,7 +188,9 @@ class Adviser:
         seconds = PROGRESS_SHARE * (self._deadline - perf_counter())
         nodes = PROGRESS_NODES if has_distances or seconds == inf else 0
         is_winner = best.result == "win"
-        self._reader.allow(self._control.flags, seconds, SURE_NODES if is_winner else 0, nodes)
+        self._reader.allow(
+            self._control.flags, seconds, SURE_NODES[has_distances] * is_winner, nodes
+        )
         progress = Progress(self._reader, self._board.state, is_winner, left)
         return (_heed_rule if has_distances else _rank_by_progress)(peers, progress) + others
 

@@ -162,3 +162,14 @@ def test_lines_share_a_depth_and_none_scores_more_than_the_one_before():
         scores = [line.score for line in lines]
         assert scores == sorted(scores, reverse=True)
         assert len({line.depth for line in lines}) == 1
+
+
+def test_a_winner_without_a_proof_does_not_go_back(alone):
+    for path in alone.glob("*.dtm"):
+        path.unlink()
+    board, stopped = Board(TWO_KINGS_AGAINST_ONE), SearchControl()
+    stopped.stop()
+    for move in ["1-5", "32-27", "5-1", "27-32"]:
+        board.push(move)
+    advice = Endgames(alone).advise(board, control=stopped)
+    assert set(advice.candidates) == set(board.legal_moves) - {"1-5"}
