@@ -48,7 +48,7 @@ class TreeSearch:
         self._is_clean = False
         self._is_ready = False
         try:
-            self._searcher = game.kernel.Searcher(hash_mib, threads)
+            self._searcher = game.kernel.Searcher(hash_mib, threads, game.swing)
         except MemoryError:
             raise OptionError(f"this machine cannot give a Hash of {hash_mib} MiB") from None
 

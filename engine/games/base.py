@@ -65,6 +65,8 @@ class Game(ABC):
     player_names: tuple[str, str] = ("Black", "White")
     move_type: type[Move] = Move
     settings = GameSettings()
+    #: How many times more than in checkers scores move in a ply. It widens the search's margins.
+    swing = 4
     kernel: Kernel
     start_fen: str
 

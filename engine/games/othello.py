@@ -96,6 +96,7 @@ class EndgameSolver:
 
 class Othello(Game):
     name = "othello"
+    swing = 12
     kernel = kernel
     start_fen = f"{'-' * 27}OX------XO{'-' * 27} X"
 

@@ -27,6 +27,9 @@ cdef enum:
     # In place of the score of a forced capture.
     UNSEARCHED = 32000
 
+    # A depth that has begun is finished, unless that takes so many times the nodes.
+    MOST_OVERRUN = 20
+
     MAX_GAME_PLIES = 300
     SHUFFLING_PLIES = 40
     MAX_RANDOM_OPENING_PLIES = 8
@@ -133,6 +136,7 @@ cdef class SelfPlay:
             worker.root_moves[0].line.length = 0
             return -MATE_SCORE
         worker.shared.table.age = (worker.shared.table.age + 1) & AGE_MASK
+        worker.shared.limits.nodes = MOST_OVERRUN * nodes
         set_root(worker, self.game, self.plies)
         for index in range(count):
             add_root_move(worker, moves[index])

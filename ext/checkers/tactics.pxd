@@ -2,10 +2,10 @@
 
 from crownhead.ext.bits cimport bit, count_bits
 from crownhead.ext.checkers.rules cimport (
-    Move, Position, captured, destination, find_jumpers, hop_direction, origin,
+    Move, Position, captured, destination, find_jumpers, hop_direction, origin, play,
 )
 from crownhead.ext.checkers.squares cimport BLACK_BACK_ROW, BOARD_BITS, WHITE_BACK_ROW, Bitboard
-from crownhead.ext.search.contract cimport HISTORY_LIMIT
+from crownhead.ext.search.contract cimport DOUBTFUL_HINT, HISTORY_LIMIT
 
 cdef enum:
     MOVE_IDS = 4 * BOARD_BITS
@@ -30,6 +30,8 @@ cdef inline bint crowns(const Position* pos, Move move) noexcept nogil:
 
 cdef inline int move_hint(const Position* pos, Move move) noexcept nogil:
     cdef Bitboard taken = captured(move)
-    return HISTORY_LIMIT * (
+    cdef Position child
+    play(pos, move, &child)
+    return DOUBTFUL_HINT * (not is_quiet(&child)) + HISTORY_LIMIT * (
         2 * count_bits(taken) + count_bits(taken & pos.kings) + crowns(pos, move)
     )

@@ -1,9 +1,9 @@
 # Principal-variation search, with its pruning, reductions and extensions.
 
 from crownhead.ext.search.margins cimport (
-    FUTILITY_BASE, FUTILITY_DEPTH, FUTILITY_PER_PLY, HISTORY_PER_PLY, KEEP_DEEPER_BY, PROBCUT_BASE,
-    PROBCUT_DEPTH, PROBCUT_DEPTH_PERCENT, PROBCUT_PER_PLY, REDUCTION_DEPTH, SINGULAR_DEPTH,
-    SINGULAR_MARGIN,
+    DOUBLING_SCORE, FUTILITY_DEPTH, FUTILITY_IF_THREATENED, FUTILITY_PER_PLY, HISTORY_PER_PLY,
+    KEEP_DEEPER_BY, MAX_SHORTFALL_PLIES, PROBCUT_BASE, PROBCUT_DEPTH, PROBCUT_DEPTH_PERCENT,
+    PROBCUT_PER_PLY, REDUCTION_DEPTH, SHORTFALL_MARGIN, SHORTFALL_STEP, UNKNOWN_POSITION_DEPTH,
 )
 from crownhead.ext.search.table cimport (
     EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, find_bucket, look_up, store,
@@ -16,7 +16,7 @@ cdef struct Node:
     int ply
     int count
     int sorted          # so many of `moves` need no ranking: 1 if the table's move is first
-    int extension       # of the first move
+    int static_score    # INFINITE_SCORE where it was not asked for
     int best_index      # of the move that raised alpha last, or -1
     Move moves[MAX_MOVES]
 
@@ -34,6 +34,7 @@ cdef inline int search_later_child(
     Worker* worker, const Position* child, int ply, int depth, int reduction, int alpha, int beta
 ) noexcept nogil:
     # A move after the first is expected to fail low: try to show that cheaply.
+    worker.expects_cut_off[ply + 1] = True
     cdef int score = search_child(worker, child, ply, depth - reduction, alpha, alpha + 1)
     if score > alpha and reduction:
         score = search_child(worker, child, ply, depth, alpha, alpha + 1)
@@ -42,16 +43,38 @@ cdef inline int search_later_child(
     return score
 
 
+cdef inline bint is_exchange(const Position* child) noexcept nogil:
+    # The reply is forced, and so is our answer to it, whichever it is.
+    cdef Move replies[MAX_MOVES]
+    cdef Position after
+    cdef int index
+    if is_quiet(child):
+        return False
+    for index in range(generate(child, replies)):
+        play(child, replies[index], &after)
+        if is_quiet(&after):
+            return False
+    return True
+
+
 cdef inline int reduction_for(
-    const Worker* worker, const Node* node, int index, int depth, bint is_pv
+    const Worker* worker, const Node* node, const Position* child, int index, int rank, int depth,
+    int alpha, bint is_pv,
 ) noexcept nogil:
-    if depth < REDUCTION_DEPTH or not is_quiet(node.pos):
+    if depth < REDUCTION_DEPTH:
         return 0
     cdef int history = history_of(
         worker, side_to_move(node.pos), node.ply, move_id(node.moves[index])
     )
     cdef int reduction = late_move_reduction(worker, depth, index) - history // HISTORY_PER_PLY
-    return max(0, min(reduction - is_pv, depth - 1))
+    cdef int shortfall = alpha - node.static_score - SHORTFALL_MARGIN * worker.swing
+    cdef int step
+    for step in range(MAX_SHORTFALL_PLIES):
+        reduction += shortfall > step * SHORTFALL_STEP * worker.swing
+    reduction += -1 if is_pv else <int>worker.expects_cut_off[node.ply]
+    if reduction < depth - 1 and rank & DOUBTFUL_FLAG:
+        reduction += not is_exchange(child)
+    return max(0, min(reduction, depth - 1))
 
 
 cdef inline void prefetch_children(const Worker* worker, const Node* node) noexcept nogil:
@@ -62,34 +85,32 @@ cdef inline void prefetch_children(const Worker* worker, const Node* node) noexc
         prefetch(find_bucket(&worker.table, position_key(&child)))
 
 
-cdef int search_moves(
-    Worker* worker, Node* node, int first, int depth, int alpha, int beta
-) noexcept nogil:
-    # `first` is 1 to leave the table's move out.
+cdef int search_moves(Worker* worker, Node* node, int depth, int alpha, int beta) noexcept nogil:
     cdef int ranks[MAX_MOVES]
     cdef Position child
     cdef bint is_pv = beta - alpha > 1
     cdef int ply = node.ply
     cdef int best = -INFINITE_SCORE
-    cdef int index, score
+    cdef int index, score, reduction
     node.best_index = -1
-    for index in range(first, node.count):
+    for index in range(node.count):
         if index == node.sorted:
             rank_moves(worker, node.pos, ply, node.moves, ranks, index, node.count)
         if index >= node.sorted:
             bring_best_forward(node.moves, ranks, index, node.count)
         # Once the first move has failed, all the others are likely to be searched.
-        if index == 1 and depth > 1:
+        if index == 1 and depth > 2:
             prefetch_children(worker, node)
         play(node.pos, node.moves[index], &child)
         worker.last_move_ids[ply + 1] = move_id(node.moves[index])
         if index == 0:
-            score = search_child(worker, &child, ply, depth - 1 + node.extension, alpha, beta)
+            worker.expects_cut_off[ply + 1] = not (is_pv or worker.expects_cut_off[ply])
+            score = search_child(worker, &child, ply, depth - 1, alpha, beta)
         else:
-            score = search_later_child(
-                worker, &child, ply, depth - 1, reduction_for(worker, node, index, depth, is_pv),
-                alpha, beta,
+            reduction = reduction_for(
+                worker, node, &child, index, ranks[index], depth, alpha, is_pv
             )
+            score = search_later_child(worker, &child, ply, depth - 1, reduction, alpha, beta)
         if worker.stopped:
             return 0
         best = max(best, score)
@@ -114,39 +135,33 @@ cdef inline bint table_decides(
     )
 
 
-cdef inline int prune(
+cdef inline int margin_near(const Worker* worker, int margin, int beta) noexcept nogil:
+    return margin * (DOUBLING_SCORE * worker.swing + max(beta, -beta)) // DOUBLING_SCORE
+
+
+cdef inline int futile_score(
+    const Worker* worker, const Node* node, int depth, int beta
+) noexcept nogil:
+    # What the mover can count on with so few plies left. There is no null move: in checkers,
+    # having to move is too often a burden.
+    return (
+        node.static_score - margin_near(worker, FUTILITY_PER_PLY * depth, beta)
+        - FUTILITY_IF_THREATENED * worker.swing * is_threatened(node.pos)
+    )
+
+
+cdef inline int probable_cut_off(
     Worker* worker, Node* node, Entry entry, int depth, int beta
 ) noexcept nogil:
-    # A score of `beta` or more if the position is too good to be worth a full search. There is
-    # no null move: in checkers, having to move is too often a burden.
-    cdef int score, margin
-    if depth <= FUTILITY_DEPTH and is_quiet(node.pos) and not is_threatened(node.pos):
-        score = evaluate(&worker.judge, node.pos) - FUTILITY_BASE - FUTILITY_PER_PLY * depth
-        if score >= beta:
-            return score
     # ProbCut: a shallow search that clears beta by a margin predicts that the deep one will.
-    margin = PROBCUT_BASE + PROBCUT_PER_PLY * depth
-    if depth >= PROBCUT_DEPTH and not (entry.bound & UPPER_BOUND and entry.score < beta + margin):
-        score = search_moves(
-            worker, node, 0, depth * PROBCUT_DEPTH_PERCENT // 100, beta + margin - 1, beta + margin
-        )
-        if score >= beta + margin:
-            return score if is_proved(score) else score - margin
-    return -INFINITE_SCORE
-
-
-cdef inline bint is_singular(Worker* worker, Node* node, Entry entry, int depth) noexcept nogil:
-    # Whether the table's move is clearly the only good one.
-    cdef int bar = entry.score - SINGULAR_MARGIN
-    return (
-        depth >= SINGULAR_DEPTH
-        and node.sorted
-        and entry.bound & LOWER_BOUND != 0
-        and entry.depth >= depth - 3
-        and not is_proved(entry.score)
-        and node.ply < 2 * (worker.finished_depth + 1)
-        and search_moves(worker, node, 1, depth // 2, bar - 1, bar) < bar
-    )
+    cdef int margin = margin_near(worker, PROBCUT_BASE + PROBCUT_PER_PLY * depth, beta)
+    cdef int bar = beta + margin
+    if node.static_score < beta or is_proved(bar):
+        return -INFINITE_SCORE
+    if entry.bound & UPPER_BOUND and entry.score < bar:
+        return -INFINITE_SCORE
+    cdef int score = search_moves(worker, node, depth * PROBCUT_DEPTH_PERCENT // 100, bar - 1, bar)
+    return score if is_proved(score) and score > 0 else score - margin
 
 
 cdef inline int search_only_move(
@@ -156,6 +171,7 @@ cdef inline int search_only_move(
     cdef Position child
     play(node.pos, node.moves[0], &child)
     worker.last_move_ids[node.ply + 1] = move_id(node.moves[0])
+    worker.expects_cut_off[node.ply + 1] = not worker.expects_cut_off[node.ply]
     cdef int score = search_child(worker, &child, node.ply, depth - is_quiet(node.pos), alpha, beta)
     if beta - alpha > 1:
         extend_line(&worker.lines[node.ply], node.moves[0], &worker.lines[node.ply + 1])
@@ -168,6 +184,7 @@ cdef int search(
     cdef uint64_t key = position_key(pos)
     cdef uint64_t* bucket = find_bucket(&worker.table, key)
     cdef bint is_pv = beta - alpha > 1
+    cdef bint may_prune = not (is_pv or is_proved(beta))
     cdef Node node
     cdef Entry entry
     cdef int score
@@ -178,9 +195,8 @@ cdef int search(
     worker.lines[ply].length = 0
     node.pos = pos
     node.ply = ply
-    node.extension = 0
-    node.count = generate(pos, node.moves)
-    if not node.count:
+    node.static_score = INFINITE_SCORE
+    if not has_moves(pos):
         return final_score(pos, ply)
     if is_drawn_by_rule(worker, pos, ply):
         return 0
@@ -192,11 +208,19 @@ cdef int search(
     if is_pv:
         worker.selective_depth = max(worker.selective_depth, ply + 1)
 
-    # 2. So may the databases, a lack of choice, or an earlier search.
+    # 2. So may the databases or the static score, which mean nothing where the move is forced.
     if is_quiet(pos):
         score = database_score(worker, pos, ply)
         if score != INFINITE_SCORE:
             return score
+        if may_prune:
+            node.static_score = evaluate(&worker.judge, pos)
+            score = futile_score(worker, &node, depth, beta)
+            if score >= beta and depth <= FUTILITY_DEPTH:
+                return score
+
+    # 3. Or a lack of choice, or an earlier search, or a shallow one.
+    node.count = generate(pos, node.moves)
     if node.count == 1:
         return search_only_move(worker, &node, depth, alpha, beta)
     entry = look_up(bucket, key, ply)
@@ -205,18 +229,18 @@ cdef int search(
     node.sorted = entry.bound != NO_BOUND and bring_table_move_first(
         node.moves, node.count, entry.move_id
     )
-
-    # 3. Prune, or else search the moves.
-    if not is_pv and not is_proved(beta):
-        score = prune(worker, &node, entry, depth, beta)
+    if may_prune and depth >= PROBCUT_DEPTH:
+        score = probable_cut_off(worker, &node, entry, depth, beta)
         if score >= beta:
             return score
-    node.extension = is_singular(worker, &node, entry, depth)
-    score = search_moves(worker, &node, 0, depth, alpha, beta)
+
+    # 4. Search the moves.
+    depth -= depth >= UNKNOWN_POSITION_DEPTH and not node.sorted
+    score = search_moves(worker, &node, depth, alpha, beta)
     if worker.stopped:
         return 0
 
-    # 4. Remember what was learnt.
+    # 5. Remember what was learnt.
     if score >= beta:
         reward_cut_off(worker, side_to_move(pos), ply, depth, node.moves, node.best_index)
     if entry.depth > depth + KEEP_DEEPER_BY:

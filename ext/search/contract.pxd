@@ -23,7 +23,8 @@
 #   bint is_threatened(pos)        the opponent would have such a move if it were their turn
 #   int move_id(Move)              below MOVE_IDS (at most 255); names a move in the table and in
 #                                  the history. Moves may share an id, at some cost in ordering
-#   int move_hint(pos, Move)       higher is tried sooner; history adds up to HISTORY_LIMIT
+#   int move_hint(pos, Move)       higher is tried sooner; history adds up to HISTORY_LIMIT.
+#                                  At DOUBTFUL_HINT or less a move is also searched less deeply
 #
 # Knowledge
 #   Judge                          a struct of settings, weights and caches; each thread has a copy
@@ -44,6 +45,7 @@ cdef enum:
 
     MAX_MOVE_TEXT = 64
     HISTORY_LIMIT = 16384
+    DOUBTFUL_HINT = -7000
 
     # Scores. A win n plies from the root is MATE_SCORE - n when the end of the game is in sight,
     # and PROVED_SCORE - n when a database vouches for it.

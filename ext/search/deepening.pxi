@@ -2,7 +2,7 @@
 
 from libc.string cimport memmove, memset
 
-from crownhead.ext.search.margins cimport ASPIRATION_DEPTH, ASPIRATION_WINDOW
+from crownhead.ext.search.margins cimport ASPIRATION_DEPTH, ASPIRATION_WINDOW, WORRYING_FALL
 
 cdef enum:
     # Reductions can hide a quicker win, so a won game is searched this much past its end.
@@ -23,6 +23,7 @@ cdef void set_root(Worker* worker, const Position* game, Py_ssize_t plies) noexc
     for back in range(worker.past + 1):
         worker.keys[MAX_PAST - back] = position_key(&game[plies - back])
     worker.table = worker.shared.table
+    worker.swing = worker.shared.swing
     worker.draw_plies = worker.shared.limits.draw_plies or 1 << 30
     worker.nodes = worker.next_poll = worker.published_nodes = worker.database_hits = 0
     worker.stopped = False
@@ -52,7 +53,7 @@ cdef int search_root(Worker* worker, int first, int depth, int alpha, int beta) 
     cdef RootMove* root_move
     cdef Position child
     cdef int best = -INFINITE_SCORE
-    cdef int index, score, reduction
+    cdef int index, score
     cdef uint64_t nodes_before
     for index in range(first, worker.root_count):
         root_move = &worker.root_moves[index]
@@ -61,10 +62,10 @@ cdef int search_root(Worker* worker, int first, int depth, int alpha, int beta) 
         worker.last_move_ids[1] = move_id(root_move.move)
         worker.selective_depth = depth
         if index == first:
+            worker.expects_cut_off[1] = False
             score = search_child(worker, &child, 0, depth - 1, alpha, beta)
         else:
-            reduction = max(0, late_move_reduction(worker, depth, index - first) - 1)
-            score = search_later_child(worker, &child, 0, depth - 1, reduction, alpha, beta)
+            score = search_later_child(worker, &child, 0, depth - 1, 0, alpha, beta)
         root_move.nodes += worker.nodes - nodes_before
         if worker.stopped:
             break
@@ -82,7 +83,7 @@ cdef int search_root(Worker* worker, int first, int depth, int alpha, int beta) 
 cdef void search_line(Worker* worker, int first, int depth) noexcept nogil:
     # A narrow window round the last score, widened on the side where it fails.
     cdef int score = worker.root_moves[first].score
-    cdef int width = ASPIRATION_WINDOW + max(score, -score) // 16
+    cdef int width = ASPIRATION_WINDOW * worker.swing + max(score, -score) // 16
     cdef int alpha = -INFINITE_SCORE
     cdef int beta = INFINITE_SCORE
     if depth >= ASPIRATION_DEPTH and not is_proved(score):
@@ -131,7 +132,7 @@ cdef bint has_thought_enough(const Worker* worker, int last_score) noexcept nogi
     # The next depth would take about as long as all before it. A best move that has drawn most
     # of the effort is unlikely to change; a falling score calls for another look.
     share = 1.45 - <double>best.nodes / worker.nodes
-    if best.score < last_score - ASPIRATION_WINDOW:
+    if best.score < last_score - WORRYING_FALL * worker.swing:
         share *= 1.5
     return now() - worker.shared.start >= share * limits.target_seconds
 

@@ -1,32 +1,42 @@
-# The tuned numbers of the search. Scores are in hundredths of a man, depths in plies.
+# The tuned numbers of the search. Depths are in plies. Scores are in hundredths of a man; another
+# game multiplies them by its `swing`.
 
 cdef enum:
     ASPIRATION_DEPTH = 5
-    ASPIRATION_WINDOW = 12
+    ASPIRATION_WINDOW = 6
+    # A score that has fallen by this much earns more time.
+    WORRYING_FALL = 10
 
     # Quiescence answers a threat only where the static score is this close to the window.
-    THREAT_MARGIN = 150
+    THREAT_MARGIN = 60
 
-    FUTILITY_DEPTH = 4
-    FUTILITY_BASE = 10
-    FUTILITY_PER_PLY = 20
+    # Scores move faster the further they are from level: at this one, pruning margins double.
+    DOUBLING_SCORE = 100
 
-    PROBCUT_DEPTH = 4
-    PROBCUT_BASE = 20
+    FUTILITY_DEPTH = 6
+    FUTILITY_PER_PLY = 8
+    FUTILITY_IF_THREATENED = 10
+
+    PROBCUT_DEPTH = 6
+    PROBCUT_BASE = 25
     PROBCUT_PER_PLY = 3
     PROBCUT_DEPTH_PERCENT = 40
 
-    SINGULAR_DEPTH = 8
-    SINGULAR_MARGIN = 25
+    # From this depth, a position that the table has no move for loses a ply.
+    UNKNOWN_POSITION_DEPTH = 4
 
     # A late move loses (BASE + SLOPE * log2(depth) * log2(its rank)) / 100 plies.
     REDUCTION_DEPTH = 2
     REDUCTION_BASE = 50
     REDUCTION_SLOPE = 25
     HISTORY_PER_PLY = 12000
+    # It loses one more where the static score is this far below the window, and so on by steps.
+    SHORTFALL_MARGIN = 5
+    SHORTFALL_STEP = 25
+    MAX_SHORTFALL_PLIES = 3
 
     # An entry of the table is not replaced by a search of its position this much shallower.
     KEEP_DEEPER_BY = 2
 
-    HISTORY_BONUS = 100
-    MAX_HISTORY_BONUS = 1500
+    HISTORY_BONUS = 500
+    MAX_HISTORY_BONUS = 4000

@@ -3,13 +3,15 @@
 from libc.stdint cimport int16_t
 
 from crownhead.ext.bits cimport highest_bit
-from crownhead.ext.search.contract cimport HISTORY_LIMIT
+from crownhead.ext.search.contract cimport DOUBTFUL_HINT, HISTORY_LIMIT
 from crownhead.ext.search.margins cimport (
     HISTORY_BONUS, MAX_HISTORY_BONUS, REDUCTION_BASE, REDUCTION_SLOPE,
 )
 
 cdef enum:
     KILLER_BONUS = HISTORY_LIMIT // 2
+    # The lowest bit of a rank tells that the hint was doubtful.
+    DOUBTFUL_FLAG = 1
 
 
 cdef inline int history_of(const Worker* worker, int side, int ply, int id) noexcept nogil:
@@ -20,11 +22,12 @@ cdef inline void rank_moves(
     const Worker* worker, const Position* pos, int ply, const Move* moves, int* ranks,
     int first, int count,
 ) noexcept nogil:
-    cdef int index, id
+    cdef int index, id, hint
     for index in range(first, count):
         id = move_id(moves[index])
-        ranks[index] = (
-            move_hint(pos, moves[index])
+        hint = move_hint(pos, moves[index])
+        ranks[index] = DOUBTFUL_FLAG * (hint <= DOUBTFUL_HINT) + 2 * (
+            hint
             + history_of(worker, side_to_move(pos), ply, id)
             + KILLER_BONUS * (id == worker.killers[ply])
         )
@@ -48,7 +51,7 @@ cdef inline void bring_best_forward(Move* moves, int* ranks, int first, int coun
         best = index if ranks[index] > best_rank else best
         best_rank = max(best_rank, ranks[index])
     moves[first], moves[best] = moves[best], moves[first]
-    ranks[best] = ranks[first]
+    ranks[first], ranks[best] = best_rank, ranks[first]
 
 
 cdef inline void nudge(int16_t* value, int bonus) noexcept nogil:

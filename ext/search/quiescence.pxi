@@ -19,7 +19,9 @@ cdef int quiesce(
             return score
         score = evaluate(&worker.judge, pos)
         # A threat matters only if it could bring a good enough score down into the window.
-        if not (answer_threat and alpha < score < beta + THREAT_MARGIN and is_threatened(pos)):
+        if not (answer_threat and alpha < score < beta + THREAT_MARGIN * worker.swing):
+            return score
+        if not is_threatened(pos):
             return score
         answer_threat = False
     return quiesce_moves(worker, pos, ply, alpha, beta, answer_threat)

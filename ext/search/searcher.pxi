@@ -22,7 +22,7 @@ cdef class Searcher:
     cdef object report
     cdef object error
 
-    def __cinit__(self, size_t hash_mib, int threads):
+    def __cinit__(self, size_t hash_mib, int threads, int swing=1):
         cdef int thread
         self.table_bytes = hash_mib << 20
         self.shared.table.words = <uint64_t*>allocate_pages(self.table_bytes)
@@ -31,6 +31,7 @@ cdef class Searcher:
         self.shared.threads = threads
         if self.shared.table.words == NULL or self.shared.workers == NULL:
             raise MemoryError()
+        self.shared.swing = swing
         self.shared.listener = <void*>self
         for thread in range(threads):
             self.shared.workers[thread].shared = &self.shared

@@ -51,6 +51,7 @@ cdef struct Shared:
     uint64_t finished       # the main thread has ended the search
     Worker* workers
     int threads
+    int swing               # how many times more than in checkers scores move in a ply
     uint8_t reductions[REDUCTION_TABLE_SIZE][REDUCTION_TABLE_SIZE]
     # The main thread calls these, where they are set: after each depth, and every 10 ms or so.
     void (*on_depth)(void* listener) noexcept nogil
@@ -67,6 +68,7 @@ cdef struct Worker:
     uint64_t database_hits
     bint stopped
     int thread
+    int swing
     int draw_plies
     int selective_depth
     int finished_depth
@@ -74,6 +76,7 @@ cdef struct Worker:
     int16_t history[2][MOVE_IDS]
     int16_t follow_up[MOVE_IDS][MOVE_IDS]   # history after a given move of the opponent
     uint8_t killers[MAX_PLY + 2]
+    bint expects_cut_off[MAX_PLY + 1]
     uint8_t last_move_ids[MAX_PLY + 1]      # of the move that led to each ply
     uint64_t keys[MAX_PAST + MAX_PLY]
     Position root

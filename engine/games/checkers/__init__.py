@@ -21,6 +21,7 @@ class Checkers(Game):
     name = "checkers"
     move_type = moves.CheckersMove
     kernel = kernel
+    swing = 1
     start_fen = fen.START_FEN
 
     parse_fen = staticmethod(fen.parse_fen)
