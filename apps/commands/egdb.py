@@ -236,7 +236,9 @@ def _print_table(tallies: dict[Material, files.Tally]) -> None:
     for pieces in sorted({material.pieces for material in tallies}):
         part = {material: tally for material, tally in tallies.items() if material.pieces == pieces}
         wins, draws, losses, longest_wins, longest_losses = zip(*part.values(), strict=True)
-        total = sum(wins), sum(draws), sum(losses), max(longest_wins), max(longest_losses)
+        is_known = all(material.has_distances for material in part)
+        longest = (max(longest_wins), max(longest_losses)) if is_known else (0, 0)
+        total = sum(wins), sum(draws), sum(losses), *longest
         for material, tally in part.items():
             table.add_row(str(material), *_cells(tally))
         table.add_row(f"{pieces} pieces", *_cells(files.Tally(*total)), style="bold")

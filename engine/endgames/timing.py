@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from random import Random
+from statistics import fmean
 from time import perf_counter
 from typing import NamedTuple
 
@@ -54,7 +55,9 @@ def _time_slices(catalogue: Catalogue, slices: list[Material]) -> Timing:
         return seconds / probes
 
     warm, scattered = time(_WARM_POSITIONS, _WARM_ROUNDS), time(_POSITIONS, _ROUNDS)
-    start = perf_counter()
-    decided = sum(reader.plies(fields) is not None for fields in positions[:_DISTANCE_POSITIONS])
-    distance = (perf_counter() - start) / decided if decided else None
-    return Timing(slices[0].pieces, warm, scattered, distance)
+    distances = []
+    for fields in positions[:_DISTANCE_POSITIONS]:
+        start = perf_counter()
+        if reader.plies(fields) is not None:
+            distances.append(perf_counter() - start)
+    return Timing(slices[0].pieces, warm, scattered, fmean(distances) if distances else None)
