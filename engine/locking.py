@@ -1,5 +1,6 @@
 """Keeping two processes from writing the same thing."""
 
+import os
 import sys
 
 
@@ -9,6 +10,8 @@ def lock_file(descriptor: int) -> bool:
         if sys.platform == "win32":
             import msvcrt
 
+            # Windows locks bytes, so all must ask for the same one.
+            os.lseek(descriptor, 0, os.SEEK_SET)
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
         else:
             import fcntl

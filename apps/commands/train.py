@@ -9,6 +9,7 @@ from crownhead import CrownheadError
 from crownhead.apps.console import progress_bar, require_extra
 from crownhead.endgames.catalogue import check_folder
 from crownhead.games.checkers.network import SHIPPED_WEIGHTS
+from crownhead.locking import lock_file
 
 app = typer.Typer()
 
@@ -63,7 +64,9 @@ def train(
     recipe = Recipe(positions, nodes, views or PASSES * positions, window, width, games, seed)
     first = {"shipped": SHIPPED_WEIGHTS, "classic": None}.get(start, Path(start))
     folder.mkdir(parents=True, exist_ok=True)
-    with progress_bar() as bar:
+    with (folder / "train.lock").open("ab") as lock, progress_bar() as bar:
+        if not lock_file(lock.fileno()):
+            raise CrownheadError(f"another run is training in {folder}")
         task = bar.add_task("")
 
         def show(doing: str, done: int, total: int) -> None:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import json
 import os
-import sys
 import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import Any
 
 from crownhead import CrownheadError
 from crownhead.apps.match.records import PlayedGame
+from crownhead.locking import lock_file
 
 MAGIC = b"crownhead-match"
 VERSION = 1
@@ -27,13 +27,9 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._file = path.open("a+b")
-        try:
-            _lock(self._file.fileno())
-        except OSError as error:
-            # Elsewhere other errors come from network file systems that have no locks.
-            if sys.platform == "win32" or isinstance(error, BlockingIOError | PermissionError):
-                self._file.close()
-                raise CrownheadError(f"another run of this match is using {path}") from None
+        if not lock_file(self._file.fileno()):
+            self._file.close()
+            raise CrownheadError(f"another run of this match is using {path}")
 
     def begin(self, settings: Mapping[str, str]) -> None:
         self._file.truncate(0)
@@ -85,15 +81,3 @@ class Journal:
                     f"{self.path} is damaged at line {number}; remove that line to play it again"
                 )
             yield json.loads(text)
-
-
-def _lock(descriptor: int) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        os.lseek(descriptor, 0, os.SEEK_SET)
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

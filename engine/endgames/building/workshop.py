@@ -16,6 +16,7 @@ from crownhead.endgames.building.plan import Work
 from crownhead.endgames.files import CONTENTS, Tally, checksum_of
 from crownhead.endgames.material import Material
 from crownhead.errors import CrownheadError, DataFileError
+from crownhead.locking import lock_file
 from crownhead.storage import FileFormat
 
 # Written once a table is solved: its checksum, then the tallies. The table itself is never forced
@@ -36,10 +37,8 @@ class Workshop:
         """Keep other builds out. The system lifts the lock however the process ends."""
         self._databases.mkdir(parents=True, exist_ok=True)
         with (self._databases / "build.lock").open("ab") as lock:
-            try:
-                _lock(lock)
-            except (BlockingIOError, PermissionError):
-                raise CrownheadError(f"another build is running in {self._databases}") from None
+            if not lock_file(lock.fileno()):
+                raise CrownheadError(f"another build is running in {self._databases}")
             # The folder may hold the user's own files too.
             for ours in ("?m?k-?m?k.???", CONTENTS):
                 for leftover in self._databases.glob(f"{ours}.*.partial"):
@@ -123,14 +122,3 @@ def _allocate(file: BinaryIO, size: int) -> None:
     while size:
         size -= file.write(bytes(min(size, _ZEROS)))
     return None
-
-
-def _lock(file: BinaryIO) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

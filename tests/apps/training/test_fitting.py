@@ -85,3 +85,10 @@ def test_a_run_gives_weights_and_mends_itself(tmp_path):
     (folder / "000000.samples").write_bytes(b"cut short")
     assert run(*command).stdout == first.stdout
     assert (folder / "fitted.weights").read_bytes() == weights
+
+
+def test_a_cluster_plays_the_same_games(tmp_path, cluster):
+    run("train", tmp_path / "here", *SMALL_RUN)
+    run("train", tmp_path / "there", *SMALL_RUN, "--cluster", cluster.address)
+    (here,), (there,) = (tmp_path.glob(f"{name}/*/*.samples") for name in ("here", "there"))
+    assert here.read_bytes() == there.read_bytes()
