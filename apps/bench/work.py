@@ -7,7 +7,7 @@ from typing import NamedTuple
 from crownhead import Board, Engine, Limit
 
 PERFT_DEPTH = 11
-SEARCH_DEPTH = 19
+SEARCH_DEPTH = 25
 
 # From the opening to an ending too large for the databases, as they come up in games.
 POSITIONS = (
