@@ -5,9 +5,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from crownhead.apps.training.samples import STAGES
+
 PIECE_FEATURES = 128
 TRAITS = 32
-STAGES = 4
 FIRST = 16
 SECOND = 32
 HEAD_PADDING = 15
