@@ -65,6 +65,9 @@ class FileFormat(NamedTuple):
 
     def read(self, path: Path) -> bytes:
         """The payload. Raises DataFileError, naming the file, if it is not whole and ours."""
+        return self.read_with_version(path)[1]
+
+    def read_with_version(self, path: Path) -> tuple[int, bytes]:
         try:
             with path.open("rb") as file:
                 header = file.read(_HEADER.size)
@@ -78,4 +81,4 @@ class FileFormat(NamedTuple):
             raise DataFileError(f"{path} has format {version}, from a newer Crownhead")
         if version < 1 or len(payload) != length or zlib.crc32(payload) != checksum:
             raise DataFileError(f"{path} is damaged: its length or checksum is wrong")
-        return payload
+        return version, payload

@@ -81,6 +81,37 @@ static inline uint64_t ch_multiply_high(uint64_t a, uint64_t b) {
 #define ch_load_flag(address) __atomic_load_n(address, __ATOMIC_RELAXED)
 #endif
 
+/* As many floats as the processor adds at once. `+` and `*` work on them, with plain floats too. */
+
+#if defined(_MSC_VER)
+#define CH_LANES 1
+typedef float ch_floats;
+#define ch_where(condition, values) ((condition) ? (values) : 0.0f)
+#else
+#if defined(__AVX2__)
+#define CH_LANES 8
+#else
+#define CH_LANES 4
+#endif
+typedef float ch_floats __attribute__((vector_size(4 * CH_LANES), aligned(4), may_alias));
+typedef int32_t ch_masks __attribute__((vector_size(4 * CH_LANES)));
+#define ch_where(condition, values) ((ch_floats)((condition) & (ch_masks)(values)))
+#endif
+
+static inline ch_floats ch_spread(float value) {
+    ch_floats zeros = {0};
+    return value - zeros;
+}
+
+/* `values` where `test` is strictly between 0 and 1, and zero elsewhere. */
+static inline ch_floats ch_if_unclipped(ch_floats test, ch_floats values) {
+    return ch_where((test > 0.0f) & (test < 1.0f), values);
+}
+
+static inline ch_floats ch_clip(ch_floats values) {
+    return ch_if_unclipped(values, values) + ch_where(values >= 1.0f, ch_spread(1));
+}
+
 /* Seconds on a clock that never steps back. */
 static inline double ch_now(void) {
 #if defined(_WIN32)

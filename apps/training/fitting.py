@@ -4,22 +4,25 @@ import io
 import time
 from collections.abc import Callable
 from pathlib import Path
+from pickle import UnpicklingError
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from crownhead.apps.training.model import PIECE_FEATURES, Model, loss_of
+from crownhead.apps.training.model import Model, loss_of
 from crownhead.apps.training.optimiser import StackedMuon
 from crownhead.apps.training.samples import INPUT, STAGES, VALUE_ONE, Records
-from crownhead.errors import CrownheadError
+from crownhead.errors import CrownheadError, DataFileError
+from crownhead.games.checkers.network import FORMER_STAGES
 from crownhead.storage import FileFormat
 
-CHECKPOINT = FileFormat("checkpoint", b"CRWNCKPT", 1)
+CHECKPOINT = FileFormat("checkpoint", b"CRWNCKPT", 2)
 CHECKPOINT_SECONDS = 30
 
-BATCH = 4096
-RATE = 4e-3
+BATCH = 4096 * STAGES
+FORMER_BATCH = 4096
+RATE = 2.5e-3
 WEIGHT_DECAY = 0.01
 WARM_UP_STEPS = 50
 # The rate falls to zero over this last share of the steps.
@@ -29,21 +32,9 @@ MATRICES = ("rows", "first_weights", "second_weights")
 MOST_HELD_OUT = 16384
 
 
-def to_tensors(records: Records, precision: torch.dtype) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    inputs = records.view(INPUT)
-    bits = torch.from_numpy(np.unpackbits(inputs["bits"], axis=2, bitorder="little"))
-    return (
-        bits[..., :PIECE_FEATURES].to(precision),
-        bits[..., PIECE_FEATURES:].to(precision),
-        torch.from_numpy(inputs["lead"].astype(np.float32)),
-        torch.from_numpy(inputs["value"] / np.float32(VALUE_ONE)),
-    )
-
-
-def _fastest_precision() -> torch.dtype:
-    # Where the processor has bfloat16 it is twice as fast and fits as well. Elsewhere it crawls.
-    capabilities: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
-    return torch.bfloat16 if capabilities.get("avx512_bf16") else torch.float32
+def _loss(model: Model, records: Records) -> Tensor:
+    values = records.view(INPUT)["value"] / np.float32(VALUE_ONE)
+    return loss_of(model(records), torch.from_numpy(values))
 
 
 class Fit:
@@ -59,10 +50,7 @@ class Fit:
         self._seed = seed
         self._fitted = [stage[:-held_out] for stage in stages]
         self._held_out = np.stack([stage[-held_out:] for stage in stages])
-        self._precision = _fastest_precision()
-        self._muon = StackedMuon(
-            (model.values[name] for name in MATRICES), self._precision, WEIGHT_DECAY
-        )
+        self._muon = StackedMuon((model.values[name] for name in MATRICES), WEIGHT_DECAY)
         self._adam = torch.optim.AdamW(
             [value for name, value in model.values.items() if name not in MATRICES],
             betas=(0.9, 0.99),
@@ -72,8 +60,7 @@ class Fit:
 
     @torch.no_grad()
     def held_out_loss(self) -> float:
-        *inputs, values = to_tensors(self._held_out, torch.float32)
-        return loss_of(self.model(*inputs), values).item()
+        return _loss(self.model, self._held_out).item()
 
     def run(self, checkpoint: Path, on_step: Callable[[int], None]) -> None:
         if checkpoint.exists():
@@ -91,11 +78,8 @@ class Fit:
         # Each step has its own seed, so a resumed fit draws what an unbroken one would.
         random = np.random.default_rng([self._seed, self._step])
         batch = [stage[random.integers(len(stage), size=BATCH // STAGES)] for stage in self._fitted]
-        *inputs, values = to_tensors(np.stack(batch), self._precision)
-        with torch.autocast("cpu", enabled=self._precision == torch.bfloat16):
-            loss = loss_of(self.model(*inputs), values)
         self.model.zero_grad()
-        torch.autograd.backward(loss)
+        torch.autograd.backward(_loss(self.model, np.stack(batch)))
         left = 1 - self._step / self.steps
         rate = RATE * min((self._step + 1) / WARM_UP_STEPS, 1, left / COOLING_SHARE)
         self._adam.param_groups[0]["lr"] = rate
@@ -110,7 +94,29 @@ class Fit:
         CHECKPOINT.write(path, buffer.getvalue())
 
     def _load(self, path: Path) -> None:
-        state = torch.load(io.BytesIO(CHECKPOINT.read(path)), weights_only=True)
-        self._step, model, adam, self._muon.momenta = state
-        self.model.load_state_dict(model)
-        self._adam.load_state_dict(adam)
+        version, payload = CHECKPOINT.read_with_version(path)
+        try:
+            step, model, adam, momenta = torch.load(io.BytesIO(payload), weights_only=True)
+            if version == 1:
+                step = step * FORMER_BATCH // BATCH
+                _split_former_stages(model, adam["state"], momenta)
+            self.model.load_state_dict(model)
+            self._adam.load_state_dict(adam)
+        except (LookupError, RuntimeError, TypeError, ValueError, EOFError, UnpicklingError):
+            raise DataFileError(f"{path} does not fit this run; delete it") from None
+        self._step, self._muon.momenta = step, momenta
+
+
+def _split_former_stages(
+    model: dict[str, Tensor], adam: dict[int, dict[str, Tensor]], momenta: list[Tensor]
+) -> None:
+    """Format 1 had four stages, and their rows and biases in common."""
+
+    def split(tensor: Tensor) -> Tensor:
+        if tensor.dim() == 3:
+            return tensor[list(FORMER_STAGES)]
+        return tensor.repeat(STAGES, 1, 1) if tensor.dim() else tensor
+
+    for tensors in (model, *adam.values()):
+        tensors.update({name: split(tensor) for name, tensor in tensors.items()})
+    momenta[:] = map(split, momenta)

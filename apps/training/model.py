@@ -2,16 +2,17 @@
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from crownhead.apps.training.samples import STAGES
+from crownhead.apps.training.samples import INPUT, STAGES, Records
+from crownhead.apps.training.wide_layers import wide_layers
 
 PIECE_FEATURES = 128
 TRAITS = 32
 FIRST = 16
 SECOND = 32
-HEAD_PADDING = 15
+PADDING = 15
+WIDE = ("rows", "biases", "first_weights")
 
 SCORE_SPREAD = 60
 PIECE_VALUE = 100
@@ -27,28 +28,34 @@ MAX_ACTIVATION = 8191 / ACTIVATION_ONE
 # No sum of the integer network can overflow with weights up to this.
 MAX_WEIGHT = 1.98
 
-# Each parameter's shape for a width, and the integer that stands for 1.0.
+# Each parameter's shape in one stage, and the integer that stands for 1.0.
 Layout = dict[str, tuple[tuple[int, ...], float]]
 
 
 def _layout(width: int) -> Layout:
     return {
         "rows": ((PIECE_FEATURES, width), SUM_ONE),
-        "biases": ((width,), SUM_ONE),
-        "first_weights": ((STAGES, FIRST, width // 2), FIRST_ONE / PRODUCT_ONE),
-        "traits": ((STAGES, TRAITS, FIRST), FIRST_ONE),
-        "second_weights": ((STAGES, FIRST, SECOND), SECOND_ONE / ACTIVATION_ONE),
-        "second_biases": ((STAGES, 1, SECOND), SECOND_ONE),
-        "output_weights": ((STAGES, SECOND, 1), OUTPUT_ONE / ACTIVATION_ONE),
-        "output_bias": ((STAGES, 1, 1), OUTPUT_ONE),
+        "biases": ((1, width), SUM_ONE),
+        "first_weights": ((FIRST, width // 2), FIRST_ONE / PRODUCT_ONE),
+        "traits": ((TRAITS, FIRST), FIRST_ONE),
+        "second_weights": ((FIRST, SECOND), SECOND_ONE / ACTIVATION_ONE),
+        "second_biases": ((1, SECOND), SECOND_ONE),
+        "output_weights": ((SECOND, 1), OUTPUT_ONE / ACTIVATION_ONE),
+        "output_bias": ((1, 1), OUTPUT_ONE),
     }
 
 
-HEAD = ("traits", "second_weights", "second_biases", "output_weights", "output_bias")
+def _stored_type(width: int) -> np.dtype[np.void]:
+    """One stage's parameters as the kernel lays them out."""
+    rows, *others = [
+        (name, "<i2" if name in WIDE else "<i4", shape)
+        for name, (shape, _) in _layout(width).items()
+    ]
+    return np.dtype([rows, ("zeros", "<i2", (width,)), *others, ("padding", "<i4", (PADDING,))])
 
 
 class Model(nn.Module):
-    """Takes equally many positions of each stage: its inputs are [stage, position, feature]."""
+    """The networks of all stages. It takes inputs as [stage, position], equally many of each."""
 
     def __init__(self, width: int, seed: int = 0) -> None:
         super().__init__()
@@ -64,24 +71,19 @@ class Model(nn.Module):
         self.values = nn.ParameterDict(
             {
                 name: means.get(name, 0)
-                + spreads.get(name, 0) * torch.randn(shape, generator=generator)
+                + spreads.get(name, 0) * torch.randn((STAGES, *shape), generator=generator)
                 for name, (shape, _) in _layout(width).items()
             }
         )
 
-    def forward(self, pieces: Tensor, traits: Tensor, lead: Tensor) -> Tensor:
-        values, half = self.values, self.width // 2
-        # Two halves apart, since the gradient of a slice costs as much as the layer itself.
-        left, right = (
-            nn.functional.hardtanh(nn.functional.linear(pieces, rows.T, biases), 0, 1)
-            for rows, biases in zip(
-                values["rows"].split(half, 1), values["biases"].split(half), strict=True
-            )
-        )
-        first = torch.baddbmm(traits @ values["traits"], left * right, values["first_weights"].mT)
+    def forward(self, records: Records) -> Tensor:
+        values, inputs = self.values, records.view(INPUT)
+        traits = torch.from_numpy(np.unpackbits(inputs["traits"], axis=2, bitorder="little"))
+        wide = wide_layers(inputs["pieces"], *(values[name] for name in WIDE))
+        first = torch.baddbmm(wide, traits.float(), values["traits"])
         second = torch.baddbmm(values["second_biases"], _activate(first), values["second_weights"])
         output = torch.baddbmm(values["output_bias"], _activate(second), values["output_weights"])
-        return PIECE_VALUE * (lead + output.squeeze(2).float())
+        return PIECE_VALUE * (torch.from_numpy(inputs["lead"].copy()) + output.squeeze(2))
 
     @torch.no_grad()
     def keep_in_range(self) -> None:
@@ -89,34 +91,17 @@ class Model(nn.Module):
             parameter.clamp_(-MAX_WEIGHT, MAX_WEIGHT)
 
     def to_integers(self) -> bytes:
-        """The parameters as the kernel lays them out."""
-        whole = {
-            name: np.rint(self.values[name].detach().numpy() * one)
-            for name, (_, one) in _layout(self.width).items()
-        }
-        narrow = [whole["rows"], np.zeros(self.width), whole["biases"], whole["first_weights"]]
-        heads = [
-            *(whole[name].reshape(STAGES, -1) for name in HEAD),
-            np.zeros((STAGES, HEAD_PADDING)),
-        ]
-        return (
-            np.concatenate([part.ravel() for part in narrow]).astype("<i2").tobytes()
-            + np.hstack(heads).astype("<i4").tobytes()
-        )
+        stored = np.zeros(STAGES, _stored_type(self.width))
+        for name, (_, one) in _layout(self.width).items():
+            stored[name] = np.rint(self.values[name].detach().numpy() * one)
+        return stored.tobytes()
 
     @classmethod
     @torch.no_grad()
     def from_integers(cls, width: int, parameters: bytes) -> "Model":
-        layout = _layout(width)
-        sizes = {name: int(np.prod(shape)) for name, (shape, _) in layout.items()}
-        ends = np.cumsum([sizes["rows"], width, width, sizes["first_weights"]])
-        rows, _, biases, first = np.split(np.frombuffer(parameters, "<i2", ends[-1]), ends[:-1])
-        heads = np.frombuffer(parameters, "<i4", offset=2 * ends[-1]).reshape(STAGES, -1)
-        head_parts = np.hsplit(heads, np.cumsum([sizes[name] // STAGES for name in HEAD]))
-        parts: list[NDArray[np.integer]] = [rows, biases, first, *head_parts[:-1]]
-        model = cls(width)
-        for (name, (shape, one)), part in zip(layout.items(), parts, strict=True):
-            model.values[name].copy_(torch.from_numpy(part.reshape(shape) / one))
+        model, stored = cls(width), np.frombuffer(parameters, _stored_type(width))
+        for name, (_, one) in _layout(width).items():
+            model.values[name].copy_(torch.from_numpy(stored[name] / one))
         return model
 
 

@@ -21,9 +21,11 @@ SAMPLE = np.dtype(
         ("ply", "<u2"),
     ]
 )
-INPUT = np.dtype([("bits", "u1", 20), ("value", "<i2"), ("lead", "i1"), ("stage", "i1")])
+INPUT = np.dtype(
+    [("pieces", "<u8", 2), ("traits", "u1", 4), ("value", "<i2"), ("lead", "i1"), ("stage", "i1")]
+)
 VALUE_ONE = 30_000
-STAGES = 4
+STAGES = 7
 
 Records = NDArray[Any]
 

@@ -21,8 +21,8 @@ cdef enum:
     TRAIT_GROUPS = 3
     TRAITS = 32
 
-    # Each stage of the game has its own later layers.
-    STAGES = 4
+    # Each stage of the game has its own network.
+    STAGES = 7
 
 
 cdef inline uint64_t both_sides(const Position* pos, Bitboard kind) noexcept nogil:
@@ -32,7 +32,9 @@ cdef inline uint64_t both_sides(const Position* pos, Bitboard kind) noexcept nog
 
 cdef inline int stage_of(const Position* pos) noexcept nogil:
     cdef int pieces = count_bits(pos.own | pos.other)
-    return (pieces > 7) + (pieces > 10) + (pieces > 15)
+    return (
+        (pieces > 7) + (pieces > 8) + (pieces > 10) + (pieces > 12) + (pieces > 15) + (pieces > 18)
+    )
 
 
 cdef inline int count_safe_steps(

@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t, uint32_t
 
 from crownhead.ext.checkers.classic cimport TURN, classic_score, classic_terms
 from crownhead.ext.checkers.endgames.probe cimport Tablebase, probe_result
-from crownhead.ext.checkers.features cimport PIECE_FEATURES, STAGES
+from crownhead.ext.checkers.features cimport PIECE_FEATURES, STAGES, stage_of
 from crownhead.ext.checkers.network cimport (
     FIRST, MAX_WIDTH, WIDTH_STEP, Head, Network, Sums, empty_the_board, learned_score,
     material_score,
@@ -16,21 +16,22 @@ cdef enum:
     KNOWN_SCORES = 1 << 16
 
 cdef struct Judge:
-    Sums sums[2]                    # by the side to move
-    Network network                 # of width 0 for the classic evaluation
+    Sums sums[STAGES][2]            # and by the side to move
+    const Network* networks         # by stage; NULL for the classic evaluation
     uint64_t* known_scores          # shared: the top of a key, and 16 bits of score
     const Tablebase* tablebase      # or NULL
 
 
 cdef inline int evaluate(Judge* judge, const Position* pos) noexcept nogil:
-    if not judge.network.width:
+    if not judge.networks:
         return classic_score(pos)
     cdef uint64_t key = position_key(pos)
     cdef uint64_t* slot = &judge.known_scores[key & (KNOWN_SCORES - 1)]
     cdef uint64_t known = load_word(slot)
     if (known ^ key) >> 16 == 0:
         return <int16_t>known
-    cdef int score = learned_score(&judge.network, &judge.sums[pos.side], pos)
+    cdef int stage = stage_of(pos)
+    cdef int score = learned_score(&judge.networks[stage], &judge.sums[stage][pos.side], pos)
     store_word(slot, (key >> 16 << 16) | (score & 0xFFFF))
     return score
 
@@ -40,18 +41,19 @@ cdef inline int probe(Judge* judge, const Position* pos) noexcept nogil:
 
 
 cdef class Weights:
-    """A network's parameters, laid out as `Network` has them, and the scores that it has given."""
+    """Each stage's parameters, laid out as `Network` has them, and the scores given so far."""
 
-    cdef Network network
+    cdef Network networks[STAGES]
     cdef uint64_t* known_scores     # the start of the memory
     cdef size_t size
 
     def __cinit__(self, int width, bytes parameters not None):
         cdef size_t rows = (PIECE_FEATURES + 2) * width
-        cdef size_t first = STAGES * FIRST * (width // 2)
+        cdef size_t first = FIRST * (width // 2)
+        cdef int stage
         if not 0 < width <= MAX_WIDTH or width % WIDTH_STEP:
             raise ValueError(f"no network is {width} wide")
-        if <size_t>len(parameters) != 2 * (rows + first) + STAGES * sizeof(Head):
+        if <size_t>len(parameters) != STAGES * (2 * (rows + first) + sizeof(Head)):
             raise ValueError(f"its length does not fit a network {width} wide")
         self.size = KNOWN_SCORES * sizeof(uint64_t) + len(parameters)
         self.known_scores = <uint64_t*>allocate_pages(self.size)
@@ -59,7 +61,9 @@ cdef class Weights:
             raise MemoryError()
         cdef int16_t* start = <int16_t*>(self.known_scores + KNOWN_SCORES)
         memcpy(start, <const char*>parameters, len(parameters))
-        self.network = Network(width, start, start + rows, <Head*>(start + rows + first))
+        for stage in range(STAGES):
+            self.networks[stage] = Network(width, start, start + rows, <Head*>(start + rows + first))
+            start = <int16_t*>(self.networks[stage].head + 1)
 
     def __dealloc__(self):
         free_pages(self.known_scores, self.size)
@@ -70,12 +74,14 @@ cdef class Evaluator:
     cdef Weights weights
 
     def __cinit__(self, Weights weights=None):
+        cdef int stage, side
         self.weights = weights
         if weights is not None:
-            self.judge.network = weights.network
+            self.judge.networks = weights.networks
             self.judge.known_scores = weights.known_scores
-            empty_the_board(&weights.network, &self.judge.sums[0])
-            empty_the_board(&weights.network, &self.judge.sums[1])
+            for stage in range(STAGES):
+                for side in range(2):
+                    empty_the_board(&weights.networks[stage], &self.judge.sums[stage][side])
 
     def use_tablebase(self, size_t address):
         self.judge.tablebase = <const Tablebase*>address

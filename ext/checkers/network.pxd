@@ -1,4 +1,4 @@
-# The learned evaluation: material, corrected by a small network.
+# The learned evaluation: material, corrected by a small network for the stage of the game.
 #
 #   pieces -> `width` sums -> products of pairs, and the traits -> FIRST -> SECOND -> score
 #
@@ -10,7 +10,7 @@ from libc.string cimport memcpy
 
 from crownhead.ext.bits cimport count_bits, lowest_bit
 from crownhead.ext.checkers.features cimport (
-    PIECE_FEATURES, STAGES, TRAIT_GROUPS, TRAITS, both_sides, find_traits, stage_of,
+    PIECE_FEATURES, TRAIT_GROUPS, TRAITS, both_sides, find_traits,
 )
 from crownhead.ext.checkers.rules cimport Position
 from crownhead.ext.search.contract cimport MAX_EVALUATION
@@ -45,11 +45,11 @@ cdef struct Head:
 cdef struct Network:
     int width
     const int16_t* rows             # one for each piece feature, then zeros, then the biases
-    const int16_t* first_weights    # [STAGES][FIRST][width / 2]
-    const Head* heads               # [STAGES]
+    const int16_t* first_weights    # [FIRST][width / 2]
+    const Head* head
 
-# The first layer for the last position that was judged with this side to move. Positions that a
-# search judges one after another differ in few pieces, so it is mended and not made anew.
+# The first layer for the last position of a stage that was judged with this side to move. Those
+# that a search judges one after another differ in few pieces, so it is mended and not made anew.
 cdef struct Sums:
     int16_t values[MAX_WIDTH]
     uint64_t men
@@ -107,11 +107,11 @@ cdef inline int32_t activate(int32_t value, int shift) noexcept nogil:
 
 
 cdef inline void first_layer(
-    const Network* network, const Sums* sums, int stage, int32_t* first
+    const Network* network, const Sums* sums, int32_t* first
 ) noexcept nogil:
     cdef int16_t products[MAX_PAIRS]
     cdef Py_ssize_t pairs = (network.width & -WIDTH_STEP) >> 1
-    cdef const int16_t* weights = network.first_weights + stage * FIRST * pairs
+    cdef const int16_t* weights = network.first_weights
     cdef const int16_t* values = &sums.values[0]
     cdef int32_t a, b, c, d
     cdef Py_ssize_t i, unit
@@ -136,8 +136,7 @@ cdef inline int material_score(const Position* pos) noexcept nogil:
 cdef inline int learned_score(
     const Network* network, Sums* sums, const Position* pos
 ) noexcept nogil:
-    cdef int stage = stage_of(pos)
-    cdef const Head* head = &network.heads[stage]
+    cdef const Head* head = network.head
     cdef int traits[TRAIT_GROUPS]
     cdef int32_t first[FIRST]
     cdef int32_t second[SECOND]
@@ -145,7 +144,7 @@ cdef inline int learned_score(
     cdef Py_ssize_t i, j
     find_traits(pos, traits)
     mend_sums(network, sums, pos)
-    first_layer(network, sums, stage, first)
+    first_layer(network, sums, first)
     for i in range(FIRST):
         first[i] = activate(
             first[i] + head.traits[traits[0]][i] + head.traits[traits[1]][i]

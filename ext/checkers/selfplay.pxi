@@ -21,6 +21,8 @@ cdef enum:
     DISCOUNT_PLIES = 1000
     # The share of the next position's value in the blend.
     HINDSIGHT_PERCENT = 85
+    # The blend is noisy, so what the network is shown gives this share to the score once more.
+    STEADYING_PERCENT = 30
     # What a proved win of unknown length is worth.
     PROVED_PERCENT = 92
 
@@ -277,6 +279,13 @@ cdef packed struct Input:
     int8_t stage
 
 
+cdef int16_t steadied_value(const Sample* sample) noexcept:
+    if sample.truth != UNKNOWN or is_proved(sample.score):
+        return sample.value
+    cdef double searched = VALUE_ONE * value_of_score(sample.score)
+    return <int16_t>(sample.value + 0.01 * STEADYING_PERCENT * (searched - sample.value))
+
+
 def network_inputs(bytes samples not None):
     """The `Input` of each `Sample`."""
     cdef size_t count = len(samples) // sizeof(Sample)
@@ -293,7 +302,7 @@ def network_inputs(bytes samples not None):
         find_traits(&pos, traits)
         out[0] = Input(
             both_sides(&pos, ~pos.kings), both_sides(&pos, pos.kings),
-            1u << traits[0] | 1u << traits[1] | 1u << traits[2], sample.value,
+            1u << traits[0] | 1u << traits[1] | 1u << traits[2], steadied_value(sample),
             count_bits(pos.own) - count_bits(pos.other), stage_of(&pos),
         )
         sample += 1

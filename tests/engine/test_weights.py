@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from crownhead import Board, Engine, Limit, OptionError, evaluation
 from crownhead.games.checkers import kernel
 from crownhead.games.checkers.network import FORMAT, SHIPPED_WEIGHTS, Network
+from support import RELEASED
 from support import plain_checkers as plain
 from support.process import script, starting
 
@@ -23,6 +24,22 @@ def test_a_score_does_not_depend_on_what_was_judged_before(positions):
     assert [evaluator.score(state) for state in states + states] == alone + alone
 
 
+@pytest.mark.parametrize(
+    ("fen", "score"),
+    [
+        ("B:W19,21,22,23,25,26,27,29,30,31,32:B1,2,3,4,5,6,7,9,10,11,12", 2),
+        ("W:W17,19,21,22,23,26,27,28,31:B1,3,6,9,10,12,14,16,20", -8),
+        ("W:W13,17,21,23,24,27,30:B2,6,10,12,14,15,20", 20),
+        ("B:WK3,13,19,21,24,30:B5,6,12,14,18,K31", 7),
+        ("W:WK2,K11,20,21,28:B5,12,14,K22,K27", 11),
+        ("B:WK5,12,13,K28:BK1,3,K10,K23", 26),
+        ("W:WK19,K23:B12,K28", 23),
+    ],
+)
+def test_weights_of_format_1_score_as_their_release_did(fen, score):
+    assert Engine(weights_file=RELEASED / "format-1.weights").evaluate(Board(fen)) == score
+
+
 def test_other_weights_can_be_chosen(tmp_path):
     NETWORK._replace(parameters=bytes(len(NETWORK.parameters))).write(tmp_path / "zero.weights")
     engine = Engine(weights_file=tmp_path / "zero.weights")
@@ -37,10 +54,11 @@ def test_other_weights_can_be_chosen(tmp_path):
         (FORMAT._replace(version=99).pack(PAYLOAD), "newer Crownhead"),
         (FORMAT.pack(b"short"), "damaged"),
         (FORMAT.pack(PAYLOAD[:-2]), "does not fit"),
+        (FORMAT._replace(version=1).pack(PAYLOAD), "does not fit"),
         (FORMAT.pack(struct.pack("<I", 2**32 - 1) + PAYLOAD[4:]), "damaged"),
         (FORMAT.pack(PAYLOAD[:4] + bytes(16) + PAYLOAD[20:]), "chances"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_by_name(content, cause, tmp_path):
     (tmp_path / "bad.weights").write_bytes(content)

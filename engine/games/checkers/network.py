@@ -13,11 +13,13 @@ from crownhead.score import Score, Wdl
 from crownhead.storage import SHIPPED_DATA, FileFormat
 
 SHIPPED_WEIGHTS = SHIPPED_DATA / "checkers.weights"
-FORMAT = FileFormat("weights", b"CRWNWGTS", 1)
+FORMAT = FileFormat("weights", b"CRWNWGTS", 2)
 
 # The width, then the four numbers of `Chances`. The parameters follow.
 _HEADER = struct.Struct("<I4f")
 MOST_PIECES = 24
+#: For each stage, the one of format 1 that it is part of. Those four shared their first layer.
+FORMER_STAGES = (0, 1, 1, 2, 2, 3, 3)
 
 
 class Chances(NamedTuple):
@@ -43,7 +45,7 @@ class Chances(NamedTuple):
 
 
 class Network(NamedTuple):
-    """`parameters` are laid out as ext/checkers/network.pxd has them."""
+    """`parameters` are those of each stage in turn, laid out as in ext/checkers/network.pxd."""
 
     width: int
     chances: Chances
@@ -52,10 +54,13 @@ class Network(NamedTuple):
     @classmethod
     def read(cls, path: Path) -> Network:
         """Raises DataFileError."""
-        payload = FORMAT.read(path)
+        version, payload = FORMAT.read_with_version(path)
         try:
             width, *chances = _HEADER.unpack_from(payload)
-            network = cls(width, Chances(*chances), payload[_HEADER.size :])
+            parameters = payload[_HEADER.size :]
+            if version == 1:
+                parameters = _split_former_stages(width, parameters)
+            network = cls(width, Chances(*chances), parameters)
             if not all(1 <= number <= 10_000 for number in chances):
                 raise ValueError("its chances make no sense")
             network.weights()
@@ -68,3 +73,16 @@ class Network(NamedTuple):
 
     def weights(self) -> kernel.Weights:
         return kernel.Weights(self.width, self.parameters)
+
+
+def _split_former_stages(width: int, parameters: bytes) -> bytes:
+    """Format 1 has 130 rows, then four sets of first weights, then four heads."""
+    rows, first, head = 260 * width, 16 * width, 4416
+    if len(parameters) != rows + 4 * (first + head):
+        raise ValueError(f"its length does not fit a network {width} wide")
+    return b"".join(
+        parameters[:rows]
+        + parameters[rows + stage * first :][:first]
+        + parameters[rows + 4 * first + stage * head :][:head]
+        for stage in FORMER_STAGES
+    )

@@ -1,18 +1,22 @@
+import shutil
+
 import numpy as np
 import pytest
 
-from crownhead import Board, Engine
+from crownhead import Board, DataFileError, Engine
 from crownhead.apps.training import samples
 from crownhead.apps.training.selfplay import Shard, play_shard
 from crownhead.games.checkers import kernel
 from crownhead.games.checkers.network import SHIPPED_WEIGHTS, Chances, Network
+from support import RELEASED
 from support.process import run
 
 pytestmark = pytest.mark.system
 torch = pytest.importorskip("torch")
 
 from crownhead.apps.training import calibration, fitting  # noqa: E402
-from crownhead.apps.training.model import Model  # noqa: E402
+from crownhead.apps.training.model import WIDE, Model  # noqa: E402
+from crownhead.apps.training.wide_layers import wide_layers  # noqa: E402
 
 SMALL_RUN = ("--positions", 20_000, "--nodes", 30, "--width", 128, "--games", 4, "--jobs", 1)
 
@@ -31,11 +35,46 @@ def test_the_kernel_scores_as_the_model_does(shard):
     played = np.frombuffer(samples.FORMAT.read(shard), samples.SAMPLE)[:2000]
     inputs = np.frombuffer(kernel.network_inputs(played.tobytes()), samples.INPUT)
     with torch.no_grad():
-        by_stage = model(*fitting.to_tensors(np.stack([inputs] * 4), torch.float32)[:3])
+        by_stage = model(np.stack([inputs] * samples.STAGES))
     expected = by_stage[torch.tensor(inputs["stage"]).long(), torch.arange(len(inputs))]
     evaluator = kernel.Evaluator(network.weights())
     states = (kernel.State((*map(int, row.tolist()[:3]), 0, 0)) for row in played)
     assert [evaluator.score(state) for state in states] == pytest.approx(expected.tolist(), abs=2)
+
+
+def test_the_gradients_are_those_of_plain_matrices(shard):
+    inputs = np.stack([stage[:50] for stage in samples.read_inputs([shard])]).view(samples.INPUT)
+    words = np.ascontiguousarray(inputs["pieces"])
+    bits = torch.from_numpy(np.unpackbits(words.view("u1"), axis=2, bitorder="little")).float()
+    rows, biases, weights = (Model(256).values[name] for name in WIDE)
+    left, right = (bits @ rows + biases).clamp(0, 1).chunk(2, dim=2)
+    plain, fast = (left * right) @ weights.mT, wide_layers(words, rows, biases, weights)
+    torch.testing.assert_close(fast, plain)
+    gradients = (
+        torch.autograd.grad(units.square().sum(), (rows, biases, weights))
+        for units in (fast, plain)
+    )
+    torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
+
+
+def test_a_checkpoint_of_format_1_resumes(shard, tmp_path):
+    def new_fit(views):
+        return fitting.Fit(Model(128), samples.read_inputs([shard]), views, seed=1)
+
+    # The two files were saved together, after 60 steps of 4,096 positions.
+    finished = new_fit(60 * 4096)
+    finished.run(RELEASED / "format-1.checkpoint", pytest.fail)
+    assert finished.model.to_integers() == Network.read(RELEASED / "format-1.weights").parameters
+    longer, steps = new_fit(10 * fitting.BATCH), []
+    longer.run(shutil.copy(RELEASED / "format-1.checkpoint", tmp_path / "fit"), steps.append)
+    assert steps == [9, 10]
+    assert longer.model.to_integers() != finished.model.to_integers()
+
+
+def test_a_checkpoint_of_another_run_is_refused_by_name(shard):
+    fit = fitting.Fit(Model(256), samples.read_inputs([shard]), 1, seed=1)
+    with pytest.raises(DataFileError, match=r"format-1\.checkpoint does not fit"):
+        fit.run(RELEASED / "format-1.checkpoint", pytest.fail)
 
 
 def test_a_fit_learns_and_resumes_to_the_same_weights(shard, tmp_path, monkeypatch):
