@@ -10,6 +10,7 @@ from crownhead.ext.search.contract cimport HISTORY_LIMIT, UNKNOWN
 
 cdef enum:
     MOVE_IDS = 251
+    MATERIAL_RULES = 0
 
     # A logistic fit to the results of 700 games of self-play; 25 is a unit of log odds.
     LIFE_VALUE = 2

@@ -9,7 +9,8 @@ from crownhead.ext.checkers.rules cimport (
     side_to_move,
 )
 from crownhead.ext.checkers.tactics cimport (
-    MOVE_IDS, is_quiet, is_threatened, move_hint, move_id,  # no-cython-lint: the search uses them
+    MATERIAL_RULES, MOVE_IDS,  # no-cython-lint: the search uses them
+    is_quiet, is_threatened, move_hint, move_id,  # no-cython-lint
 )
 
 include "../search/state.pxi"

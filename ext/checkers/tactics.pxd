@@ -9,6 +9,7 @@ from crownhead.ext.search.contract cimport DOUBTFUL_HINT, HISTORY_LIMIT
 
 cdef enum:
     MOVE_IDS = 4 * BOARD_BITS
+    MATERIAL_RULES = 1
 
 
 cdef inline bint is_quiet(const Position* pos) noexcept nogil:

@@ -4,6 +4,7 @@ from crownhead.ext.search.contract cimport HISTORY_LIMIT, UNKNOWN
 
 cdef enum:
     MOVE_IDS = CAPACITY
+    MATERIAL_RULES = 0
 
     # A logistic fit to the exact results of 7,200 positions; 40 is a unit of log odds.
     OPEN_LINE_VALUE = 5         # a line that holds none of the opponent's stones

@@ -7,6 +7,7 @@ from crownhead.ext.search.contract cimport HISTORY_LIMIT
 
 cdef enum:
     MOVE_IDS = PASS + 1
+    MATERIAL_RULES = 0
 
 
 cdef inline bint is_quiet(const Position* pos) noexcept nogil:

@@ -2,7 +2,8 @@
 
 from crownhead.ext.othello.classic cimport classic_score, classic_terms
 from crownhead.ext.othello.hints cimport (
-    MOVE_IDS, is_quiet, is_threatened, move_hint, move_id,  # no-cython-lint: the search uses them
+    MATERIAL_RULES, MOVE_IDS,  # no-cython-lint: the search uses them
+    is_quiet, is_threatened, move_hint, move_id,  # no-cython-lint
 )
 from crownhead.ext.othello.rules cimport (
     FINISHED_LEAVES, MAX_MOVES, Move, Position, count_moves, count_replies, generate,

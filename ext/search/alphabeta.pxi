@@ -1,24 +1,13 @@
-# Principal-variation search, with its pruning, reductions and extensions.
+# Principal-variation search.
 
 from crownhead.ext.search.margins cimport (
-    DOUBLING_SCORE, FUTILITY_DEPTH, FUTILITY_IF_THREATENED, FUTILITY_PER_PLY, HISTORY_PER_PLY,
-    KEEP_DEEPER_BY, MAX_SHORTFALL_PLIES, PROBCUT_BASE, PROBCUT_DEPTH, PROBCUT_DEPTH_PERCENT,
-    PROBCUT_PER_PLY, REDUCTION_DEPTH, SHORTFALL_MARGIN, SHORTFALL_STEP, UNKNOWN_POSITION_DEPTH,
+    FUTILITY_DEPTH, KEEP_DEEPER_BY, PROBCUT_BASE, PROBCUT_DEPTH, PROBCUT_DEPTH_PERCENT,
+    PROBCUT_PER_PLY, UNKNOWN_POSITION_DEPTH,
 )
 from crownhead.ext.search.table cimport (
     EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, find_bucket, look_up, store,
 )
 from crownhead.ext.system cimport prefetch
-
-# A position that has a choice of moves, while they are searched.
-cdef struct Node:
-    const Position* pos
-    int ply
-    int count
-    int sorted          # so many of `moves` need no ranking: 1 if the table's move is first
-    int static_score    # INFINITE_SCORE where it was not asked for
-    int best_index      # of the move that raised alpha last, or -1
-    Move moves[MAX_MOVES]
 
 
 cdef inline int search_child(
@@ -41,40 +30,6 @@ cdef inline int search_later_child(
     if alpha < score < beta:
         score = search_child(worker, child, ply, depth, alpha, beta)
     return score
-
-
-cdef inline bint is_exchange(const Position* child) noexcept nogil:
-    # The reply is forced, and so is our answer to it, whichever it is.
-    cdef Move replies[MAX_MOVES]
-    cdef Position after
-    cdef int index
-    if is_quiet(child):
-        return False
-    for index in range(generate(child, replies)):
-        play(child, replies[index], &after)
-        if is_quiet(&after):
-            return False
-    return True
-
-
-cdef inline int reduction_for(
-    const Worker* worker, const Node* node, const Position* child, int index, int rank, int depth,
-    int alpha, bint is_pv,
-) noexcept nogil:
-    if depth < REDUCTION_DEPTH:
-        return 0
-    cdef int history = history_of(
-        worker, side_to_move(node.pos), node.ply, move_id(node.moves[index])
-    )
-    cdef int reduction = late_move_reduction(worker, depth, index) - history // HISTORY_PER_PLY
-    cdef int shortfall = alpha - node.static_score - SHORTFALL_MARGIN * worker.swing
-    cdef int step
-    for step in range(MAX_SHORTFALL_PLIES):
-        reduction += shortfall > step * SHORTFALL_STEP * worker.swing
-    reduction += -1 if is_pv else <int>worker.expects_cut_off[node.ply]
-    if reduction < depth - 1 and rank & DOUBTFUL_FLAG:
-        reduction += not is_exchange(child)
-    return max(0, min(reduction, depth - 1))
 
 
 cdef inline void prefetch_children(const Worker* worker, const Node* node) noexcept nogil:
@@ -107,6 +62,10 @@ cdef int search_moves(Worker* worker, Node* node, int depth, int alpha, int beta
             worker.expects_cut_off[ply + 1] = not (is_pv or worker.expects_cut_off[ply])
             score = search_child(worker, &child, ply, depth - 1, alpha, beta)
         else:
+            score = pruned_score(worker, node, &child, ranks[index], depth, alpha)
+            if score < alpha:
+                best = max(best, score)
+                continue
             reduction = reduction_for(
                 worker, node, &child, index, ranks[index], depth, alpha, is_pv
             )
@@ -132,21 +91,6 @@ cdef inline bint table_decides(
         entry.depth >= depth
         and entry.bound & (LOWER_BOUND if entry.score >= beta else UPPER_BOUND) != 0
         and reversible_plies(pos) + depth < worker.draw_plies
-    )
-
-
-cdef inline int margin_near(const Worker* worker, int margin, int beta) noexcept nogil:
-    return margin * (DOUBLING_SCORE * worker.swing + max(beta, -beta)) // DOUBLING_SCORE
-
-
-cdef inline int futile_score(
-    const Worker* worker, const Node* node, int depth, int beta
-) noexcept nogil:
-    # What the mover can count on with so few plies left. There is no null move: in checkers,
-    # having to move is too often a burden.
-    return (
-        node.static_score - margin_near(worker, FUTILITY_PER_PLY * depth, beta)
-        - FUTILITY_IF_THREATENED * worker.swing * is_threatened(node.pos)
     )
 
 
@@ -218,6 +162,7 @@ cdef int search(
             score = futile_score(worker, &node, depth, beta)
             if score >= beta and depth <= FUTILITY_DEPTH:
                 return score
+            depth -= is_razored(worker, &node, depth, alpha)
 
     # 3. Or a lack of choice, or an earlier search, or a shallow one.
     node.count = generate(pos, node.moves)

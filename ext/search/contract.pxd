@@ -21,6 +21,8 @@
 #   bint is_quiet(pos)             false where the move is forced (a capture, a pass, a block),
 #                                  so that the static score misleads; such runs must end
 #   bint is_threatened(pos)        the opponent would have such a move if it were their turn
+#   MATERIAL_RULES                 true where a move that forces the reply gives material away,
+#                                  and one with no hint changes the static score little
 #   int move_id(Move)              below MOVE_IDS (at most 255); names a move in the table and in
 #                                  the history. Moves may share an id, at some cost in ordering
 #   int move_hint(pos, Move)       higher is tried sooner; history adds up to HISTORY_LIMIT.

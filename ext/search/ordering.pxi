@@ -1,17 +1,15 @@
-# Which move to try next, and how much less deeply to search the late ones.
+# Which move to try next.
 
 from libc.stdint cimport int16_t
 
-from crownhead.ext.bits cimport highest_bit
 from crownhead.ext.search.contract cimport DOUBTFUL_HINT, HISTORY_LIMIT
-from crownhead.ext.search.margins cimport (
-    HISTORY_BONUS, MAX_HISTORY_BONUS, REDUCTION_BASE, REDUCTION_SLOPE,
-)
+from crownhead.ext.search.margins cimport HISTORY_BONUS, MAX_HISTORY_BONUS
 
 cdef enum:
     KILLER_BONUS = HISTORY_LIMIT // 2
-    # The lowest bit of a rank tells that the hint was doubtful.
+    # The lowest bits of a rank tell that the hint was doubtful, or that there was none.
     DOUBTFUL_FLAG = 1
+    PLAIN_FLAG = 2
 
 
 cdef inline int history_of(const Worker* worker, int side, int ply, int id) noexcept nogil:
@@ -26,7 +24,7 @@ cdef inline void rank_moves(
     for index in range(first, count):
         id = move_id(moves[index])
         hint = move_hint(pos, moves[index])
-        ranks[index] = DOUBTFUL_FLAG * (hint <= DOUBTFUL_HINT) + 2 * (
+        ranks[index] = DOUBTFUL_FLAG * (hint <= DOUBTFUL_HINT) + PLAIN_FLAG * (hint == 0) + 4 * (
             hint
             + history_of(worker, side_to_move(pos), ply, id)
             + KILLER_BONUS * (id == worker.killers[ply])
@@ -74,24 +72,3 @@ cdef inline void reward_cut_off(
         id = move_id(moves[tried])
         nudge(&worker.history[side][id], -bonus)
         nudge(&follow_up[id], -bonus)
-
-
-cdef int sixteenths_of_log2(int number) noexcept nogil:
-    # In integers, so that every machine searches the same tree.
-    cdef int whole = highest_bit(number)
-    return 16 * whole + (16 * number >> whole) - 16
-
-
-cdef void fill_reductions(Shared* shared) noexcept nogil:
-    cdef int depth, index
-    for depth in range(1, REDUCTION_TABLE_SIZE):
-        for index in range(1, REDUCTION_TABLE_SIZE):
-            shared.reductions[depth][index] = (
-                REDUCTION_BASE
-                + REDUCTION_SLOPE * sixteenths_of_log2(depth) * sixteenths_of_log2(index + 1) // 256
-            ) // 100
-
-
-cdef inline int late_move_reduction(const Worker* worker, int depth, int index) noexcept nogil:
-    cdef int last = REDUCTION_TABLE_SIZE - 1
-    return worker.shared.reductions[min(depth, last)][min(index, last)]

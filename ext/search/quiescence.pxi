@@ -1,11 +1,26 @@
 # Past the nominal depth: play on until the static score can be believed.
 
-from crownhead.ext.search.margins cimport THREAT_MARGIN
+from crownhead.ext.search.margins cimport EXCHANGE_MARGIN, THREAT_MARGIN
+
+
+cdef inline bint is_exchange(const Position* child) noexcept nogil:
+    # The reply is forced, and so is our answer to it, whichever it is.
+    cdef Move replies[MAX_MOVES]
+    cdef Position after
+    cdef int index
+    if is_quiet(child):
+        return False
+    for index in range(generate(child, replies)):
+        play(child, replies[index], &after)
+        if is_quiet(&after):
+            return False
+    return True
 
 
 cdef int quiesce(
-    Worker* worker, const Position* pos, int ply, int alpha, int beta, bint answer_threat
+    Worker* worker, const Position* pos, int ply, int alpha, int beta, bint is_horizon
 ) noexcept nogil:
+    # Only the first quiet position of a line, at the horizon, may have its moves tried.
     cdef int score
     visit(worker, position_key(pos), ply)
     worker.lines[ply].length = 0
@@ -18,17 +33,43 @@ cdef int quiesce(
         if score != INFINITE_SCORE:
             return score
         score = evaluate(&worker.judge, pos)
-        # A threat matters only if it could bring a good enough score down into the window.
-        if not (answer_threat and alpha < score < beta + THREAT_MARGIN * worker.swing):
+        if not is_horizon or score >= beta + THREAT_MARGIN * worker.swing:
             return score
         if not is_threatened(pos):
+            if MATERIAL_RULES and alpha - EXCHANGE_MARGIN * worker.swing < score < beta:
+                return try_exchanges(worker, pos, ply, alpha, beta, score)
             return score
-        answer_threat = False
-    return quiesce_moves(worker, pos, ply, alpha, beta, answer_threat)
+        # A threat matters only if it could bring a good enough score down into the window.
+        if score <= alpha:
+            return score
+        is_horizon = False
+    return quiesce_moves(worker, pos, ply, alpha, beta, is_horizon)
+
+
+cdef int try_exchanges(
+    Worker* worker, const Position* pos, int ply, int alpha, int beta, int best
+) noexcept nogil:
+    # The mover may rest on the static score `best`, or give a piece to take one or more.
+    cdef Move moves[MAX_MOVES]
+    cdef Position child
+    cdef int index, score
+    if ply >= MAX_PLY - 1:
+        return best
+    for index in range(generate(pos, moves)):
+        play(pos, moves[index], &child)
+        if is_exchange(&child):
+            worker.last_move_ids[ply + 1] = move_id(moves[index])
+            score = -quiesce(worker, &child, ply + 1, -beta, -max(alpha, best), False)
+            if score >= beta:
+                return score
+            if score > max(alpha, best):
+                extend_line(&worker.lines[ply], moves[index], &worker.lines[ply + 1])
+            best = max(best, score)
+    return best
 
 
 cdef int quiesce_moves(
-    Worker* worker, const Position* pos, int ply, int alpha, int beta, bint answer_threat
+    Worker* worker, const Position* pos, int ply, int alpha, int beta, bint is_horizon
 ) noexcept nogil:
     # The mover cannot stand still, so every move is tried.
     cdef Move moves[MAX_MOVES]
@@ -50,7 +91,7 @@ cdef int quiesce_moves(
             bring_best_forward(moves, ranks, index, count)
         play(pos, moves[index], &child)
         worker.last_move_ids[ply + 1] = move_id(moves[index])
-        score = -quiesce(worker, &child, ply + 1, -beta, -alpha, answer_threat)
+        score = -quiesce(worker, &child, ply + 1, -beta, -alpha, is_horizon)
         if score >= beta:
             return score
         best = max(best, score)

@@ -6,6 +6,7 @@ from crownhead.ext.system cimport allocate_pages, free_pages
 include "worker.pxi"
 include "ordering.pxi"
 include "quiescence.pxi"
+include "pruning.pxi"
 include "alphabeta.pxi"
 include "textbook.pxi"
 include "deepening.pxi"
