@@ -10,7 +10,9 @@ import typer
 
 from crownhead import CrownheadError, __version__
 from crownhead.apps import commands
+from crownhead.apps.arguments import split_option
 from crownhead.protocol import dialects
+from crownhead.storage import NO_ROOM
 
 HELP = """A fast, scriptable engine for English checkers.
 
@@ -18,7 +20,6 @@ With no arguments it speaks UCI and UGI on standard input; type `help` there.
 
 Example: printf 'position startpos\\ngo movetime 1000\\n' | crownhead
 """
-INTERRUPTED = 130
 
 
 def _show_version(wanted: bool) -> None:
@@ -48,8 +49,7 @@ def _add_dialect(app: typer.Typer, name: str) -> None:
         ] = None,
     ) -> None:
         # Some GUIs can set no option, but every one lets its user write the command.
-        settings = (setting.partition("=") for setting in option or ())
-        raise typer.Exit(dialects.serve(name, {key: value for key, _, value in settings}))
+        raise typer.Exit(dialects.serve(name, dict(map(split_option, option or ()))))
 
 
 def build_app(wanted: str) -> typer.Typer:
@@ -74,7 +74,22 @@ def build_app(wanted: str) -> typer.Typer:
     return app
 
 
+def _end_output() -> None:
+    """Drop what standard output will not take, or Python would complain of it again at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _describe(error: OSError) -> str:
+    cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    advice = "; make room, then give the same command again" if error.errno in NO_ROOM else ""
+    return cause + advice
+
+
 def _fail(cause: str, code: int = 1) -> NoReturn:
+    _end_output()
     print(f"crownhead: error: {' '.join(cause.split())}", file=sys.stderr)
     sys.exit(code)
 
@@ -86,15 +101,15 @@ def run(arguments: list[str]) -> NoReturn:
     except CrownheadError as error:
         _fail(str(error))
     except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again when it flushes.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has gone, as `head` does.
+        _end_output()
         sys.exit(0)
     except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        _fail(_describe(error))
     except MemoryError:
         _fail("out of memory")
     except (KeyboardInterrupt, typer.Abort):
-        sys.exit(INTERRUPTED)
+        sys.exit(dialects.INTERRUPTED)
     except Exception as error:
         # Typer keeps the class of its usage errors private, so they are known by their shape.
         if not (hasattr(error, "format_message") and hasattr(error, "exit_code")):

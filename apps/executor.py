@@ -22,6 +22,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from crownhead import CrownheadError
+from crownhead.threads import available_cores
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -126,12 +127,6 @@ def open_workers(
     if cluster is not None:
         return _cluster_workers(cluster, jobs)
     return _local_workers(jobs or available_cores())
-
-
-def available_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def worker_cache(factory: Callable[P, Result]) -> Callable[P, Result]:

@@ -1,4 +1,4 @@
-"""Where a subcommand's results go: a file that appears only when whole, or standard output."""
+"""What a subcommand writes: results, to a file that appears only when whole, and its warnings."""
 
 import io
 import stat
@@ -13,6 +13,7 @@ from rich.text import Text
 
 from crownhead import CrownheadError
 from crownhead.apps.console import progress_bar
+from crownhead.storage import naming, replacing
 
 
 class Output:
@@ -50,25 +51,21 @@ def open_text(path: Path | None) -> Iterator[TextIO]:
             sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
         yield sys.stdout
         return
-    # The name is fixed, so that the next run tidies up after one that was killed.
-    written = path.with_name(f"{path.name}.partial") if is_plain_file(path) else path
-    try:
-        with written.open("w", encoding="utf-8", errors="replace", newline="") as stream:
-            yield stream
-        if written != path:
-            written.replace(path)
-    except OSError as error:
-        if error.filename == str(written):
-            error.filename = str(path)
-        raise
-    finally:
-        if written != path and written.is_file():
-            written.unlink()
+    with (
+        naming(path),
+        replacing(path.resolve()) if is_plain_file(path) else path.open("wb") as file,
+    ):
+        stream = io.TextIOWrapper(file, "utf-8", "replace", "")
+        yield stream
+        # Flushes it, and leaves the closing to whoever opened the file.
+        stream.detach()
 
 
 def is_plain_file(path: Path) -> bool:
-    """Whether `path` is, or will be, an ordinary file: no link, device or pipe."""
-    return str(path) != "-" and not path.is_symlink() and (path.is_file() or not path.exists())
+    """Whether `path` is, or will be, an ordinary file: no device, pipe or open descriptor."""
+    if str(path) == "-" or (path.is_symlink() and path.absolute().parts[1] in ("dev", "proc")):
+        return False
+    return path.is_file() or not path.exists()
 
 
 def check_files(inputs: Iterable[str], *outputs: Path | None) -> None:

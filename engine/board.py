@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from crownhead.errors import InvalidMoveError, LimitError, OptionError
 from crownhead.games import get_game
-from crownhead.games.base import Fields, Game, GameSettings
+from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH, Fields, Game, GameSettings
 from crownhead.move import BLACK, WHITE, Color, Move, Outcome, Termination
 
 if TYPE_CHECKING:
@@ -48,8 +48,8 @@ class Board:
         fen: str | None = None,
         *,
         draw_plies: int = DEFAULT_DRAW_PLIES,
-        width: int = 7,
-        height: int = 6,
+        width: int = USUAL_WIDTH,
+        height: int = USUAL_HEIGHT,
         seed: int = 0,
     ) -> None:
         if draw_plies < 0:
@@ -142,6 +142,13 @@ class Board:
         if 0 < self.draw_plies <= state.reversible_plies():
             return Outcome(Termination.NO_PROGRESS, None)
         return None
+
+    def reason(self) -> str | None:
+        """What has ended the game, in a few words such as `repetition`; None while it goes on."""
+        outcome = self.outcome()
+        if outcome and not outcome.is_draw_by_rule:
+            return self.game.endings[outcome.winner is None]
+        return outcome.termination.value if outcome else None
 
     def is_game_over(self) -> bool:
         return self.outcome() is not None

@@ -8,21 +8,20 @@ from contextlib import contextmanager
 from random import Random
 from time import perf_counter
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from crownhead.board import Board
 from crownhead.book import Book, BookMove
-from crownhead.book.playing import OwnBook, book_path
 from crownhead.control import SearchControl
+from crownhead.data_files import PATH_OPTIONS, DataFiles
 from crownhead.endgames import Endgames
-from crownhead.endgames.catalogue import check_folder
 from crownhead.endgames.playing import search_with
 from crownhead.errors import LimitError
-from crownhead.evaluation import Evaluation
 from crownhead.games import get_game
 from crownhead.games.base import Game, GameSettings, Solution
-from crownhead.levels import LEVELS, Level, vary
+from crownhead.levels import LEVELS, Level, play_at
 from crownhead.limit import Limit, plan
+from crownhead.memory import check_hash
 from crownhead.options import OPTIONS, OptionValue, parse_options
 from crownhead.results import Info, InfoListener, PlayResult
 from crownhead.score import MATE_SCORE, Score
@@ -30,13 +29,12 @@ from crownhead.search import Request, TreeSearch, check_threads
 from crownhead.solving import ExactSearch
 from crownhead.streaming import Analysis
 
-if TYPE_CHECKING:
-    from crownhead.ext.search.interface import Evaluator
-
 # A move with no alternative is searched only far enough for a score and a reply to ponder on.
 FORCED_MOVE_NODES = 4000
 # In play a solver works beside the search, so its table is a small one. `solve` has all of Hash.
 SOLVER_MIB_IN_PLAY = 8
+# The scores in the table depend on these.
+SCORING_OPTIONS = frozenset({"DrawPlies", "EgdbPath", "EgdbPieces", "Evaluation", "WeightsFile"})
 
 
 class Engine:
@@ -61,17 +59,22 @@ class Engine:
         self._exact: ExactSearch | None = None
         self._busy = threading.Lock()
         self._analysis: SearchControl | None = None
-        self._on_problem = on_problem
-        #: The databases that EgdbPath and EgdbPieces give.
-        self.endgames = self._endgames_of(self._options)
-        self._evaluation = self._evaluation_of(self._options)
-        self._book = OwnBook(None, on_problem)
+        self._files = DataFiles.usual(on_problem)
         self.configure(options, **keywords)
+
+    @property
+    def endgames(self) -> Endgames:
+        """The databases that EgdbPath and EgdbPieces give."""
+        return self._files.endgames
+
+    @endgames.setter
+    def endgames(self, endgames: Endgames) -> None:
+        self._files = self._files._replace(endgames=endgames)
 
     @property
     def book(self) -> Book | None:
         """The book that BookFile gives, whatever OwnBook says; None if it is damaged."""
-        return self._book.open()
+        return self._files.book.open()
 
     @property
     def options(self) -> Mapping[str, OptionValue]:
@@ -83,27 +86,22 @@ class Engine:
         given = parse_options({**(options or {}), **keywords})
         with self._turn():
             changed = {name for name, value in given.items() if value != self._options[name]}
+            changed |= given.keys() & PATH_OPTIONS
             wanted = self._options | given
+            if "Hash" in changed:
+                check_hash(wanted["Hash"])
             if "Threads" in changed:
                 check_threads(wanted["Threads"])
-            check_folder(given.get("EgdbPath", ""))
-            book = book_path(given.get("BookFile", ""))
             game = _game_of(wanted)
-            # Naming the same file again reads it again.
-            judges_anew = "WeightsFile" in given or "Evaluation" in changed
-            evaluation = self._evaluation_of(wanted) if judges_anew else self._evaluation
+            files = self._files.renewed(wanted, changed)
             if changed & {"Hash", "Threads"}:
                 self._tree = TreeSearch(game, wanted["Hash"], wanted["Threads"])
                 self._exact = None
             self._options.update(given)
-            self._evaluation = evaluation
-            # Setting the same path again picks up what has been built since.
-            if "EgdbPath" in given or "EgdbPieces" in changed:
-                self.endgames = self._endgames_of(wanted)
-            if "BookFile" in given:
-                self._book = OwnBook(book, self._on_problem)
-                self._book.open()
-            if self._tree and (judges_anew or changed & {"DrawPlies", "EgdbPath", "EgdbPieces"}):
+            self._files = files
+            if "BookFile" in changed:
+                files.book.open()
+            if self._tree and changed & SCORING_OPTIONS:
                 self._tree.clear()
 
     def new_board(self, fen: str | None = None) -> Board:
@@ -119,21 +117,18 @@ class Engine:
                 self._exact.clear()
             self.endgames.forget()
 
-    def get_ready(self) -> None:
-        """Do now the setting up that the first search would pay for out of its time."""
+    def get_ready(self, board: Board | None = None) -> None:
+        """Do now the setting up that a search, of `board` if given, would pay for in time."""
         with self._turn():
             # Between one `solve` and the next, the memory stays with the solver.
             if self._tree or not self._exact:
-                self._tree_for(_game_of(self._options)).get_ready()
+                self._tree_for(board.game if board else _game_of(self._options)).get_ready()
             self.open_files()
 
     def open_files(self) -> None:
         """Check and open now the data that the game's searches will read."""
         if self._options["Game"] == "checkers":
-            self.endgames.open()
-            self._evaluation.evaluator()
-            if self._options["OwnBook"]:
-                self._book.open()
+            self._files.open(with_book=self._options["OwnBook"])
 
     def play(
         self,
@@ -158,11 +153,11 @@ class Engine:
             if (level := LEVELS.get(self._options["Level"])) and request.moves:
                 return self._play_at(level, request)
             if root_moves is None and request.multipv == 1 and not request.budget.depth:
-                return self._look_up(request) or self._search(request)
+                return self._play_best(request)
             return self._search(request)
 
         with self._turn():
-            return self._evaluation.answer(request, choose)
+            return self._files.evaluation.answer(request, choose)
 
     def search(
         self,
@@ -181,7 +176,7 @@ class Engine:
         """
         request = self._request(board, limit, multipv, root_moves, control, on_info)
         with self._turn():
-            return self._evaluation.answer(request, self._search)
+            return self._files.evaluation.answer(request, self._search)
 
     def analyse(
         self,
@@ -202,7 +197,7 @@ class Engine:
         def search(on_info: InfoListener) -> PlayResult:
             try:
                 begun = request._replace(on_info=on_info, start=perf_counter())
-                return self._evaluation.answer(begun, self._search)
+                return self._files.evaluation.answer(begun, self._search)
             finally:
                 self._busy.release()
 
@@ -248,15 +243,15 @@ class Engine:
 
     def book_moves(self, board: Board) -> list[BookMove]:
         """The book's moves, best first; none if it is damaged."""
-        return self._book.moves(board)
+        return self._files.book.moves(board)
 
     def evaluate(self, board: Board) -> Score:
         """The static score, with no search."""
-        return Score(self._evaluator(board.game).score(board.state))
+        return Score(self._files.evaluation.evaluator(board.game).score(board.state))
 
     def evaluation_terms(self, board: Board) -> dict[str, int]:
         """The parts of the static score, each for the side to move."""
-        return self._evaluator(board.game).terms(board.state)
+        return self._files.evaluation.evaluator(board.game).terms(board.state)
 
     def close(self) -> None:
         """Give the table's memory back. The engine can still be used."""
@@ -283,17 +278,6 @@ class Engine:
             yield
         finally:
             self._busy.release()
-
-    def _evaluator(self, game: Game, tablebase: int = 0) -> Evaluator:
-        if game.name == "checkers":
-            return self._evaluation.evaluator(tablebase)
-        return game.evaluator(self._options["Evaluation"])
-
-    def _evaluation_of(self, options: Mapping[str, Any]) -> Evaluation:
-        return Evaluation(options["Evaluation"], options["WeightsFile"], self._on_problem)
-
-    def _endgames_of(self, options: Mapping[str, Any]) -> Endgames:
-        return Endgames(options["EgdbPath"], options["EgdbPieces"], self._on_problem)
 
     def _tree_for(self, game: Game) -> TreeSearch:
         if self._tree is None or not self._tree.serves(game):
@@ -332,40 +316,24 @@ class Engine:
         algorithm = self._options["Algorithm"], self._options["TextbookTable"]
         return Request(board, moves, budget, multipv, control, on_info, start, *algorithm)
 
-    def _look_up(self, request: Request) -> PlayResult | None:
-        """A move that needs no search."""
+    def _play_best(self, request: Request) -> PlayResult:
+        """From the book or a solver where they have the move, and else from the search."""
         board, options = request.board, self._options
         if not request.moves or request.algorithm != "best":
-            return None
+            return self._search(request)
         # While pondering too, or a move would come from the search whenever the guess was right.
         if options["OwnBook"] and board.game.name == "checkers" and not self.endgames.probe(board):
-            return self._book.play(request, options, self._random(board))
+            known = self._files.book.play(request, options, self._random(board))
+            return known or self._search(request)
         if request.control.pondering:
-            return None
-        hash_mib = min(SOLVER_MIB_IN_PLAY, self._options["Hash"])
-        return self._exact_for(request.board.game, hash_mib).play(request)
+            return self._search(request)
+        hash_mib = min(SOLVER_MIB_IN_PLAY, options["Hash"])
+        return self._exact_for(board.game, hash_mib).play(request, self._search)
 
     def _play_at(self, level: Level, request: Request) -> PlayResult:
-        board, shown, on_info = request.board, request.multipv, request.on_info
-        random = self._random(board)
-        if level is LEVELS["easy"]:
-            move = board.game.easy_move(board.state.fields(), request.moves, random)
-            request = request._replace(moves=[move]) if move else request
-
-        def show(info: Info) -> None:
-            if on_info and info.multipv <= shown:
-                on_info(info)
-
         # What a deeper search left in the table would let a weak level see far.
-        self._tree_for(board.game).forget_if_deeper(level.depth)
-        result = self._search_tree(
-            request._replace(
-                budget=request.budget.within(depth=level.depth),
-                multipv=max(shown, level.lines),
-                on_info=show,
-            )
-        )
-        return PlayResult(vary(result, level, random).lines[:shown])
+        self._tree_for(request.board.game).forget_if_deeper(level.depth)
+        return play_at(level, request, self._search_tree, self._random(request.board))
 
     def _search(self, request: Request) -> PlayResult:
         board = request.board
@@ -377,7 +345,7 @@ class Engine:
 
     def _search_tree(self, request: Request, tablebase: int = 0) -> PlayResult:
         board = request.board
-        evaluator = self._evaluator(board.game, tablebase)
+        evaluator = self._files.evaluation.evaluator(board.game, tablebase)
         signals = threading.current_thread() is threading.main_thread()
         tree = self._tree_for(board.game)
         return tree.run(request, evaluator, signals=signals)

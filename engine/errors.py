@@ -39,6 +39,10 @@ class DataFileError(CrownheadError):
     """A database, book or weights file is missing, damaged, or from a newer release."""
 
 
+class NewerFileError(DataFileError):
+    """The file may well be sound, but this release cannot read it."""
+
+
 def quote(text: str) -> str:
     """A user's text, made fit for a one-line message."""
     if len(text) > MAX_QUOTED_LENGTH:

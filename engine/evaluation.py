@@ -1,18 +1,22 @@
-"""The evaluation of checkers that the options choose."""
+"""The evaluation that the options choose."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from crownhead.endgames.database import count_pieces
 from crownhead.errors import DataFileError, OptionError
+from crownhead.games.base import Game
 from crownhead.games.checkers import kernel
 from crownhead.games.checkers.network import SHIPPED_WEIGHTS, Network
 from crownhead.results import Info, PlayResult
 from crownhead.search import Request
+from crownhead.storage import named_path
+
+if TYPE_CHECKING:
+    from crownhead.ext.search.interface import Evaluator
 
 
 class Evaluation:
@@ -25,12 +29,12 @@ class Evaluation:
     def __init__(
         self, name: str, weights_file: str, on_problem: Callable[[str], None] | None
     ) -> None:
-        self._is_learned = name == "learned"
+        self._name = name
         self._on_problem = on_problem
         self._chosen: Network | None = None
         if weights_file:
             try:
-                self._chosen = Network.read(Path(os.path.expanduser(weights_file)))  # noqa: PTH111
+                self._chosen = Network.read(named_path(weights_file))
             except DataFileError as error:
                 raise OptionError(f"WeightsFile {error}") from None
 
@@ -48,16 +52,24 @@ class Evaluation:
         result = search(request)
         return result._replace(lines=tuple(map(with_chances, result.lines)))
 
-    def evaluator(self, tablebase: int = 0) -> kernel.Evaluator:
+    def open(self) -> None:
+        """Read the weights now, so that no search has to."""
+        _ = self._weights
+
+    def evaluator(self, game: Game, tablebase: int = 0) -> Evaluator:
         """`tablebase` is the address of the databases to probe, from `Endgames`."""
+        if game.name != "checkers":
+            return game.evaluator(self._name)
         evaluator = kernel.Evaluator(self._weights)
         evaluator.use_tablebase(tablebase)
         return evaluator
 
     @cached_property
     def _network(self) -> Network | None:
+        if self._name != "learned":
+            return None
         try:
-            return (self._chosen or Network.read(SHIPPED_WEIGHTS)) if self._is_learned else None
+            return self._chosen or Network.read(SHIPPED_WEIGHTS)
         except DataFileError as error:
             if self._on_problem:
                 self._on_problem(str(error))

@@ -1,9 +1,15 @@
 """Weaker play. A level errs as a person does, by not seeing far, and never at random."""
 
-from random import Random
-from typing import NamedTuple
+from __future__ import annotations
 
-from crownhead.results import PlayResult
+from collections.abc import Callable
+from random import Random
+from typing import TYPE_CHECKING, NamedTuple
+
+from crownhead.results import Info, PlayResult
+
+if TYPE_CHECKING:
+    from crownhead.search import Request
 
 
 class Level(NamedTuple):
@@ -27,6 +33,24 @@ LEVELS = {
     "champion": Level(15, 1, lines=2),
 }
 LEVEL_NAMES = (*LEVELS, FULL_STRENGTH)
+
+
+def play_at(
+    level: Level, request: Request, search: Callable[[Request], PlayResult], random: Random
+) -> PlayResult:
+    """The level's choice, and then as many of its other lines as were asked for."""
+    board, shown, on_info = request.board, request.multipv, request.on_info
+    if level is LEVELS["easy"]:
+        move = board.game.easy_move(board.state.fields(), request.moves, random)
+        request = request._replace(moves=[move]) if move else request
+
+    def show(info: Info) -> None:
+        if on_info and info.multipv <= shown:
+            on_info(info)
+
+    budget, lines = request.budget.within(depth=level.depth), max(shown, level.lines)
+    result = search(request._replace(budget=budget, multipv=lines, on_info=show))
+    return PlayResult(vary(result, level, random).lines[:shown])
 
 
 def vary(result: PlayResult, level: Level, random: Random) -> PlayResult:

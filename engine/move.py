@@ -39,6 +39,11 @@ class Outcome(NamedTuple):
     termination: Termination
     winner: Color | None
 
+    @property
+    def is_draw_by_rule(self) -> bool:
+        """By repetition or for lack of progress, with moves still left to play."""
+        return self.termination is not Termination.NO_MOVES
+
     def result(self) -> str:
         """`1-0` if Black won, `0-1` if White did, else `1/2-1/2`."""
         return {BLACK: "1-0", WHITE: "0-1", None: "1/2-1/2"}[self.winner]

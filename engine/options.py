@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from crownhead.board import DEFAULT_DRAW_PLIES
 from crownhead.errors import OptionError, quote
 from crownhead.games import GAME_NAMES
+from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
 from crownhead.levels import FULL_STRENGTH, LEVEL_NAMES
 
 OptionValue = bool | int | str
@@ -53,6 +54,11 @@ class Option(NamedTuple):
         raise OptionError(f"{self.name} must be {wanted}, not {quote(text)}")
 
 
+def format_value(value: OptionValue) -> str:
+    """As `Option.parse` reads it."""
+    return str(value).lower() if isinstance(value, bool) else str(value) or "<empty>"
+
+
 def parse_integer(text: str) -> int | None:
     """Plain decimal digits with an optional sign, unlike all that `int` takes; else None."""
     digits = text[1:] if text.startswith(("-", "+")) else text
@@ -88,8 +94,8 @@ OPTIONS: Mapping[str, Option] = {
         Option("Level", FULL_STRENGTH, "how well to play", choices=LEVEL_NAMES),
         Option("Seed", -1, "fixes every random choice; -1 for fresh ones", -1, 2**63 - 1),
         Option("Game", "checkers", "the game to play", choices=GAME_NAMES),
-        Option("Width", 7, "columns of a Connect-4 board", 4, 16),
-        Option("Height", 6, "rows of a Connect-4 board", 1, 10),
+        Option("Width", USUAL_WIDTH, "columns of a Connect-4 board", 4, 16),
+        Option("Height", USUAL_HEIGHT, "rows of a Connect-4 board", 1, 10),
         Option(
             "Algorithm", "best", "the search: the strongest, or a textbook's", choices=ALGORITHMS
         ),

@@ -1,12 +1,19 @@
 """Scores."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 # As in ext/search/contract.pxd.
 MIN_PROVED_SCORE = 10_000
 PROVED_SCORE = 15_000
 MIN_MATE_SCORE = 29_000
 MATE_SCORE = 30_000
+
+Result: TypeAlias = Literal["win", "draw", "loss"]
+
+
+def result_of(score: int) -> Result:
+    """The name of a proved result, by its sign."""
+    return "win" if score > 0 else "loss" if score < 0 else "draw"
 
 
 class Wdl(NamedTuple):

@@ -12,6 +12,7 @@ from crownhead.control import SearchControl
 from crownhead.errors import OptionError
 from crownhead.games.base import Game
 from crownhead.limit import Budget
+from crownhead.memory import hash_refusal
 from crownhead.options import ALGORITHMS
 from crownhead.results import Info, InfoListener, PlayResult
 from crownhead.score import Score
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Request(NamedTuple):
-    """One search, checked and ready. `moves` are legal, and there is at least one."""
+    """One search, checked and ready. `moves` are legal; there are none once the game is over."""
 
     board: Board
     moves: Sequence[str]
@@ -50,7 +51,7 @@ class TreeSearch:
         try:
             self._searcher = game.kernel.Searcher(hash_mib, threads, game.swing)
         except MemoryError:
-            raise OptionError(f"this machine cannot give a Hash of {hash_mib} MiB") from None
+            raise hash_refusal(hash_mib) from None
 
     def serves(self, game: Game) -> bool:
         return self._rules == (game.kernel, game.settings)

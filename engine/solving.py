@@ -1,7 +1,9 @@
 """Runs a game's exact solver."""
 
-from crownhead.errors import OptionError
+from collections.abc import Callable
+
 from crownhead.games.base import Game, Solution
+from crownhead.memory import hash_refusal
 from crownhead.results import Info, PlayResult
 from crownhead.search import Request
 
@@ -20,7 +22,7 @@ class ExactSearch:
         try:
             self._solver = game.solver(hash_mib)
         except MemoryError:
-            raise OptionError(f"this machine cannot give a Hash of {hash_mib} MiB") from None
+            raise hash_refusal(hash_mib) from None
 
     def __bool__(self) -> bool:
         return self._solver is not None
@@ -47,16 +49,23 @@ class ExactSearch:
             report=report,
         )
 
-    def play(self, request: Request) -> PlayResult | None:
-        """The perfect move, if the end of the game is within reach of a time or node limit."""
+    def play(self, request: Request, search: Callable[[Request], PlayResult]) -> PlayResult:
+        """The perfect move if the end is within reach of the limits, or else that of `search`."""
         budget = request.budget
         seconds = budget.target_seconds or budget.most_seconds
         reach = min(filter(None, (budget.nodes, seconds * NODES_PER_SECOND)), default=0)
         fields = request.board.state.fields()
         if not (self._solver and self._solver.is_in_reach(fields, SHARE_IN_PLAY * reach)):
-            return None
-        solution = self.solve(request._replace(on_info=None), SHARE_IN_PLAY)
-        return PlayResult((self._info(request, solution),)) if solution else None
+            return search(request)
+        if solution := self.solve(request._replace(on_info=None), SHARE_IN_PLAY):
+            return PlayResult((self._info(request, solution),))
+        # On a clock the solver may have overrun the target, which would leave the search no time.
+        target = budget.target_seconds and budget.target_seconds + request.elapsed()
+        rest = budget._replace(
+            nodes=budget.nodes - int(SHARE_IN_PLAY * budget.nodes),
+            target_seconds=min(target, budget.most_seconds),
+        )
+        return search(request._replace(budget=rest))
 
     def _info(self, request: Request, solution: Solution) -> Info:
         game, fields = self.game, request.board.state.fields()

@@ -1,21 +1,36 @@
 """Where the user's files live, and writing files so that none is ever half there."""
 
+import errno
+import io
 import os
 import struct
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from crownhead.errors import DataFileError
+from crownhead.errors import CrownheadError, DataFileError, NewerFileError, quote
+from crownhead.locking import lock_file
 
 #: The data that ships in the package.
 SHIPPED_DATA = Path(__file__).parent / "data"
+#: Ends the name of a file while it is being written.
+PARTIAL = ".partial"
+#: The errors of a write that finds no room.
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 # Magic word, version, CRC-32 of the payload, length of the payload.
 _HEADER = struct.Struct("<8sIIQ")
+HEADER_BYTES = _HEADER.size
+_CHECKSUM_CHUNK = 1 << 18
+
+
+def named_path(text: str | os.PathLike[str]) -> Path:
+    """A path as people give it: from `~`, or in the quotes that Windows puts round a copied one."""
+    # Path.expanduser would raise for an unknown user, and where there is no home.
+    return Path(os.path.expanduser(os.fspath(text).strip('"')))  # noqa: PTH111
 
 
 def data_folder() -> Path:
@@ -23,7 +38,7 @@ def data_folder() -> Path:
     # Not by platformdirs, since the protocol starts without any third-party import.
     if folder := os.environ.get("CROWNHEAD_DATA"):
         return Path(folder)
-    home = Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home() raises where there is none
+    home = named_path("~")
     if sys.platform == "win32":
         return Path(os.environ.get("LOCALAPPDATA") or home / "AppData/Local") / "crownhead"
     if sys.platform == "darwin":
@@ -32,25 +47,63 @@ def data_folder() -> Path:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A new file that takes the name `path` only once it is whole and on the disk."""
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
+def naming(path: str | Path) -> Iterator[None]:
+    """A failed write does not say which file it was."""
     try:
-        with partial.open("wb") as file:
+        yield
+    except OSError as error:
+        if error.filename in (None, f"{path}{PARTIAL}"):
+            error.filename = str(path)
+        raise
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A new file that takes the name `path` only once it is whole and on the disk.
+
+    Raises CrownheadError if another process is writing it.
+    """
+    # The name is fixed, so that the next run tidies up after one that was killed.
+    partial = Path(f"{path}{PARTIAL}")
+    with naming(path), partial.open("ab") as file:
+        if not (lock_file(file.fileno()) and _is_still_named(file, partial)):
+            raise CrownheadError(f"another command is writing {path}")
+        try:
+            file.truncate(0)
+            file.seek(0)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        if error.filename in (None, str(partial)):
-            error.filename = str(path)
-        raise
-    finally:
-        partial.unlink(missing_ok=True)
+            _release_name(file)
+            partial.replace(path)
+        except BaseException:
+            with suppress(OSError):
+                _release_name(file)
+            partial.unlink(missing_ok=True)
+            raise
+
+
+def _is_still_named(file: BinaryIO, path: Path) -> bool:
+    """Whoever had the lock before may have renamed the file since it was opened."""
+    return path.exists() and os.path.samestat(os.fstat(file.fileno()), path.stat())
+
+
+def _release_name(file: BinaryIO) -> None:
+    # Windows will not rename or remove an open file. Elsewhere the lock is kept meanwhile.
+    if sys.platform == "win32":
+        file.close()
+
+
+def checksum_of(file: BinaryIO) -> int:
+    """Of the rest of a file. It is read in pieces, so that a large one stays out of our memory."""
+    checksum = 0
+    while chunk := file.read(_CHECKSUM_CHUNK):
+        checksum = zlib.crc32(chunk, checksum)
+    return checksum
 
 
 class FileFormat(NamedTuple):
-    """A kind of binary file that is read whole: a checked header, then a payload."""
+    """A kind of binary file: a checked header, then a payload."""
 
     description: str
     magic: bytes
@@ -68,17 +121,36 @@ class FileFormat(NamedTuple):
         return self.read_with_version(path)[1]
 
     def read_with_version(self, path: Path) -> tuple[int, bytes]:
+        with self.open(path) as (version, file):
+            return version, file.read()
+
+    @contextmanager
+    def open(self, path: Path) -> Iterator[tuple[int, BinaryIO]]:
+        """The version, and the file at its payload, once all is checked. Raises DataFileError."""
+        if "\0" in str(path):
+            raise DataFileError(f"{quote(str(path))} is not a file's name")
         try:
-            with path.open("rb") as file:
-                header = file.read(_HEADER.size)
-                if len(header) < _HEADER.size or header[:8] != self.magic.ljust(8, b"\0"):
-                    raise DataFileError(f"{path} is not a Crownhead {self.description} file")
-                _, version, checksum, length = _HEADER.unpack(header)
-                payload = file.read()
+            with path.open("rb") as opened:
+                file = opened if opened.seekable() else io.BytesIO(opened.read())
+                version = self._check(file, path)
+                file.seek(HEADER_BYTES)
+                yield version, file
+        except FileNotFoundError:
+            raise DataFileError(f"{path} is missing") from None
         except OSError as error:
             raise DataFileError(f"{path} cannot be read: {error.strerror}") from None
+
+    def _check(self, file: BinaryIO, path: Path) -> int:
+        header = file.read(HEADER_BYTES)
+        if not self.magic.ljust(8, b"\0").startswith(header[:8]):
+            raise DataFileError(f"{path} is not a Crownhead {self.description} file")
+        size = file.seek(0, os.SEEK_END) - HEADER_BYTES
+        file.seek(HEADER_BYTES)
+        _, version, checksum, length = _HEADER.unpack(header.ljust(HEADER_BYTES, b"\0"))
         if version > self.version:
-            raise DataFileError(f"{path} has format {version}, from a newer Crownhead")
-        if version < 1 or len(payload) != length or zlib.crc32(payload) != checksum:
+            raise NewerFileError(f"{path} has format {version}, from a newer Crownhead")
+        if size < length:
+            raise DataFileError(f"{path} is damaged: it is truncated")
+        if version < 1 or size != length or checksum_of(file) != checksum:
             raise DataFileError(f"{path} is damaged: its length or checksum is wrong")
-        return version, payload
+        return int(version)

@@ -2,15 +2,15 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 from crownhead import Board, Info, Limit
 from crownhead.errors import quote
-from crownhead.options import Option, parse_integer
+from crownhead.options import Option, format_value, parse_integer
 from crownhead.protocol.checkers_options import CHECKERS_OPTIONS
 from crownhead.protocol.controller import Controller, ProtocolError
 from crownhead.protocol.dialect import Dialect
 from crownhead.protocol.streams import Output
-from crownhead.protocol.uci.text import format_value
 
 # The GUI reads 32 bytes every 10 ms, so whatever is said before the move delays it.
 QUIET_SECONDS = 0.5
@@ -65,7 +65,8 @@ def is_over(board: Board) -> bool:
 class CheckersPlayer(Dialect):
     def __init__(self, controller: Controller, output: Output) -> None:
         super().__init__(controller, output)
-        controller.on_problem = lambda cause: _complain(f"{cause}; left out")
+        controller.report_problems_to(lambda cause: _complain(f"{cause}; left out"))
+        self.interruptions = {"STOP": controller.scheduler.stop, "QUIT": controller.scheduler.quit}
         self._commands: dict[str, Callable[[list[str]], None]] = {
             "INIT": lambda _: controller.engine.get_ready(),
             "NEWGAME": self._new_game,
@@ -79,13 +80,6 @@ class CheckersPlayer(Dialect):
 
     def greet(self) -> None:
         self.send("READY")
-
-    def interrupt(self, line: str) -> bool:
-        if line == "STOP":
-            self.controller.scheduler.stop()
-        elif line == "QUIT":
-            self.controller.scheduler.quit()
-        return line in ("STOP", "QUIT")
 
     def execute(self, line: str) -> None:
         command, *words = line.split() or [""]
@@ -132,7 +126,8 @@ class CheckersPlayer(Dialect):
 
 def _complain(cause: str) -> None:
     # The protocol has no word for an error. The client leaves standard error on its terminal.
-    print(f"crownhead: error: {cause}", file=sys.stderr, flush=True)
+    with suppress(OSError):
+        print(f"crownhead: error: {cause}", file=sys.stderr, flush=True)
 
 
 def _parameter(words: list[str]) -> Option:

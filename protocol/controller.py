@@ -17,9 +17,9 @@ class Controller:
     """Use it from `Dialect.execute`. From `Dialect.interrupt`, use only its `scheduler`."""
 
     def __init__(self) -> None:
-        #: A dialect that can tell its user of a damaged file sets this.
-        self.on_problem: Callable[[str], None] = lambda problem: None
-        self.engine = Engine(on_problem=lambda problem: self.on_problem(problem))
+        self._unheard: list[str] = []
+        self._on_problem: Callable[[str], None] = self._unheard.append
+        self.engine = Engine(on_problem=lambda problem: self._on_problem(problem))
         self.scheduler = Scheduler()
         self._board: Board | None = self.engine.new_board()
 
@@ -29,6 +29,12 @@ class Controller:
         if self._board is None:
             raise ProtocolError("the last position was refused; send a good one first")
         return self._board
+
+    def report_problems_to(self, listener: Callable[[str], None]) -> None:
+        """For a dialect that can tell its user of a damaged file. It hears of earlier ones too."""
+        self._on_problem = listener
+        while self._unheard:
+            listener(self._unheard.pop(0))
 
     def refuse_position(self) -> None:
         """Have no position until a good one comes: a move for another is worse than none."""
@@ -44,17 +50,17 @@ class Controller:
         except MoveError as error:
             raise type(error)(f"move {board.ply() + 1} of the list: {error}") from None
         self._board = board
-        self.engine.get_ready()
+        self.engine.get_ready(board)
 
     def set_option(self, name: str, value: object) -> None:
         """Raises OptionError. An option that changes the game also sets up its first position."""
         game = self.engine.new_board().game
         self.engine.configure({name: value})
         start = self.engine.new_board()
-        if self._board is not None:
+        if (start.game.name, start.game.start_fen) != (game.name, game.start_fen):
+            self._board = start
+        elif self._board is not None:
             self._board.draw_plies = start.draw_plies
-            if (start.game.name, start.game.start_fen) != (game.name, game.start_fen):
-                self._board = start
 
     def think(
         self,

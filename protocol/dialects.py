@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from crownhead import __version__
+from crownhead.options import find_option
+from crownhead.protocol.checkers_options import find_checkers_option
 from crownhead.protocol.controller import Controller
 from crownhead.protocol.dialect import Dialect
 from crownhead.protocol.streams import STDIN, STDOUT, Output, read_lines
@@ -21,6 +23,7 @@ class Entry(NamedTuple):
     class_name: str
     summary: str
     first_words: tuple[str, ...] = ()
+    is_for_checkers: bool = False
 
 
 _GTP_WORDS = (
@@ -31,8 +34,10 @@ _GTP_WORDS = (
 
 DIALECTS = {
     "uci": Entry("uci", "Uci", "Speak UCI and UGI, as with no arguments."),
-    "hub": Entry("hub", "Hub", "Speak Hub, for pydraughts.", ("hub",)),
-    "checkers-player": Entry("checkers_player", "CheckersPlayer", "Speak to Checkers Player."),
+    "hub": Entry("hub", "Hub", "Speak Hub, for pydraughts.", ("hub",), is_for_checkers=True),
+    "checkers-player": Entry(
+        "checkers_player", "CheckersPlayer", "Speak to Checkers Player.", is_for_checkers=True
+    ),
     "gtp": Entry("gtp", "Gtp", "Play Othello by GTP, as in Quarry.", _GTP_WORDS),
     "nboard": Entry("nboard", "NBoard", "Play Othello in NBoard.", ("nboard",)),
 }
@@ -45,7 +50,7 @@ def detect(first_line: str) -> str:
     return next((name for name, entry in DIALECTS.items() if word in entry.first_words), "uci")
 
 
-def _create(name: str, controller: Controller, output: Output) -> Dialect:
+def create(name: str, controller: Controller, output: Output) -> Dialect:
     entry = DIALECTS[name]
     module = import_module(f"crownhead.protocol.{entry.module}")
     dialect: Dialect = getattr(module, entry.class_name)(controller, output)
@@ -59,8 +64,9 @@ def serve(name: str | None = None, options: Mapping[str, str] | None = None) -> 
     Raises OptionError for one of the first `options`.
     """
     controller, output = Controller(), Output()
+    find = find_checkers_option if name and DIALECTS[name].is_for_checkers else find_option
     for option, value in (options or {}).items():
-        controller.set_option(option, value)
+        controller.set_option(find(option).name, value)
     scheduler = controller.scheduler
     at_terminal = os.isatty(STDIN) and os.isatty(STDOUT)
 
@@ -71,11 +77,11 @@ def serve(name: str | None = None, options: Mapping[str, str] | None = None) -> 
         scheduler.stop()
 
     signal.signal(signal.SIGINT, on_ctrl_c)
-    dialect = _create(name, controller, output) if name else None
+    dialect = create(name, controller, output) if name else None
     if at_terminal and not name:
         output.send(f"Crownhead {__version__}. Type help for the commands, or quit.")
     for line in read_lines():
-        dialect = dialect or _create(detect(line.text), controller, output)
+        dialect = dialect or create(detect(line.text), controller, output)
         dialect.receive(line)
         if scheduler.is_quitting:
             break

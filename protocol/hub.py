@@ -8,12 +8,11 @@ from crownhead import Board, IllegalMoveError, Info, Limit, MoveError, Score, __
 from crownhead.errors import InvalidFenError, quote
 from crownhead.games.checkers.fen import SQUARES
 from crownhead.games.checkers.moves import CheckersMove, read_squares
-from crownhead.options import Option, parse_integer
+from crownhead.options import Option, format_value, parse_integer
 from crownhead.protocol.checkers_options import CHECKERS_OPTIONS, find_checkers_option
 from crownhead.protocol.controller import Controller, ProtocolError
 from crownhead.protocol.dialect import Dialect
 from crownhead.protocol.streams import Output
-from crownhead.protocol.uci.text import format_value
 from crownhead.score import MATE_SCORE, MIN_PROVED_SCORE
 
 Fields = dict[str, str]
@@ -163,9 +162,9 @@ class Hub(Dialect):
         # The `level` lines before one search add up, and those before the next replace them.
         self._limit: Limit | None = None
         self._limit_was_used = False
-        controller.on_problem = lambda cause: self._send_error(f"{cause}; left out")
+        controller.report_problems_to(lambda cause: self._send_error(f"{cause}; left out"))
         scheduler = controller.scheduler
-        self._interruptions: dict[str, Callable[[], None]] = {
+        self.interruptions = {
             "stop": scheduler.stop,
             "ponder-hit": scheduler.ponderhit,
             "ping": lambda: scheduler.ping(lambda: self.send("pong")),
@@ -181,12 +180,6 @@ class Hub(Dialect):
             "go": self._go,
         }
 
-    def interrupt(self, line: str) -> bool:
-        action = self._interruptions.get(_command(line))
-        if action:
-            action()
-        return action is not None
-
     def execute(self, line: str) -> None:
         command, fields = parse_line(line)
         # The protocol has engines ignore commands that they do not know.
@@ -196,7 +189,7 @@ class Hub(Dialect):
     def refuse(self, line: str, cause: str) -> None:
         self._send_error(cause)
         # Clients only log an error, and wait on for the answer.
-        match _command(line):
+        match self.command_of(line):
             case "pos":
                 self.controller.refuse_position()
             case "go":
@@ -232,6 +225,10 @@ class Hub(Dialect):
             self.controller.set_option(find_checkers_option(name).name, value)
 
     def _position(self, fields: Fields) -> None:
+        # Other fields are passed over, as the protocol asks. These are the rest of a position.
+        for key in fields:
+            if _POSITION.fullmatch(key) or key[0].isdigit():
+                raise ProtocolError(f'{quote(key)} has no name: write pos=... and moves="..."')
         fen = position_to_fen(fields["pos"], flipped=self._is_flipped) if "pos" in fields else None
         self.controller.set_position(fen)
         board = self.controller.board
@@ -271,7 +268,3 @@ class Hub(Dialect):
                 f"time={info.time:.3f} nps={info.nps / 1e6:.1f} "
                 f'pv="{" ".join(map(format_move, info.pv))}"'
             )
-
-
-def _command(line: str) -> str:
-    return "".join(line.split(maxsplit=1)[:1])

@@ -28,7 +28,7 @@ EXACT = "100%"
 WIN_OR_LOSS = "100%W"
 
 
-class Verdict(NamedTuple):
+class Hint(NamedTuple):
     """A line of play, in the units that NBoard shows."""
 
     pv: Sequence[str]
@@ -37,14 +37,14 @@ class Verdict(NamedTuple):
     nodes: int
 
     @classmethod
-    def of_search(cls, info: Info) -> "Verdict":
+    def of_search(cls, info: Info) -> "Hint":
         if info.score.is_proved():
             # The search knows who wins, but not by how much.
             return cls(info.pv, 1 if info.score > 0 else -1, WIN_OR_LOSS, info.nodes)
         return cls(info.pv, info.score / DISC, info.depth, info.nodes)
 
     @classmethod
-    def of_solution(cls, solution: Solution) -> "Verdict":
+    def of_solution(cls, solution: Solution) -> "Hint":
         return cls(solution.pv, solution.score, EXACT, solution.nodes)
 
 
@@ -125,7 +125,7 @@ class NBoard(Dialect):
                 verdict = self._judge(board, limit, control)
             else:
                 choice = self.controller.engine.play(board, limit, control=control)
-                verdict = Verdict.of_search(choice.info)
+                verdict = Hint.of_search(choice.info)
             self._show(verdict)
         move = _format_move(verdict.pv[0] if verdict.pv else PASS)
         self.send(f"=== {move}/{verdict.discs:.2f}/{perf_counter() - self._start:.2f}")
@@ -139,7 +139,7 @@ class NBoard(Dialect):
                 Limit(depth=min(self._depth, PREVIEW_DEPTH) if is_exact else self._depth),
                 multipv=count,
                 control=control,
-                on_info=lambda info: self._show(Verdict.of_search(info)),
+                on_info=lambda info: self._show(Hint.of_search(info)),
             )
             for verdict in self._solve_best(board, count, control) if is_exact else ():
                 self._show(verdict)
@@ -168,21 +168,21 @@ class NBoard(Dialect):
         reach = min(self._depth + EXACT_PAST_DEPTH, MAX_EXACT_EMPTIES)
         return count_empties(board.state.fields()) <= reach or board.is_game_over()
 
-    def _judge(self, board: Board, limit: Limit, control: SearchControl) -> Verdict:
+    def _judge(self, board: Board, limit: Limit, control: SearchControl) -> Hint:
         engine = self.controller.engine
         if self._should_solve(board):
             if solution := engine.solve(board, limit, control=control):
-                return Verdict.of_solution(solution)
+                return Hint.of_solution(solution)
             # The move's time is spent.
             limit = Limit(depth=min(self._depth, PREVIEW_DEPTH))
-        return Verdict.of_search(engine.search(board, limit, control=control).info)
+        return Hint.of_search(engine.search(board, limit, control=control).info)
 
-    def _solve_best(self, board: Board, count: int, control: SearchControl) -> list[Verdict]:
+    def _solve_best(self, board: Board, count: int, control: SearchControl) -> list[Hint]:
         """The best moves with their exact margins; none if the work is stopped."""
         solve = partial(self.controller.engine.solve, control=control)
         if count == 1:
             best = solve(board)
-            return [Verdict.of_solution(best)] if best else []
+            return [Hint.of_solution(best)] if best else []
         verdicts, nodes = [], 0
         for move in board.legal_moves:
             board.push(move)
@@ -191,11 +191,11 @@ class NBoard(Dialect):
             if reply is None:
                 return []
             nodes += reply.nodes
-            verdicts.append(Verdict((move, *reply.pv), -reply.score, EXACT, 0))
+            verdicts.append(Hint((move, *reply.pv), -reply.score, EXACT, 0))
         verdicts.sort(key=lambda verdict: -verdict.discs)
         return [verdict._replace(nodes=nodes) for verdict in verdicts[:count]]
 
-    def _show(self, verdict: Verdict) -> None:
+    def _show(self, verdict: Hint) -> None:
         if verdict.pv:
             line = "-".join(map(_format_move, verdict.pv))
             self.send(

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-STDIN, STDOUT = 0, 1
+from crownhead.storage import NO_ROOM
+
+STDIN, STDOUT, STDERR = 0, 1, 2
 MAX_LINE_BYTES = 1 << 20
 _CHUNK_BYTES = 1 << 16
 # Enough of an over-long line to tell which command it was.
@@ -75,6 +77,10 @@ class Output:
             try:
                 while data:
                     data = data[os.write(self._descriptor, data) :]
-            except OSError:
+            except OSError as error:
+                is_full = error.errno in NO_ROOM
+                if is_full:
+                    with suppress(OSError):
+                        os.write(STDERR, f"crownhead: error: {error.strerror}\n".encode())
                 # The main thread is blocked on input, and there is nothing to save.
-                os._exit(0)
+                os._exit(is_full)

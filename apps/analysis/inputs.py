@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from crownhead import CrownheadError, Engine, pdn
+from crownhead import Engine, pdn
 from crownhead.analysis import PositionAnalysis
 from crownhead.analysis.summary import player_names
-from crownhead.errors import quote
+from crownhead.apps.arguments import read_ranges
 from crownhead.move import WHITE
 from crownhead.options import OptionValue
 from crownhead.pdn.notation import HYPHENS
 from crownhead.pdn.positions import game_of
 from crownhead.text import source_name
-
-_RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})\s*)?")
 
 
 @dataclass(slots=True)
@@ -66,7 +63,7 @@ class Inputs:
         self._files = files
         self._game = str(options["Game"]) if "Game" in options else None
         self._given = [_given_position(fen, options) for fen in fens]
-        self._ranges = None if selection is None else _read_ranges(selection)
+        self._ranges = None if selection is None else read_ranges(selection, "--records", 1)
 
     def __iter__(self) -> Iterator[Game]:
         last = max(numbers.stop for numbers in self._ranges) - 1 if self._ranges else None
@@ -97,14 +94,3 @@ def _given_position(fen: str, options: Mapping[str, OptionValue]) -> pdn.Record:
     engine = Engine({"Game": game_of(fen) or "checkers"} | shaping)
     board = engine.new_board(None if fen == "startpos" else fen)
     return pdn.Record(fen=board.fen(), game=board.game.name)
-
-
-def _read_ranges(selection: str) -> list[range]:
-    ranges = []
-    for part in selection.split(","):
-        match = _RANGE.fullmatch(part)
-        numbers = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
-        if not numbers or numbers.start < 1:
-            raise CrownheadError(f"--records takes numbers from 1, as 3,10-20, not {quote(part)}")
-        ranges.append(numbers)
-    return ranges

@@ -1,18 +1,16 @@
 """The answers that a run has found so far, kept on disk so that it can be resumed.
 
 A journal is text. Its first line holds the magic word, the version and a fingerprint of the
-settings. Each later line is a hexadecimal CRC-32, a space, and a question with its answer in JSON.
-A line that was cut short or damaged is passed over, and its position is analysed again.
+settings. Each later line is a question with its answer, as `journals` writes it. A line that was
+cut short or damaged is passed over, and its position is analysed again.
 """
 
 from __future__ import annotations
 
 import hashlib
-import json
 import time
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -20,7 +18,9 @@ from crownhead import CrownheadError, __version__
 from crownhead.analysis import Candidate
 from crownhead.analysis.findings import Findings, Question
 from crownhead.apps.analysis.worker import Settings
+from crownhead.apps.journals import append, checked_line, read_checked_line
 from crownhead.apps.streams import is_plain_file, tell
+from crownhead.locking import lock_file
 from crownhead.score import Score
 from crownhead.storage import data_folder
 
@@ -36,15 +36,16 @@ class Journal:
 
     def __init__(self, file: BinaryIO | None = None) -> None:
         self._file = file
+        self._is_writable = True
         self._offsets: dict[Question, int] = {}
         if file:
             offset = file.tell()
             for line in file:
-                if entry := _read_entry(line):
+                if entry := read_checked_line(line):
                     self._offsets[Question(*entry[0])] = offset
                 offset += len(line)
             # In case the last line was cut short.
-            file.write(b"\n")
+            self._append(b"\n")
 
     def __len__(self) -> int:
         return len(self._offsets)
@@ -53,19 +54,28 @@ class Journal:
         if self._file is None or question not in self._offsets:
             return None
         self._file.seek(self._offsets[question])
-        entry = _read_entry(self._file.readline())
+        entry = read_checked_line(self._file.readline())
         return _findings(*entry[1]) if entry and Question(*entry[0]) == question else None
 
     def add(self, answers: Iterable[tuple[Question, Findings]]) -> None:
-        if self._file is None:
-            return
-        entries = [json.dumps(pair).encode() for pair in answers]
-        self._file.write(b"".join(b"%08x %s\n" % (zlib.crc32(e), e) for e in entries))
-        self._file.flush()
+        self._append(b"".join(map(checked_line, answers)))
+
+    def _append(self, data: bytes) -> None:
+        # The output may be on another disk, which still has room.
+        if self._file and self._is_writable:
+            try:
+                append(self._file, data)
+            except OSError as error:
+                self._is_writable = False
+                tell(f"what follows cannot be resumed: {error.filename}: {error.strerror}")
 
 
 def journal_path(
-    output: Path | None, files: Sequence[str], fens: Sequence[str], settings: Settings
+    output: Path | None,
+    files: Sequence[str],
+    fens: Sequence[str],
+    settings: Settings,
+    selection: str | None = None,
 ) -> Path:
     """Beside the output file; failing that, in the data folder under a name for this command."""
     if output and is_plain_file(output):
@@ -77,32 +87,27 @@ def journal_path(
         for path in folder.glob(f"*{SUFFIX}"):
             if path.stat().st_mtime < time.time() - KEPT_SECONDS:
                 path.unlink()
-    return folder / f"{_fingerprint(settings, inputs, list(fens))}{SUFFIX}"
+    name = _fingerprint(settings, inputs, list(fens), *filter(None, [selection]))
+    return folder / f"{name}{SUFFIX}"
 
 
 @contextmanager
 def open_journal(path: Path, settings: Settings, *, resume: bool) -> Iterator[Journal]:
     """The journal at `path`, which is removed when the run is through."""
     header = b"%s %d %s\n" % (MAGIC, VERSION, _fingerprint(settings).encode())
-    try:
-        file = path.open("a+b")
-    except OSError as error:
-        tell(f"this run cannot be resumed, as {path} cannot be written: {error.strerror}")
+    file = _take(path, header, resume)
+    if file is None:
         yield Journal()
         return
     is_spent = False
     try:
         with file:
-            _begin(file, path, header, resume)
             journal = Journal(file)
             if journal:
                 tell(f"resuming: {len(journal):,} positions are already searched")
             try:
                 yield journal
                 is_spent = True
-            except BrokenPipeError:
-                is_spent = True
-                raise
             except KeyboardInterrupt:
                 tell("interrupted; give the same command again to carry on")
                 raise
@@ -112,6 +117,22 @@ def open_journal(path: Path, settings: Settings, *, resume: bool) -> Iterator[Jo
         if is_spent:
             with suppress(OSError):
                 path.unlink()
+
+
+def _take(path: Path, header: bytes, resume: bool) -> BinaryIO | None:
+    """None, after a warning, if the run has to do without."""
+    cause: str | None = "another run is using it"
+    try:
+        with ExitStack() as stack:
+            file = stack.enter_context(path.open("a+b"))
+            if lock_file(file.fileno()):
+                _begin(file, path, header, resume)
+                stack.pop_all()
+                return file
+    except OSError as error:
+        cause = error.strerror
+    tell(f"this run cannot be resumed, as {path} cannot be written: {cause}")
+    return None
 
 
 def _begin(file: BinaryIO, path: Path, header: bytes, resume: bool) -> None:
@@ -126,18 +147,12 @@ def _begin(file: BinaryIO, path: Path, header: bytes, resume: bool) -> None:
             cause = "holds an unfinished analysis with other settings, or by another version"
         raise CrownheadError(f"{path} {cause}; add --no-resume to start afresh")
     file.truncate(0)
-    file.write(header)
-    file.flush()
+    append(file, header)
     file.seek(len(header))
 
 
 def _fingerprint(*parts: object) -> str:
     return hashlib.sha256(ascii((__version__, *parts)).encode()).hexdigest()[:20]
-
-
-def _read_entry(line: bytes) -> Any:
-    checksum, _, entry = line.rstrip(b"\n").partition(b" ")
-    return json.loads(entry) if entry and checksum == b"%08x" % zlib.crc32(entry) else None
 
 
 def _findings(stored: list[Any], depth: int, is_listing: bool) -> Findings:

@@ -15,12 +15,11 @@ from crownhead.apps.analysis.worker import Settings, answer
 from crownhead.apps.executor import Workers
 from crownhead.apps.streams import tell
 from crownhead.engine import Engine
-from crownhead.limit import MAX_DEPTH, Limit
+from crownhead.limit import MAX_DEPTH, NODES_PER_SECOND, Limit
 from crownhead.options import parse_options
 
 DEFAULT_NODES = 1_000_000
 # Rough figures, used only to size tables and tasks.
-NODES_A_SECOND = 5_000_000
 NODES_A_TASK = 500_000
 NODES_A_MIB = 100_000
 GROWTH_A_PLY = 1.8
@@ -105,7 +104,7 @@ def _next_batch(
 def _expected_nodes(limit: Limit) -> int:
     estimates = (
         limit.nodes,
-        limit.time and limit.time * NODES_A_SECOND,
+        limit.time and limit.time * NODES_PER_SECOND,
         limit.depth and 100 * GROWTH_A_PLY ** min(limit.depth, MAX_DEPTH),
     )
     return max(1, int(min(filter(None, estimates))))

@@ -8,15 +8,18 @@ from statistics import median
 from crownhead import CrownheadError
 from crownhead.apps.bench.stopwatch import OUR_COMMAND, TimedEngine
 from crownhead.apps.bench.work import PERFT_DEPTH, POSITIONS, Timing, total
+from crownhead.apps.match.parsing import find_program
+from crownhead.apps.match.settings import Pace, Player
 
 ROUNDS = 3
+EVALUATIONS = ("classic", "learned")
 OPTIONS = {"Hash": 16, "OwnBook": "false", "EgdbPieces": 0}
 
 
 def _nodes(engine: TimedEngine, request: str, answer: str) -> Timing:
     lines, seconds = engine.ask(request, answer)
     counts = re.findall(r"\bnodes (\d+)", "\n".join(lines))
-    if not counts:
+    if not (counts and int(counts[-1])):
         raise CrownheadError(f"{engine.name} does not say how many nodes it visits")
     return Timing(int(counts[-1]), seconds)
 
@@ -33,17 +36,20 @@ def search_rate(engine: TimedEngine, movetime: int) -> int:
     return total(timings).rate
 
 
-def compare(peers: Sequence[Sequence[str]], threads: int, movetime: int) -> Iterator[str]:
+def compare(peers: Sequence[Player], threads: int, movetime: int) -> Iterator[str]:
     """Lines for people. Each figure is the median of the rounds."""
+    players = [
+        *(Player(OUR_COMMAND, Pace(), options=(("Evaluation", name),)) for name in EVALUATIONS),
+        *peers,
+    ]
     with ExitStack() as stack:
-        classic, learned, *others = engines = [
-            stack.enter_context(closing(TimedEngine(command)))
-            for command in (OUR_COMMAND, OUR_COMMAND, *peers)
+        _classic, _learned, *others = engines = [
+            stack.enter_context(closing(TimedEngine(find_program(player), player.folder)))
+            for player in players
         ]
-        classic.configure(Evaluation="classic", Threads=threads)
-        learned.configure(Evaluation="learned", Threads=threads)
-        for engine in engines:
-            engine.configure(**OPTIONS)
+        for engine, player in zip(engines, players, strict=True):
+            engine.configure(**{**OPTIONS, "Threads": threads, **dict(player.options)})
+            engine.name = player.name or engine.name
         rounds = [
             [(perft_rate(e), search_rate(e, movetime)) for e in engines] for _ in range(ROUNDS)
         ]

@@ -20,11 +20,11 @@ class Answer(NamedTuple):
 class TimedEngine:
     """Raises CrownheadError if the engine fails. Close it when done."""
 
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(self, command: Sequence[str], folder: str | None = None) -> None:
         self._program = command[0]
         start = perf_counter()
         try:
-            self._process = LineProcess(command)
+            self._process = LineProcess(command, folder)
         except OSError as error:
             raise CrownheadError(f"{command[0]} cannot be started: {error.strerror}") from None
         try:

@@ -37,9 +37,9 @@ def total(timings: list[Timing]) -> Timing:
     return Timing(sum(t.nodes for t in timings), sum(t.seconds for t in timings))
 
 
-def time_perft(depth: int = PERFT_DEPTH) -> Timing:
+def time_perft() -> Timing:
     start = perf_counter()
-    return Timing(Board().perft(depth), perf_counter() - start)
+    return Timing(Board().perft(PERFT_DEPTH), perf_counter() - start)
 
 
 def time_searches(engine: Engine, limit: Limit) -> Iterator[Timing]:

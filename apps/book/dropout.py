@@ -55,7 +55,7 @@ _OWN, _OPPONENT, _STAKES = map(_table, (_own_weight, _opponent_weight, _stakes))
 
 
 class _Frontier:
-    """The most urgent positions so far, in memory that does not grow with the book."""
+    """The most urgent positions so far, in memory that the size of the round bounds."""
 
     def __init__(self, count: int) -> None:
         self._count = count

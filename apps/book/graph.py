@@ -54,12 +54,19 @@ class Graph:
         #: By the kernel's hash, which is never written to a file.
         self.nodes: dict[int, Node] = {}
         self.searched = 0
+        #: The fingerprint of the first evaluation that was met, and whether there were others.
         self.evaluation = 0
+        self.is_mixed = False
+
+    def note_evaluation(self, fingerprint: int) -> None:
+        """0 stands for an unknown one."""
+        self.evaluation = self.evaluation or fingerprint
+        self.is_mixed |= fingerprint not in (0, self.evaluation)
 
     def load(self, path: Path) -> None:
         """Add the entries of a book file. Raises DataFileError."""
         file = BookFile(path)
-        self.evaluation = self.evaluation or file.evaluation
+        self.note_evaluation(file.evaluation)
         for entry in file:
             if not is_position(entry.key) or min(entry.scores) < -MAX_SCORE:
                 raise file.damaged("it holds an impossible position or score")

@@ -10,6 +10,7 @@ from time import monotonic
 
 from crownhead import CrownheadError
 from crownhead.apps.book.graph import Graph
+from crownhead.apps.streams import tell
 from crownhead.locking import lock_file
 
 SECONDS_BETWEEN_SAVES = 60.0
@@ -46,13 +47,19 @@ def saving(graph: Graph, path: Path) -> Iterator[Callable[[], None]]:
     def save_if_due() -> None:
         nonlocal due
         if (start := monotonic()) >= due:
-            graph.save(path)
+            try:
+                graph.save(path)
+            except OSError as error:
+                tell(f"{path} cannot be saved: {error.strerror}; it will be tried again")
             due = monotonic() + max(SECONDS_BETWEEN_SAVES, (monotonic() - start) / SAVING_SHARE)
 
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield save_if_due
     finally:
-        signal.signal(signal.SIGTERM, before)
-        if graph.nodes:
-            graph.save(path)
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        try:
+            if graph.nodes:
+                graph.save(path)
+        finally:
+            signal.signal(signal.SIGTERM, before)

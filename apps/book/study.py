@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from crownhead import Board, CrownheadError, Engine, Limit
 from crownhead.apps.executor import Workers, worker_cache
+from crownhead.apps.streams import tell
 from crownhead.book.format import MAX_SCORE, Entry
 from crownhead.book.positions import Key, fields_of, ordered_moves
 from crownhead.games.checkers.fen import format_fen
@@ -43,8 +44,11 @@ class Method(NamedTuple):
 def method_for(nodes: int, options: Mapping[str, OptionValue]) -> Method:
     """Raises OptionError."""
     hash_mib = min((nodes * TABLE_BYTES_PER_NODE >> 20) + 1, MOST_HASH_MIB)
-    options = {"Hash": hash_mib, **options}
-    return Method(nodes, options, _fingerprint(Engine(options)))
+    options = {"Hash": hash_mib, "OwnBook": False, **options}
+    with Engine(options, on_problem=tell) as engine:
+        # A damaged file is named once here, rather than in every worker.
+        engine.open_files()
+        return Method(nodes, options, _fingerprint(engine))
 
 
 def study_all(keys: Sequence[Key], method: Method, workers: Workers) -> Iterator[Entry]:

@@ -44,8 +44,9 @@ def import_lines(graph: Graph, lines: Iterable[str], name: str) -> None:
             continue
         try:
             if words[0] == MAGIC:
-                evaluation = _parse_header(words)
-                graph.evaluation = graph.evaluation or evaluation
+                if is_open:
+                    raise CrownheadError(f"the export before this is cut short: it has no {END!r}")
+                graph.note_evaluation(_parse_header(words))
             elif words != [END]:
                 graph.add(_parse_entry(words))
         except CrownheadError as error:

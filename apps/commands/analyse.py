@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from crownhead import CrownheadError, Limit
-from crownhead.errors import quote
+from crownhead.apps.arguments import split_option
 from crownhead.games import GAME_NAMES
 
 app = typer.Typer()
@@ -109,7 +109,7 @@ def analyse(
         raise CrownheadError("nothing to analyse: give a FILE, - for standard input, or --fen")
     check_files(files, output, summary)
     limit = Limit(depth=depth, nodes=nodes, time=movetime and min(movetime, 2**53) / 1000)
-    given = dict(map(_split_option, options or [])) | ({"Game": game} if game else {})
+    given = dict(map(split_option, options or [])) | ({"Game": game} if game else {})
     settings = choose_settings(limit, given, all_moves)
     is_one_position = not files and len(fens) == 1
     suffix = output.suffix.lower() if output else ""
@@ -119,7 +119,7 @@ def analyse(
         output_format or FORMATS_BY_SUFFIX.get(suffix, Format.TEXT),
         output,
         summary,
-        None if is_one_position else journal_path(output, files, fens, settings),
+        None if is_one_position else journal_path(output, files, fens, settings, records),
         resume,
     )
     if cluster is None:
@@ -128,10 +128,3 @@ def analyse(
     with open_workers(jobs, cluster) as workers:
         errors = job.run(workers)
     raise typer.Exit(1 if errors else 0)
-
-
-def _split_option(text: str) -> tuple[str, str]:
-    name, has_value, value = text.partition("=")
-    if not has_value:
-        raise CrownheadError(f"--option takes NAME=VALUE, as Hash=64, not {quote(text)}")
-    return name, value

@@ -6,7 +6,8 @@ import typer
 
 from crownhead import Engine, Limit, ext
 from crownhead.apps.bench import latency, peers, work
-from crownhead.apps.match.settings import Pace, find_program, parse_player
+from crownhead.apps.match.parsing import parse_player
+from crownhead.apps.match.settings import Pace
 
 app = typer.Typer()
 
@@ -36,11 +37,11 @@ def bench(
     # Without databases, since those differ from one machine to the next.
     engine = Engine(threads=threads, evaluation=evaluation, egdb_pieces=0)
     classic = Engine(threads=threads, evaluation="classic", egdb_pieces=0)
-    commands = [find_program(parse_player(text, Pace())) for text in peer or ()]
+    players = [parse_player(text, Pace()) for text in peer or ()]
     print(f"build {ext.best_build()}")
     for line in latency.measure() if answers else ():
         print(line, flush=True)
-    for line in peers.compare(commands, threads, movetime) if commands else ():
+    for line in peers.compare(players, threads, movetime) if players else ():
         print(line, flush=True)
     perft = work.time_perft()
     print(f"perft {work.PERFT_DEPTH}: {perft.nodes} leaves, {perft.rate} a second", flush=True)

@@ -16,6 +16,7 @@ from typing import Annotated
 import typer
 
 from crownhead import Board, CrownheadError, MoveError
+from crownhead.apps.arguments import split_option
 from crownhead.apps.book import display
 from crownhead.apps.book.coverage import plies_in_book, summarise_book, summarise_games
 from crownhead.apps.book.games import GameCounter, glance_at
@@ -31,7 +32,6 @@ from crownhead.apps.streams import check_files, open_output, tell
 from crownhead.book import SHIPPED_BOOK, Book
 from crownhead.book.book import USUAL_NODES
 from crownhead.book.format import MAX_NODES
-from crownhead.errors import quote
 from crownhead.options import OptionValue, parse_options
 from crownhead.pdn import read
 from crownhead.text import source_name
@@ -106,8 +106,10 @@ def build(
     options, graph = _search_options(option or []), Graph()
     path = path.resolve()
     with exclusively(path):
-        if path.exists() or source:
-            graph.load(path if path.exists() else _book_path(source or SHIPPED))
+        if path.exists():
+            graph.load(path)
+        elif source:
+            graph.load(_book_path(source))
         method = method_for(nodes or _usual_nodes(graph), options)
         if graph.searched and graph.evaluation != method.evaluation:
             tell("this book was grown with another evaluation, so a new one would be better")
@@ -157,6 +159,7 @@ def import_(
     check_files(files)
     graph, counter = Graph(), GameCounter(plies, variations=variations)
     output = output.resolve()
+    notes = output.with_name(f"{output.name}.resume")
     with exclusively(output), progress_bar() as bar:
         if output.exists() and not overwrite:
             raise CrownheadError(f"{output} exists; choose another file, or add --overwrite")
@@ -166,14 +169,19 @@ def import_(
             for _ in bar.track(read_source(file, graph, counter), description="Reading"):
                 pass
         if tallies := counter.tallies(min_games):
-            with open_workers(jobs, cluster) as workers:
-                entries = glance_at(tallies, method_for(0, {}), workers)
+            with (
+                open_workers(jobs, cluster) as workers,
+                closing(glance_at(tallies, method_for(0, {}), workers, notes)) as entries,
+            ):
                 for entry in bar.track(entries, len(tallies), description="Scoring"):
                     graph.add(entry)
         if not graph.nodes:
             cause = f"no move is in {min_games} games" if counter.games else "no game has moves"
             raise CrownheadError(f"there is nothing to put in a book: {cause}")
+        if graph.is_mixed:
+            tell("these books were grown with different evaluations, whose scores do not mix well")
         graph.save(output)
+        notes.unlink(missing_ok=True)
     games = f" from {counter.games:,} games" if counter.games else ""
     _print_done(f"{len(graph.nodes):,} positions{games}", output)
 
@@ -275,10 +283,7 @@ def _board(fen: str | None, moves: str) -> Board:
 
 
 def _search_options(settings: list[str]) -> dict[str, OptionValue]:
-    for setting in settings:
-        if "=" not in setting:
-            raise CrownheadError(f"--option takes NAME=VALUE, not {quote(setting)}")
-    options = parse_options(dict(setting.split("=", 1) for setting in settings))
+    options = parse_options(dict(map(split_option, settings)))
     for name in options.keys() - SEARCH_OPTIONS:
         raise CrownheadError(f"--option sets only {', '.join(SEARCH_OPTIONS)}, not {name}")
     return options

@@ -1,6 +1,5 @@
 """`crownhead compare`."""
 
-import re
 from contextlib import ExitStack
 from enum import StrEnum
 from itertools import product
@@ -11,6 +10,7 @@ import typer
 from rich.console import Console
 
 from crownhead import Board, CrownheadError
+from crownhead.apps.arguments import read_ranges
 from crownhead.apps.compare import tables
 from crownhead.apps.compare.trials import Method, Trial, run_trials
 from crownhead.apps.console import progress_bar, require_extra
@@ -36,16 +36,7 @@ class TableUse(StrEnum):
 
 def _read_numbers(text: str, name: str, least: int, most: int) -> list[int]:
     """Numbers and ranges, such as `2,4,6-8`, in rising order."""
-    numbers: set[int] = set()
-    for part in text.split(","):
-        found = re.fullmatch(r"\s*([0-9]{1,9})(?:-([0-9]{1,9}))?\s*", part)
-        low, high = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
-        if not least <= low <= high <= most:
-            raise CrownheadError(
-                f"--{name} takes numbers or rising ranges from {least} to {most}, not {quote(part)}"
-            )
-        numbers.update(range(low, high + 1))
-    return sorted(numbers)
+    return sorted(set[int]().union(*read_ranges(text, f"--{name}", least, most)))
 
 
 def _read_sizes(text: str | None, name: str) -> list[int]:

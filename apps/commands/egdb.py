@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from collections import Counter
 from enum import StrEnum
 from pathlib import Path
@@ -11,19 +10,18 @@ from time import perf_counter
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.filesize import decimal
-from rich.table import Table
 
 from crownhead import CrownheadError
 from crownhead.apps.console import progress_bar
+from crownhead.apps.endgames import display
+from crownhead.apps.streams import tell
 from crownhead.endgames import files
 from crownhead.endgames.building import Build, Estimate
 from crownhead.endgames.catalogue import Catalogue, folders_for
 from crownhead.endgames.checking import plan_checks, run_checks
 from crownhead.endgames.material import MAX_PIECES, Material, endings_up_to, parse_material
-from crownhead.endgames.threads import available_cores
 from crownhead.endgames.timing import time_probes
+from crownhead.threads import available_cores
 
 app = typer.Typer(
     help="Build, verify, count and time the endgame databases.\n\n"
@@ -74,9 +72,9 @@ def build(
     folder = folders_for(path)[0]
     if folder.exists() and not folder.is_dir():
         raise CrownheadError(f"{folder} is not a folder")
-    job = Build(_chosen_endings(pieces, material), folder, threads or 0, _warn)
+    job = Build(_chosen_endings(pieces, material), folder, threads or 0, tell)
     if estimate:
-        _show_estimate(job.estimate(), job)
+        display.show_estimate(job.estimate(), job)
         return
     start = perf_counter()
     with progress_bar() as bar:
@@ -85,7 +83,7 @@ def build(
 
         def begin(cost: Estimate) -> None:
             bar.stop()
-            _show_estimate(cost, job)
+            display.show_estimate(cost, job)
             bar.start()
 
         def advance(ending: Material, share: float) -> None:
@@ -98,7 +96,7 @@ def build(
                 f"{error.filename or folder}: {error.strerror}. "
                 "What is built is kept, and the same command resumes"
             ) from None
-    print(f"Done in {_duration(perf_counter() - start)}: {_sizes(job.folder)}.")
+    print(f"Done in {display.duration(perf_counter() - start)}: {display.sizes(job.folder)}.")
     if job.folder.resolve() != files.user_folder().resolve():
         print(f"To use them: setoption name EgdbPath value {job.folder.resolve()}")
 
@@ -128,7 +126,7 @@ def verify(
             values += finding.values
             if finding.problem and finding.path not in wrong:
                 wrong.add(finding.path)
-                _warn(finding.problem)
+                tell(finding.problem)
     paths = [*catalogue.results.values(), *catalogue.distances.values()]
     sound = Counter(file.parent for file in paths if file not in wrong)
     for folder in folders_for(path):
@@ -161,7 +159,7 @@ def stats(
         for row in rows:
             print(json.dumps(dict(zip(COLUMNS, row, strict=True))))
     else:
-        _print_table({material: tallies[material] for material in slices})
+        display.print_table({material: tallies[material] for material in slices})
 
 
 @app.command()
@@ -174,10 +172,6 @@ def bench(pieces: MostPieces = MAX_PIECES, path: Folder = None) -> None:
         distance = f", a distance in {timing.distance * 1e6:.0f} us" if timing.distance else ""
         result = f"{timing.warm * 1e9:.0f} ns warm and {timing.scattered * 1e9:.0f} ns scattered"
         print(f"{timing.pieces} pieces: a result in {result}{distance}")
-
-
-def _warn(problem: str) -> None:
-    print(problem, file=sys.stderr)
 
 
 def _chosen_endings(pieces: int | None, materials: list[str] | None) -> list[Material]:
@@ -196,57 +190,5 @@ def _open(path: Path | None, pieces: int) -> Catalogue:
         raise CrownheadError(f"{path} is not a folder")
     catalogue = Catalogue(folders, pieces)
     for problem in catalogue.problems:
-        _warn(problem)
+        tell(problem)
     return catalogue
-
-
-def _show_estimate(cost: Estimate, job: Build) -> None:
-    if not cost.endings:
-        print(f"Everything is built already in {job.folder}.", flush=True)
-        return
-    print(
-        f"{cost.endings} endings, {cost.positions:,} positions to solve, into {job.folder}\n"
-        f"Estimated time:   {_duration(cost.seconds)} on {job.threads} "
-        f"{'thread' if job.threads == 1 else 'threads'}\n"
-        f"Estimated memory: {decimal(cost.memory)}\n"
-        f"Estimated disk:   {decimal(cost.peak_disk)} while building, "
-        f"{decimal(cost.final_disk)} at the end",
-        flush=True,
-    )
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 120:
-        return f"{max(seconds, 1):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
-
-
-def _sizes(folder: Path) -> str:
-    results, distances = (
-        decimal(sum(path.stat().st_size for path in folder.glob(f"*{kind}")))
-        for kind in (files.RESULTS, files.DISTANCES)
-    )
-    return f"{results} of results and {distances} of distances"
-
-
-def _print_table(tallies: dict[Material, files.Tally]) -> None:
-    table = Table("Slice", box=None, pad_edge=False)
-    for title in ("Positions", "Wins", "Draws", "Losses", "Longest win", "Longest loss"):
-        table.add_column(title, justify="right")
-    for pieces in sorted({material.pieces for material in tallies}):
-        part = {material: tally for material, tally in tallies.items() if material.pieces == pieces}
-        wins, draws, losses, longest_wins, longest_losses = zip(*part.values(), strict=True)
-        is_known = all(material.has_distances for material in part)
-        longest = (max(longest_wins), max(longest_losses)) if is_known else (0, 0)
-        total = sum(wins), sum(draws), sum(losses), *longest
-        for material, tally in part.items():
-            table.add_row(str(material), *_cells(tally))
-        table.add_row(f"{pieces} pieces", *_cells(files.Tally(*total)), style="bold")
-    # Wide enough that no number is ever cut short.
-    Console(width=140, highlight=False).print(table)
-    print("A slice is the mover's men and kings, then the opponent's. Lengths are in plies.")
-
-
-def _cells(tally: files.Tally) -> list[str]:
-    counts = [f"{count:,}" for count in (sum(tally[:3]), *tally[:3])]
-    return counts + [str(plies or "-") for plies in tally[3:]]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from crownhead.board import DEFAULT_DRAW_PLIES
+from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
 
 if TYPE_CHECKING:
     from crownhead.apps.match.tournament import Plan
@@ -65,8 +66,8 @@ def match(
     nodes: Annotated[int | None, _option(LIMITS, "N", "Nodes a move.")] = None,
     depth: Annotated[int | None, _option(LIMITS, "N", "Depth of each search.")] = None,
     game: Annotated[str, _option(GAME, "NAME", "The game to play.")] = "checkers",
-    width: Annotated[int, _option(GAME, "N", "Columns, in Connect-4.")] = 7,
-    height: Annotated[int, _option(GAME, "N", "Rows, in Connect-4.")] = 6,
+    width: Annotated[int, _option(GAME, "N", "Columns, in Connect-4.")] = USUAL_WIDTH,
+    height: Annotated[int, _option(GAME, "N", "Rows, in Connect-4.")] = USUAL_HEIGHT,
     openings: Annotated[
         str | None,
         _option(
@@ -139,19 +140,21 @@ def match(
 
     Example: crownhead match --engine crownhead --engine "crownhead depth=4" --pdn games.pdn
     """
-    from crownhead.apps.match import settings
-    from crownhead.apps.match.schedule import open_deck
+    from crownhead.apps.match import parsing
+    from crownhead.apps.match.schedule import DECK_NAMES, open_deck
+    from crownhead.apps.match.settings import Rules
     from crownhead.apps.match.tournament import Plan
+    from crownhead.apps.streams import check_files
 
     if (tc, movetime, nodes, depth) == (None,) * 4:
         movetime = DEFAULT_MOVETIME
     if adjudicate:
         win, draw = win or USUAL_WIN, draw or USUAL_DRAW
-    settings.check_sizes(
+    parsing.check_sizes(
         {"--games": games, "--margin": margin, "--overrun": overrun, "--timeout": timeout}
     )
-    pace = settings.parse_pace(tc, movetime, nodes, depth)
-    rules = settings.Rules(
+    pace = parsing.parse_pace(tc, movetime, nodes, depth)
+    rules = Rules(
         game=game,
         width=width,
         height=height,
@@ -160,22 +163,24 @@ def match(
         overrun=None if overrun is None else overrun / 1000,
         timeout=timeout,
         play_forced=play_forced,
-        win=None if win is None else settings.parse_streak(win, "--win"),
-        draw=None if draw is None else settings.parse_streak(draw, "--draw"),
+        win=None if win is None else parsing.parse_streak(win, "--win"),
+        draw=None if draw is None else parsing.parse_streak(draw, "--draw"),
         max_plies=max_plies,
     )
     rules.board()  # Refuses an unknown game or size before anything is started.
     plan = Plan(
-        players=[settings.parse_player(text, pace, option or ()) for text in engine],
+        players=[parsing.parse_player(text, pace, option or ()) for text in engine],
         rules=rules,
         deck=open_deck(openings, rules, opening_plies, seed),
         seed=seed,
         games=games or (DEFAULT_SPRT_GAMES if sprt else DEFAULT_GAMES),
         gauntlet=gauntlet,
-        sprt=None if sprt is None else settings.parse_sprt(sprt),
+        sprt=None if sprt is None else parsing.parse_sprt(sprt),
         # A cluster's workers outlive the match, so they are left no engine to keep.
         keep_engines=not restart and cluster is None,
     )
+    if openings and openings not in DECK_NAMES:
+        check_files([openings], pdn, json_file)
     if jobs is None and cluster is None:
         jobs = 1
     _run(plan, jobs, cluster, pdn, json_file, overwrite=overwrite)
@@ -192,18 +197,13 @@ def _run(
 ) -> None:
     from rich.console import Console
 
-    from crownhead.apps.executor import available_cores, open_workers
+    from crownhead.apps.executor import open_workers
     from crownhead.apps.match.archive import Archive
     from crownhead.apps.match.display import live_table
     from crownhead.apps.match.report import tables
     from crownhead.apps.match.tournament import Tournament
-
-    errors = Console(stderr=True)
-
-    def tell(note: str) -> None:
-        errors.print(
-            f"crownhead: {note}", markup=False, emoji=False, highlight=False, soft_wrap=True
-        )
+    from crownhead.apps.streams import tell
+    from crownhead.threads import available_cores
 
     if plan.is_timed and cluster is None and (jobs or 1) > available_cores():
         tell(f"with more jobs than the {available_cores()} cores, engines may lose on time")
@@ -213,7 +213,7 @@ def _run(
     with closing(archive), open_workers(jobs, cluster) as workers:
         tournament = Tournament(plan, workers, archive, tell)
         try:
-            with live_table(tournament, errors) as update:
+            with live_table(tournament, Console(stderr=True)) as update:
                 tournament.play(update)
         finally:
             if prints_json:

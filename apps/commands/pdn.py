@@ -26,8 +26,11 @@ def pdn(
         list[str], typer.Argument(metavar="FILE", help="PDN files; - is standard input.")
     ],
     output_format: Annotated[
-        Format, typer.Option("--format", help="One JSON object a record, or clean PDN 3.0.")
-    ] = Format.JSONL,
+        Format | None,
+        typer.Option(
+            "--format", help="One JSON object a record, or clean PDN 3.0.", show_default="jsonl"
+        ),
+    ] = None,
     output_path: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write to this file.")
     ] = None,
@@ -47,7 +50,7 @@ def pdn(
             if record.error:
                 errors += 1
                 tell(f"error: {source_name(file)}: {record.error}")
-            if output_format is Format.JSONL:
+            if output_format is not Format.PDN:
                 fields = _fields(record, index) | ({"file": file} if len(files) > 1 else {})
                 output.write(json.dumps(fields) + "\n")
             elif not record.error:
@@ -55,6 +58,8 @@ def pdn(
             if file == "-":
                 output.flush()
             output.progress.advance(task)
+    if output_format is None and output_path and output_path.suffix.lower() == ".pdn":
+        tell(f"{output_path} holds JSON Lines; for PDN, add --format pdn")
     raise typer.Exit(1 if errors else 0)
 
 

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import json
+import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from crownhead import CrownheadError, pdn
+from crownhead import CrownheadError
+from crownhead.apps.journals import append
 from crownhead.apps.match.journal import START_AFRESH, Journal
-from crownhead.apps.match.records import PlayedGame, Ply
-from crownhead.apps.match.settings import Player, Rules
-from crownhead.apps.match.standings import describe_end
-from crownhead.protocol.client import MATE_SCORE
+from crownhead.apps.match.records import PlayedGame
 from crownhead.storage import replacing
 
 JOURNAL_SUFFIX = ".journal"
@@ -45,7 +44,7 @@ class Archive:
     def open(
         self, settings: Mapping[str, str], as_pdn: Callable[[PlayedGame], str]
     ) -> Iterator[PlayedGame]:
-        """Take the files for this match, and yield the games that they already hold."""
+        """Yields the games that the files hold. They are this match's once all are taken."""
         self._as_pdn = as_pdn
         if self._journal_path is None:
             return
@@ -61,25 +60,35 @@ class Archive:
 
     def _restoring_pdn(self, path: Path, games: Iterator[PlayedGame]) -> Iterator[PlayedGame]:
         """Pass the games on, while the PDN is made to hold just them."""
-        path.touch()
-        edited = False
-        with replacing(path.resolve()) as new, path.open("rb") as old:
+        with path.open("a+b") as file:
+            file.seek(0)
+            agrees = True
             for game in games:
                 text = self._as_pdn(game).encode()
-                new.write(text)
-                edited |= not text.startswith(old.read(len(text)))
+                if agrees and (found := file.read(len(text))) != text:
+                    agrees = False
+                    self._cut_pdn(file, len(found), is_edited=not text.startswith(found))
+                if not agrees:
+                    append(file, text)
                 yield game
-            if edited or old.read(1):
-                names = (Path(f"{path}.{number}.bak") for number in count(1))
-                self.backup = next(name for name in names if not name.exists())
-                shutil.copyfile(path, self.backup)
+            if agrees and file.read(1):
+                self._cut_pdn(file, 1, is_edited=True)
+
+    def _cut_pdn(self, file: BinaryIO, back: int, *, is_edited: bool) -> None:
+        """End the file so many bytes before the place that has been read to."""
+        if is_edited:
+            names = (Path(f"{file.name}.{number}.bak") for number in count(1))
+            self.backup = next(name for name in names if not name.exists())
+            with replacing(self.backup) as copy, Path(file.name).open("rb") as original:
+                shutil.copyfileobj(original, copy)
+        file.truncate(file.seek(-back, os.SEEK_CUR))
 
     def add(self, game: PlayedGame) -> None:
         if self._journal:
             self._journal.add(game)
         if self._pdn_path:
             with self._pdn_path.open("ab") as file:
-                file.write(self._as_pdn(game).encode())
+                append(file, self._as_pdn(game).encode())
 
     def save_summary(self, summary: Mapping[str, Any]) -> None:
         if self._journal:
@@ -118,52 +127,3 @@ def _check_outputs(outputs: Sequence[Path], journals: Sequence[Path]) -> None:
             raise CrownheadError(f"{path}: there is no folder {path.parent}")
     if len({path.resolve() for path in (*outputs, *journals)}) < 2 * len(outputs):
         raise CrownheadError("--pdn and --json must name different files")
-
-
-def game_as_pdn(game: PlayedGame, players: Sequence[Player], rules: Rules) -> str:
-    opening = game.fixture.opening
-    board = rules.board(opening.fen)
-    for move in (*opening.moves, *(ply.move for ply in game.plies)):
-        board.push(move)
-    comments = [""] * len(opening.moves) + [_comment(ply) for ply in game.plies]
-    record = pdn.Record.from_board(board, dict(_tags(game, players)), game.result, comments)
-    end = describe_end(game, [str(player.name) for player in players])
-    if record.nodes:
-        record.nodes[-1].comment = ", ".join(filter(None, [record.nodes[-1].comment, end]))
-    else:
-        record.comment = end
-    return pdn.dumps(record)
-
-
-def _tags(game: PlayedGame, players: Sequence[Player]) -> Iterator[tuple[str, str]]:
-    fixture = game.fixture
-    black, white = players[fixture.black], players[fixture.white]
-    yield "Event", "Crownhead match"
-    yield "Date", game.date
-    yield "Round", str(fixture.round)
-    yield "Black", str(black.name)
-    yield "White", str(white.name)
-    yield "Result", game.result
-    yield "GameNumber", str(fixture.number)
-    if fixture.opening.name:
-        yield "Opening", fixture.opening.name
-    if fixture.opening.number:
-        yield "Ballot", str(fixture.opening.number)
-    yield "BlackLimit", str(black.pace)
-    yield "WhiteLimit", str(white.pace)
-    yield "Termination", game.ending
-    yield "Reason", game.reason
-
-
-def _comment(ply: Ply) -> str:
-    """Score, depth and time, in the form that chess tools write: `+0.12/15 0.031s`."""
-    if ply.seconds is None:
-        return ""
-    time = f"{ply.seconds:.3f}s"
-    if ply.score is None:
-        return time
-    if abs(ply.score) > MATE_SCORE // 2:
-        score = f"{'+' if ply.score > 0 else '-'}M{MATE_SCORE - abs(ply.score)}"
-    else:
-        score = f"{ply.score / 100:+.2f}"
-    return f"{score}/{ply.depth or 0} {time}"

@@ -1,18 +1,14 @@
-"""The file from which a match resumes: its settings, then a line for each game as it ends.
-
-A line is the CRC-32 of its JSON in hexadecimal, a space, and the JSON.
-"""
+"""The file from which a match resumes: its settings, then a line for each game as it ends."""
 
 from __future__ import annotations
 
-import json
 import os
-import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from crownhead import CrownheadError
+from crownhead.apps.journals import append, checked_line, read_checked_line
 from crownhead.apps.match.records import PlayedGame
 from crownhead.locking import lock_file
 
@@ -33,8 +29,7 @@ class Journal:
 
     def begin(self, settings: Mapping[str, str]) -> None:
         self._file.truncate(0)
-        self._file.write(b"%s %d\n" % (MAGIC, VERSION))
-        self._append(settings)
+        append(self._file, b"%s %d\n" % (MAGIC, VERSION) + checked_line(settings))
 
     def resume(self, settings: Mapping[str, str]) -> Iterator[PlayedGame]:
         """The saved games. Raises CrownheadError if they were played under other settings."""
@@ -56,7 +51,7 @@ class Journal:
         return map(PlayedGame.from_json, entries)
 
     def add(self, game: PlayedGame) -> None:
-        self._append(game.to_json())
+        append(self._file, checked_line(game.to_json()))
 
     def sync(self) -> None:
         os.fsync(self._file.fileno())
@@ -64,20 +59,14 @@ class Journal:
     def close(self) -> None:
         self._file.close()
 
-    def _append(self, entry: Mapping[str, Any]) -> None:
-        text = json.dumps(entry, separators=(",", ":")).encode()
-        self._file.write(b"%08x %s\n" % (zlib.crc32(text), text))
-        self._file.flush()
-
     def _entries(self) -> Iterator[Any]:
         for number, line in enumerate(self._file, 2):
             if not line.endswith(b"\n"):
                 # The run was killed as it wrote this game, which will be played again.
                 self._file.truncate(self._file.seek(-len(line), os.SEEK_END))
                 return
-            checksum, _, text = line.rstrip().partition(b" ")
-            if checksum != b"%08x" % zlib.crc32(text):
+            if (entry := read_checked_line(line)) is None:
                 raise CrownheadError(
                     f"{self.path} is damaged at line {number}; remove that line to play it again"
                 )
-            yield json.loads(text)
+            yield entry

@@ -168,7 +168,7 @@ class Referee:
         game = self._game
         if outcome := self._board.outcome():
             game.winner = None if outcome.winner is None else outcome.winner.value
-            game.reason = outcome.termination.value
+            game.reason = self._board.reason() or ""
             return True
         if ruling := self._adjudicator.judge(self._board, game.plies):
             game.winner, game.reason = ruling

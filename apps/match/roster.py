@@ -9,7 +9,8 @@ from functools import cache
 from typing import NamedTuple
 
 from crownhead.apps.executor import at_worker_exit
-from crownhead.apps.match.settings import Player, Rules, find_program
+from crownhead.apps.match.parsing import find_program
+from crownhead.apps.match.settings import Player, Rules
 from crownhead.protocol.client import START_SECONDS, EngineClient
 
 # Idle engines save a start, but hold on to their memory.
@@ -118,7 +119,11 @@ def _set_options(client: EngineClient, player: Player, rules: Rules) -> list[str
     ]
     shared = [(name, str(value)) for name, value, default in by_rule if value != default]
     own = {name.lower() for name, _ in player.options}
-    warnings = []
+    warnings = [
+        f"is given DrawPlies {value}, but the referee keeps to --draw-plies {rules.draw_plies}"
+        for name, value in player.shared_options
+        if name.lower() == "drawplies" and value != str(rules.draw_plies)
+    ]
     for name, value in [*shared, *player.shared_options]:
         if name.lower() in own:
             continue

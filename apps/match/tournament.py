@@ -12,13 +12,14 @@ from typing import Any
 from crownhead import CrownheadError
 from crownhead.apps.executor import Workers
 from crownhead.apps.match import referee, report
-from crownhead.apps.match.archive import Archive, game_as_pdn
+from crownhead.apps.match.archive import Archive
 from crownhead.apps.match.records import PlayedGame
 from crownhead.apps.match.roster import Entry, kept_roster
 from crownhead.apps.match.schedule import Deck, RandomDeck, fixtures, pairings
 from crownhead.apps.match.settings import Player, Rules
 from crownhead.apps.match.standings import Standings, describe_end
 from crownhead.apps.match.stats import Sprt
+from crownhead.apps.match.transcript import game_as_pdn
 from crownhead.errors import quote
 
 SUMMARY_SECONDS = 2
@@ -59,6 +60,7 @@ class Plan:
             settings[f"engine {number}"] = shlex.join(player.command)
             settings[f"engine {number}'s name"] = player.name
             settings[f"engine {number}'s folder"] = player.folder
+            settings[f"engine {number}'s protocol"] = player.protocol
             settings[f"engine {number}'s limit"] = player.pace
             settings[f"engine {number}'s options"] = sorted(map("=".join, options.items()))
         settings |= {"gauntlet": self.gauntlet, "openings": self.deck.fingerprint}

@@ -1,8 +1,7 @@
 """The engine as a person's opponent."""
 
-import sys
-
 from crownhead import Engine
+from crownhead.apps.streams import tell
 
 # What a book move may give up, so that games at full strength do not all open alike.
 BOOK_VARIETY = 8
@@ -13,4 +12,4 @@ def make_engine(seed: int | None) -> Engine:
 
 
 def _warn(problem: str) -> None:
-    print(f"crownhead: warning: {problem}", file=sys.stderr)
+    tell(f"warning: {problem}")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from crownhead import BLACK, WHITE, Board, Color, OptionError, openings
 from crownhead.errors import quote
+from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
 
 EIGHT_MEN_FEN = "B:W25-32:B1-8"
 
@@ -46,7 +47,9 @@ class Start(NamedTuple):
     title: str = ""
 
 
-def set_up(game: str, start: str, random: Random, *, width: int = 7, height: int = 6) -> Start:
+def set_up(
+    game: str, start: str, random: Random, *, width: int = USUAL_WIDTH, height: int = USUAL_HEIGHT
+) -> Start:
     """Raises OptionError for a game, a start or a size that does not exist."""
     if start not in START_NAMES:
         raise OptionError(f"no start is called {quote(start)}; there are {', '.join(START_NAMES)}")

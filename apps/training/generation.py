@@ -80,8 +80,6 @@ class Generation:
                     "finish it that way, or delete it"
                 )
         self.folder.mkdir(exist_ok=True)
-        for partial in self.folder.glob("*.partial"):
-            partial.unlink()
         self.note(recipe=wanted)
 
     def note(self, **facts: object) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from crownhead.apps.executor import available_cores, open_workers
+from crownhead.apps.executor import open_workers
 from crownhead.apps.training import samples
 from crownhead.apps.training.calibration import FIRST_GUESS, fit_chances
 from crownhead.apps.training.fitting import Fit
@@ -18,6 +18,7 @@ from crownhead.apps.training.selfplay import Shard, play_shard
 from crownhead.apps.training.trial import play_trial
 from crownhead.errors import DataFileError
 from crownhead.games.checkers.network import Chances, Network
+from crownhead.threads import available_cores
 
 SHARD_POSITIONS = 50_000
 # The chances come from games without random moves, fewer and slower than those that are fitted.

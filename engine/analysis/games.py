@@ -14,7 +14,6 @@ from crownhead.analysis.position import PositionAnalysis, judge
 from crownhead.board import Board
 from crownhead.engine import Engine
 from crownhead.limit import Limit
-from crownhead.move import Termination
 from crownhead.pdn import Node, Record
 from crownhead.score import Score
 
@@ -84,5 +83,4 @@ def turning_points(positions: Sequence[PositionAnalysis]) -> list[int]:
 
 def _is_drawn_by_rule(record: Record) -> bool:
     outcome = record.board().outcome()
-    is_by_rule = outcome is not None and outcome.termination is not Termination.NO_MOVES
-    return is_by_rule and record.result == "1/2-1/2"
+    return outcome is not None and outcome.is_draw_by_rule and record.result == "1/2-1/2"

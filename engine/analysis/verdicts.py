@@ -3,14 +3,9 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from crownhead.score import Score
+from crownhead.score import Score, result_of
 
 RESULT_RANKS = {"loss": -1, "draw": 0, None: 0, "win": 1}
-
-
-def result_of(score: int) -> str:
-    """The name of a proved result, by its sign."""
-    return "win" if score > 0 else "loss" if score < 0 else "draw"
 
 
 def opposite(result: str) -> str:

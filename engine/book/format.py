@@ -11,6 +11,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, islice, pairwise
+from operator import add
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ MAX_GAMES = 2**32 - 1
 _BLOCK_POSITIONS = 256
 _MAX_BLOCK_BYTES = 1 << 20
 _CACHED_BLOCKS = 64
+_MAX_EFFORT = 10**30
 # Positions, those of them that are searched, the evaluation's fingerprint.
 _HEADER = struct.Struct("<QQI")
 # A block's first key, and where it ends.
@@ -148,8 +150,10 @@ class _Block:
         self._margins, *self._games = (self._column(self._starts[-1], c) for c in _MOVE_COLUMNS)
         if self._rest or not all(move_counts):
             raise ValueError
-        scores = self._positions[0]
-        if max(map(abs, scores)) > MAX_SCORE or max(self._margins) > 2 * MAX_SCORE:
+        scores, _, _, gains, _, efforts = self._positions
+        if max(map(abs, (*scores, *map(add, scores, gains)))) > MAX_SCORE:
+            raise ValueError
+        if max(self._margins) > 2 * MAX_SCORE or max(efforts) > _round_count(_MAX_EFFORT):
             raise ValueError
 
     def get(self, key: Key) -> Entry | None:

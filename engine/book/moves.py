@@ -64,4 +64,5 @@ def choose_by_games(moves: Sequence[BookMove], variety: int, random: Random) -> 
     safe = [move for move in moves if move.score > LOSING_SCORE]
     if not (variety and safe):
         return moves[0]
-    return random.choices(safe, [move.games.merit for move in safe])[0]
+    # A forced move is listed even if no game has it.
+    return random.choices(safe, [max(move.games.merit, 1) for move in safe])[0]

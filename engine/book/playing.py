@@ -13,12 +13,11 @@ from crownhead.board import Board
 from crownhead.book.book import Book
 from crownhead.book.moves import BookMove
 from crownhead.errors import DataFileError, OptionError, quote
-from crownhead.limit import Budget
+from crownhead.limit import NODES_PER_SECOND, Budget
 from crownhead.results import Info, PlayResult
 from crownhead.search import Request
+from crownhead.storage import named_path
 
-# A round figure for one thread. Measuring it would make the book's answers vary between runs.
-NODES_PER_SECOND = 5_000_000
 # The book gives way to a search of so many times its nodes; on a clock, time saved is worth more.
 DEEPER = 2
 DEEPER_ON_A_CLOCK = 4
@@ -29,11 +28,10 @@ def book_path(option: str) -> Path | None:
     """The file that a value of BookFile names; None for the shipped one. Raises OptionError."""
     if not option:
         return None
-    # Windows puts a copied path in quotes.
-    path = os.path.expanduser(option.strip('"'))  # noqa: PTH111 - Path's raises on `~nobody`
+    path = named_path(option)
     if not os.path.isfile(path):  # noqa: PTH113 - Path's raises on a name that is too long
         raise OptionError(f"BookFile must name a file, and {quote(option)} does not")
-    return Path(path).absolute()
+    return path.absolute()
 
 
 class OwnBook:

@@ -7,20 +7,17 @@ from contextlib import contextmanager
 from itertools import accumulate
 from math import inf
 from time import perf_counter
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 
 from crownhead.control import SearchControl
 from crownhead.endgames.progress import MAX_PROGRESS_PLIES, Progress
-from crownhead.move import Move, Termination
-from crownhead.score import PROVED_SCORE, Score
+from crownhead.move import Move
+from crownhead.score import PROVED_SCORE, Result, Score, result_of
 
 if TYPE_CHECKING:
     from crownhead.board import Board
     from crownhead.ext.checkers.endgames.reader import Reader
     from crownhead.ext.search.interface import State
-
-Result: TypeAlias = Literal["win", "draw", "loss"]
-RESULTS: dict[int, Result] = {1: "win", 0: "draw", -1: "loss"}
 
 DRAWN_LINE_PLIES = 12
 #: A draw in which only one side can go wrong, and all but always does, would score this.
@@ -67,7 +64,7 @@ def probe_move(reader: Reader, state: State, move: Move) -> tuple[Result, int | 
     if (result := reader.result(fields)) is None:
         return None
     plies = reader.plies(fields)
-    return RESULTS[-result], None if plies is None else plies + 1
+    return result_of(-result), None if plies is None else plies + 1
 
 
 class Adviser:
@@ -120,7 +117,7 @@ class Adviser:
 
     def _is_drawn_by_rule(self) -> bool:
         outcome = self._board.outcome()
-        return outcome is not None and outcome.termination is not Termination.NO_MOVES
+        return outcome is not None and outcome.is_draw_by_rule
 
     def _can_draw_by_rule(self) -> bool:
         for reply in self._board.legal_moves:

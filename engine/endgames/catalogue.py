@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from crownhead import ext
 from crownhead.endgames import files
 from crownhead.endgames.material import MAX_PIECES, Material, endings_up_to
 from crownhead.errors import DataFileError, OptionError, quote
+from crownhead.storage import named_path
 
 if TYPE_CHECKING:
     from crownhead.ext.checkers.endgames.reader import Reader, Tables
@@ -35,6 +35,18 @@ class Catalogue:
                     if name in names and self._open(folder / name, ending):
                         break
 
+    def open_file(self, path: Path, ending: Material) -> None:
+        """Raises DataFileError."""
+        try:
+            if path.suffix == files.RESULTS:
+                self._open_results(path, ending)
+            else:
+                self._open_distances(path, ending)
+        except DataFileError:
+            raise
+        except ValueError as misfit:
+            raise files.damaged(path, misfit) from None
+
     def reader(self) -> Reader:
         """For one thread at a time."""
         reader: Reader = self._kernel.Reader(self.tables)
@@ -51,31 +63,31 @@ class Catalogue:
 
     def _open(self, path: Path, ending: Material) -> bool:
         try:
-            if path.suffix == files.RESULTS:
-                self._open_results(path, ending)
-            else:
-                self._open_distances(path, ending)
+            self.open_file(path, ending)
         except DataFileError as error:
             self.problems.append(str(error))
             return False
         return True
 
     def _open_results(self, path: Path, ending: Material) -> None:
-        for material, part in files.read_results(path, ending).items():
-            self.tables.add_results(tuple(material), material.group_sizes, *part.layout, *part[1:])
-            self.tallies[material] = part.tally
+        slices = files.read_results(path, ending)
+        self.tables.add_results(
+            [
+                (tuple(material), material.group_sizes, *part.layout, *part[1:])
+                for material, part in slices.items()
+            ]
+        )
+        self.tallies.update((material, part.tally) for material, part in slices.items())
         self.results[ending] = path
 
     def _open_distances(self, path: Path, ending: Material) -> None:
-        weights, offsets, code = files.read_sections(path, ending)
-        self.tables.add_distances(tuple(ending), zlib.decompress(weights), offsets, code)
+        self.tables.add_distances(tuple(ending), *files.read_distances(path, ending))
         self.distances[ending] = path
 
 
 def folders_for(path: Path | str | None) -> list[Path]:
     """Where the engine looks: in `path` or the user's data folder, then in the package."""
-    # Path.expanduser would raise for an unknown user.
-    first = Path(os.path.expanduser(path)) if path else files.user_folder()  # noqa: PTH111
+    first = named_path(path) if path else files.user_folder()
     return list(dict.fromkeys([first, files.SHIPPED_FOLDER]))
 
 

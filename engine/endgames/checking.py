@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from crownhead.endgames.catalogue import Catalogue
 from crownhead.endgames.material import Material
-from crownhead.endgames.threads import thread_pool
 from crownhead.games.checkers.fen import format_fen
+from crownhead.threads import thread_pool
 
 if TYPE_CHECKING:
     from crownhead.ext.checkers.endgames.reader import Reader

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from crownhead.control import SearchControl
-from crownhead.endgames.advice import RESULTS, Advice, Adviser, Result, probe_move
+from crownhead.endgames.advice import Advice, Adviser, probe_move
 from crownhead.endgames.catalogue import Catalogue, folders_for
 from crownhead.endgames.material import MAX_PIECES
 from crownhead.errors import OptionError
+from crownhead.score import Result, result_of
 
 if TYPE_CHECKING:
     from crownhead.board import Board
@@ -88,7 +89,7 @@ class Endgames:
         reader, fields = self._open()[1], board.state.fields()
         with self._lock:
             result = reader.result(fields)
-            return None if result is None else Probe(RESULTS[result], reader.plies(fields))
+            return None if result is None else Probe(result_of(result), reader.plies(fields))
 
     def probe_moves(self, board: Board) -> dict[Move, Probe | None]:
         """What each legal move leads to for its maker, with the move counted in the plies."""

@@ -10,13 +10,13 @@ import mmap
 import os
 import struct
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from crownhead.endgames.material import Material
 from crownhead.errors import DataFileError
-from crownhead.storage import SHIPPED_DATA, FileFormat, data_folder, replacing
+from crownhead.storage import HEADER_BYTES, SHIPPED_DATA, FileFormat, data_folder, replacing
 
 SHIPPED_FOLDER = SHIPPED_DATA / "endgames"
 #: Names the files that were built in a folder, so that a lost one is noticed.
@@ -29,12 +29,11 @@ FORMATS = {
     DISTANCES: FileFormat("endgame distances", b"CROWNDTM", 1),
 }
 
-_HEADER = struct.Struct("<8sIIQ")  # as FileFormat writes it
 _DIRECTORY = struct.Struct("<4BI")
 _ALIGNMENT = 64
 # A mapping holds a file descriptor, and macOS allows 256. Most files are small enough to read.
 _SMALLEST_MAPPED = 1 << 16
-_CHECKSUM_CHUNK = 1 << 18
+_MOST_WEIGHT_BYTES = 1 << 20
 
 _TALLY = struct.Struct("<3Q2H")
 _LAYOUT = struct.Struct("<2B")
@@ -48,6 +47,12 @@ class Tally(NamedTuple):
     losses: int
     longest_win: int
     longest_loss: int
+
+    @classmethod
+    def total(cls, tallies: Iterable[Tally], distances: bool) -> Tally:
+        wins, draws, losses, longest_wins, longest_losses = zip(*tallies, strict=True)
+        longest = (max(longest_wins), max(longest_losses)) if distances else (0, 0)
+        return cls(sum(wins), sum(draws), sum(losses), *longest)
 
 
 class ResultSections(NamedTuple):
@@ -68,6 +73,14 @@ class ResultSections(NamedTuple):
     def layout(self) -> tuple[int, int]:
         """The inner group, and the guide's shift."""
         return _LAYOUT.unpack_from(self.summary, _TALLY.size)
+
+
+class DistanceSections(NamedTuple):
+    """ext/checkers/endgames/tiles.pxi explains them. The file has `weights` packed by zlib."""
+
+    weights: bytes
+    offsets: memoryview
+    code: memoryview
 
 
 def summarise(tally: Tally, inner: int, guide_shift: int) -> bytes:
@@ -102,64 +115,67 @@ def write_sections(path: Path, ending: Material, sections: Sequence[bytes]) -> N
     payload = bytearray(_DIRECTORY.pack(*ending, len(sections)))
     payload += struct.pack(f"<{len(sections)}Q", *map(len, sections))
     for section in sections:
-        payload += bytes(-(_HEADER.size + len(payload)) % _ALIGNMENT)
+        payload += bytes(-(HEADER_BYTES + len(payload)) % _ALIGNMENT)
         payload += section
     FORMATS[path.suffix].write(path, bytes(payload))
 
 
 def read_sections(path: Path, ending: Material) -> list[memoryview]:
     """Check a whole file, and map it. Raises DataFileError, which names the file."""
+    data = _contents(path)
     try:
-        with path.open("rb") as file:
-            data = _checked_contents(file, path)
-    except FileNotFoundError:
-        raise DataFileError(f"{path} is missing") from None
-    except OSError as error:
-        raise DataFileError(f"{path} cannot be read: {error.strerror}") from None
-    *material, count = _DIRECTORY.unpack_from(data, _HEADER.size)
+        *material, count = _DIRECTORY.unpack_from(data, HEADER_BYTES)
+        end = HEADER_BYTES + _DIRECTORY.size
+        sizes = struct.unpack_from(f"<{count}Q", data, end)
+    except struct.error:
+        raise damaged(path, "its directory is cut short") from None
     if Material(*material) != ending:
         raise DataFileError(f"{path} has the wrong name: it holds {Material(*material)}")
-    sizes = struct.Struct(f"<{count}Q")
-    offset = _HEADER.size + _DIRECTORY.size
     sections = []
-    end = offset + sizes.size
-    for size in sizes.unpack_from(data, offset):
+    end += 8 * count
+    for size in sizes:
         start = end + -end % _ALIGNMENT
         end = start + size
         sections.append(data[start:end])
+    if end != len(data) or count != _count_sections(path.suffix, ending):
+        raise damaged(path, "its directory does not fit it")
     return sections
 
 
 def read_results(path: Path, ending: Material) -> dict[Material, ResultSections]:
     sections = read_sections(path, ending)
     step = len(ResultSections._fields)
-    return {
+    slices = {
         material: ResultSections(*sections[index * step : (index + 1) * step])
         for index, material in enumerate(ending.slices)
     }
+    if any(len(part.summary) != _TALLY.size + _LAYOUT.size for part in slices.values()):
+        raise damaged(path, "a summary has the wrong length")
+    return slices
 
 
-def checksum_of(file: BinaryIO) -> int:
-    """Of the rest of a file. It is read, not mapped, so that it stays out of our memory."""
-    checksum = 0
-    while chunk := file.read(_CHECKSUM_CHUNK):
-        checksum = zlib.crc32(chunk, checksum)
-    return checksum
+def read_distances(path: Path, ending: Material) -> DistanceSections:
+    packed, offsets, code = read_sections(path, ending)
+    try:
+        weights = zlib.decompressobj().decompress(packed, _MOST_WEIGHT_BYTES)
+    except zlib.error:
+        raise damaged(path, "its model cannot be unpacked") from None
+    return DistanceSections(weights, offsets, code)
 
 
-def _checked_contents(file: BinaryIO, path: Path) -> memoryview:
-    kind = FORMATS[path.suffix]
-    size = os.fstat(file.fileno()).st_size
-    magic, version, checksum, length = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size))
-    if size >= _HEADER.size and magic != kind.magic:
-        raise DataFileError(f"{path} is not a Crownhead {kind.description} file")
-    if size >= _HEADER.size and version > kind.version:
-        raise DataFileError(f"{path} has format {version}, from a newer Crownhead")
-    if size < _HEADER.size + max(length, _DIRECTORY.size):
-        raise DataFileError(f"{path} is truncated")
-    if version < 1 or size != _HEADER.size + length or checksum_of(file) != checksum:
-        raise DataFileError(f"{path} is damaged: its checksum is wrong")
-    if size >= _SMALLEST_MAPPED:
-        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-    file.seek(0)
-    return memoryview(file.read())
+def damaged(path: Path, cause: object) -> DataFileError:
+    return DataFileError(f"{path} is damaged: {cause}")
+
+
+def _count_sections(kind: str, ending: Material) -> int:
+    if kind == RESULTS:
+        return len(ResultSections._fields) * len(ending.slices)
+    return len(DistanceSections._fields)
+
+
+def _contents(path: Path) -> memoryview:
+    with FORMATS[path.suffix].open(path) as (_, file):
+        if file.seek(0, os.SEEK_END) >= _SMALLEST_MAPPED:
+            return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        file.seek(0)
+        return memoryview(file.read())

@@ -16,13 +16,15 @@ if TYPE_CHECKING:
 
 # A position, as the integers that its kernel packs and unpacks.
 Fields = tuple[int, ...]
+# Of a Connect-4 board.
+USUAL_WIDTH, USUAL_HEIGHT = 7, 6
 
 
 class GameSettings(NamedTuple):
     """What may shape a game before it starts. A game ignores what it has no use for."""
 
-    width: int = 7
-    height: int = 6
+    width: int = USUAL_WIDTH
+    height: int = USUAL_HEIGHT
     seed: int = 0
 
 
@@ -67,6 +69,8 @@ class Game(ABC):
     settings = GameSettings()
     #: How many times more than in checkers scores move in a ply. It widens the search's margins.
     swing = 4
+    #: What ends a game that is won, and one that is drawn, where the rules of play end it.
+    endings: tuple[str, str] = ("no moves", "no moves")
     kernel: Kernel
     start_fen: str
 
@@ -97,7 +101,7 @@ class Game(ABC):
 
     @abstractmethod
     def evaluator(self, evaluation: str) -> Evaluator:
-        """The kernel's evaluator for a value of the Evaluation option."""
+        """The evaluator that needs no data file. A game with several chooses by `evaluation`."""
 
     def solver(self, hash_mib: int) -> Solver | None:
         return None

@@ -4,12 +4,10 @@ import re
 from functools import lru_cache
 
 from crownhead.errors import InvalidMoveError
-from crownhead.games.checkers.moves import row_and_column, square_at
+from crownhead.games.checkers.moves import CROSSES, DASHES, row_and_column, square_at
 
-# Word processors put any of these in place of a hyphen.
-DASHES = "-\u00ad\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
 HYPHENS = str.maketrans(dict.fromkeys(DASHES, "-"))
-_SEPARATOR = f"(?:--|[{DASHES}xX\u00d7\u0445])"
+_SEPARATOR = f"(?:--|[{DASHES}{CROSSES}])"
 _HALF = r"(?:1/2|\u00bd|0\.5)"
 
 MOVE = (

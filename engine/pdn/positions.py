@@ -9,11 +9,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from crownhead.board import Board
-from crownhead.errors import InvalidFenError
+from crownhead.errors import InvalidFenError, quote
 from crownhead.games import GAME_NAMES
 from crownhead.pdn.notation import DASHES, HYPHENS
 from crownhead.pdn.reader import read_records
-from crownhead.pdn.record import Record
+from crownhead.pdn.record import Record, whole_fen
 from crownhead.text import Source, read_blocks, source_name, split_lines
 
 _SNIFFED_LENGTH = 1 << 16
@@ -26,6 +26,7 @@ _AROUND_A_NAME = ' \t;|"\u201c\u201d#%,:.-'
 _NOTHING = re.compile(r'\s*+[#%].*|[\s,;:|"=_*~`-]*+')
 _WORD = re.compile(r"\b(?:[A-Za-z][a-z]{3,}|fen|FEN)\b")
 _SQUARES = re.compile(r"[0-9],\s*K?[0-9]+,|:[BW]K?[0-9]")
+_NAME_COLUMNS = ("name", "title", "event")
 _COMMENT = re.compile(r"\{[^}]*+\}?")
 
 
@@ -122,9 +123,20 @@ class _Table(NamedTuple):
         start = self.names.index("fen")
         end = start + max(len(cells) - len(self.names), 0) + 1
         cells[start:end] = [self.delimiter.join(cells[start:end])]
+        if self.delimiter == "," and '"' not in line and len(cells) > start + 1:
+            _check_not_a_piece(*cells[start : start + 2], self.names[start + 1])
         row = dict(zip(self.names, cells, strict=False))
-        name = next((row[column] for column in ("name", "title", "event") if column in row), "")
+        name = next((row[column] for column in _NAME_COLUMNS if column in row), "")
         return row.get("fen", "").translate(HYPHENS), " ".join(name.split())
+
+
+def _check_not_a_piece(fen: str, cell: str, column: str) -> None:
+    """In a row that lacks a cell, the last piece would pass for it."""
+    may_be_piece = re.fullmatch(r"K?[0-9]+" if column in _NAME_COLUMNS else "K[0-9]+", cell.strip())
+    if may_be_piece and _is_position(f"{fen},{cell}", "checkers"):
+        raise InvalidFenError(
+            f"{quote(cell)} may be a piece or the {quote(column)}; put the FEN in quotes"
+        )
 
 
 def _read_positions(lines: Iterator[str], game: str) -> Iterator[Record]:
@@ -140,7 +152,7 @@ def _read_positions(lines: Iterator[str], game: str) -> Iterator[Record]:
         try:
             fen, name = table.read(line) if table else _read_line(line, game)
             record.tags = {"Event": name} if name else {}
-            record.fen = Board(game, fen).fen()
+            record.fen = whole_fen(Board(game, fen))
         except InvalidFenError as error:
             record.error = f"record {index}, line {number}: {error}"
         yield record

@@ -11,7 +11,7 @@ from crownhead.games.checkers.fen import START_FEN
 from crownhead.games.checkers.moves import read_squares
 from crownhead.pdn import variants
 from crownhead.pdn.notation import HYPHENS, read_move, read_result, tag_name
-from crownhead.pdn.record import ENGLISH_GAME_TYPE, Record
+from crownhead.pdn.record import ENGLISH_GAME_TYPE, Record, whole_fen
 from crownhead.pdn.replay import Replay
 from crownhead.pdn.scanner import PdnError, RawRecord, Scanner
 from crownhead.pdn.syntax import WrittenLine, build_tree
@@ -109,7 +109,7 @@ def _starting_board(record: Record, raw: RawRecord, written: WrittenLine) -> Boa
         board = Board(record.game, _with_side_to_move(fen, written))
     except CrownheadError as error:
         raise PdnError(f"the FEN cannot be used: {error}", line) from None
-    record.fen = record.tags["FEN"] = board.fen()
+    record.fen = record.tags["FEN"] = whole_fen(board)
     return board
 
 

@@ -66,7 +66,7 @@ class Record:
         """
         all_tags = dict(tags or {})
         result = all_tags["Result"] = result or all_tags.get("Result") or board.result()
-        game, fen = board.game.name, board.root().fen()
+        game, fen = board.game.name, whole_fen(board.root())
         if game == "checkers":
             all_tags["GameType"] = ENGLISH_GAME_TYPE
         else:
@@ -109,6 +109,12 @@ class Record:
         for node in self.nodes:
             yield board, node
             _advance(board, node)
+
+
+def whole_fen(board: Board) -> str:
+    """With the plies that have passed without progress, if the position was given with any."""
+    plies = board.state.reversible_plies()
+    return f"{board.fen()}:H{plies}" if plies else board.fen()
 
 
 def _advance(board: Board, node: Node) -> None:

@@ -9,8 +9,8 @@ from crownhead.board import Board
 from crownhead.errors import CrownheadError, InvalidFenError, InvalidMoveError
 from crownhead.games.base import Game
 from crownhead.games.checkers.moves import candidates, read_squares
-from crownhead.pdn.notation import read_move
-from crownhead.pdn.record import Line, Node
+from crownhead.pdn.notation import HYPHENS, read_move
+from crownhead.pdn.record import Line, Node, whole_fen
 from crownhead.pdn.scanner import PdnError
 from crownhead.pdn.syntax import WrittenLine, join_comments
 
@@ -86,10 +86,10 @@ class Replay:
 
     def _set_up(self, fen: str, line_number: int) -> tuple[State, str]:
         try:
-            board = Board(self._game, fen)
+            board = Board(self._game, fen.translate(HYPHENS))
         except InvalidFenError as error:
             raise PdnError(f"the set-up cannot be used: {error}", line_number) from None
-        return board.state, board.fen()
+        return board.state, whole_fen(board)
 
 
 def _as_written(cause: str, move: str) -> str:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 
 from crownhead.errors import quote
 from crownhead.games import GAME_NAMES
-from crownhead.pdn.notation import DASHES, MOVE, RESULT
+from crownhead.games.checkers.moves import DASHES
+from crownhead.pdn.notation import MOVE, RESULT
 
 MAX_RECORD_LENGTH = 1 << 20
 MAX_NESTING = 64
@@ -25,33 +26,37 @@ _TAG = re.compile(
     rf'{_TAG_NAME}[{_QUOTES}](?:((?>(?:[^"\\\n]++|\\.)*))"|(.*?)[{_QUOTES}])[^\S\n]*+\]',
 )
 # What follows a move number: a dot, or before a move also `)`, `:` or nothing.
-_NUMBER_END = rf"(?: ?[.\u2026]|[):]?(?=[ \t]++[0-9]{{1,2}}[{DASHES}xX][0-9]))"
+_DOT = r" ?[.\u2026]"
+_NUMBER_END = rf"(?:{_DOT}|[):]?(?=[ \t]++[0-9]{{1,2}}[{DASHES}xX][0-9]))"
 _ESCAPE = re.compile(r'\\(["\\])')
 _TAG_LINE = re.compile(rf"\n[^\S\n]*+{_TAG_OPENING}")
+# Where there are no tags, a game may be told by its first move after a blank line.
+_GAME_START = re.compile(rf"{_TAG_LINE.pattern}|\n[^\S\n]*+\n[^\S\n]*+1\.[^.]")
 _END_OF_TAGS = re.compile(r"\n[^\S\n]*+[^\s\[]")
 _NEXT_TAG = re.compile(_TAG_OPENING)
 
 
-def _token_pattern(blank: str, move: str) -> re.Pattern[str]:
+def _token_pattern(blank: str, number_end: str, move: str) -> re.Pattern[str]:
     # Move numbers are skipped, but for the first, which may begin a new game.
     return re.compile(
-        rf"(?>(?:[^\S\n]++|(?!1\b|0\.5)[0-9]{{1,5}}+{_NUMBER_END}|[.\u2026{blank}]++|%.*+)*)(?:"
+        rf"(?>(?:[^\S\n]++|(?!1\b|0\.5)[0-9]{{1,5}}+{number_end}|[.\u2026{blank}]++|%.*+)*)(?:"
         rf"(?P<result>{RESULT}|\*)"
-        rf"|(?P<first>1{_NUMBER_END}[ .\u2026]*+)"
+        rf"|(?P<first>1{number_end}[ .\u2026]*+)"
         rf"|(?P<move>{move})"
         r"|(?P<newline>\n)"
         rf"|(?P<tag>(?={_TAG_OPENING}))"
         r"|(?P<comment>\{)"
         r"|(?P<mark>[!?]++|\([!?]++\)|\$[0-9]{1,6}+)"
         r"|(?P<open>\()|(?P<close>\))"
-        rf"|(?P<setup>/ ?(?i:FEN) *+[{_QUOTES}][^/\n]*+/)"
+        rf"|(?P<setup>/ ?(?i:FEN) *+[{_QUOTES}](?:[^{_QUOTES}\n]*+[{_QUOTES}] *+|[^/\n]*+)/)"
         r"|(?P<word>[^\s{}()\[]++|\S)"
         r"|(?P<end>\Z))"
     )
 
 
-_CHECKERS_TOKEN = _token_pattern(",;", MOVE)
-_OTHER_GAME_TOKEN = _token_pattern("", r"[^\s{}()\[\]!?$*%./][^\s{}()\[\]!?$*%.]*+")
+_CHECKERS_TOKEN = _token_pattern(",;", _NUMBER_END, MOVE)
+# In Connect-4 a bare number is a move.
+_OTHER_GAME_TOKEN = _token_pattern("", _DOT, r"[^\s{}()\[\]!?$*%./][^\s{}()\[\]!?$*%.]*+")
 # Where play begins on a line that also holds a title: at a numbered move, or two moves in a row.
 _PLAY = re.compile(rf"(?<![{DASHES}\w])(?:[0-9]{{1,3}}\.[ .]*+|(?:{MOVE})[!?,; \t]++)(?:{MOVE})")
 _MISTYPED_PLAY = re.compile(rf"\s*+1\.\s*+[0-9]{{1,3}}+[{DASHES}x]")
@@ -116,7 +121,7 @@ class Scanner:
                 self._scan_body(record)
         except PdnError as error:
             record.tokens.append(("error", error.cause, error.line))
-            self._skip_record(in_tags and self._is_at_tag())
+            self._skip_record(in_tags and self._is_at_tag(), has_tags=bool(record.tags))
         return record
 
     def _skip_titles(self, record: RawRecord) -> bool:
@@ -158,8 +163,8 @@ class Scanner:
                 return False
             names.add(name.lower())
             record.tags.append((name, _ESCAPE.sub(r"\1", value), self._line))
-            if name == "Game" and value in GAME_NAMES:
-                record.game = value
+            if name.lower() == "game" and value.lower() in GAME_NAMES:
+                record.game = value.lower()
             self._position, line_ends = tag.end(), 0
         return True
 
@@ -182,6 +187,8 @@ class Scanner:
             elif kind == "tag" or (kind == "first" and _begins_game(text, moves, depth)):
                 return
             elif kind == "newline":
+                if depth and not record.tags and _GAME_START.match(self._text, match.end() - 1):
+                    return
                 self._position = match.end()
                 self._line += 1
                 continue
@@ -225,15 +232,16 @@ class Scanner:
 
     def _runs_into_next_record(self, end: int) -> bool:
         """A comment may quote tags, but then it is closed before another comment opens."""
-        tag = _TAG_LINE.search(self._text, self._position, end)
+        tag = _GAME_START.search(self._text, self._position, end)
         return tag is not None and self._text.find("{", tag.end(), end) >= 0
 
     def _is_at_tag(self) -> bool:
         return any(tag.match(self._text, self._position) for tag in (_NEXT_TAG, _TAG_LINE))
 
-    def _skip_record(self, in_tags: bool) -> None:
-        """Go to the next line that opens a record with a tag."""
-        for pattern in (_END_OF_TAGS, _TAG_LINE) if in_tags else (_TAG_LINE,):
+    def _skip_record(self, in_tags: bool, *, has_tags: bool) -> None:
+        """Go to the next line that opens a record."""
+        start = _TAG_LINE if has_tags else _GAME_START
+        for pattern in (_END_OF_TAGS, _TAG_LINE) if in_tags else (start,):
             while not (found := pattern.search(self._text, self._position)):
                 self._move_to(max(self._position, len(self._text) - _LOOKAHEAD))
                 if not self._read_more():

@@ -40,6 +40,14 @@ cdef inline int probe(Judge* judge, const Position* pos) noexcept nogil:
     return probe_result(judge.tablebase, pos) if judge.tablebase else UNKNOWN
 
 
+def check_network(int width, size_t size):
+    """Raises ValueError unless the parameters of a network so wide take so many bytes."""
+    if not 0 < width <= MAX_WIDTH or width % WIDTH_STEP:
+        raise ValueError(f"no network is {width} wide")
+    if size != STAGES * (2 * (PIECE_FEATURES + 2 + FIRST // 2) * width + sizeof(Head)):
+        raise ValueError(f"its length does not fit a network {width} wide")
+
+
 cdef class Weights:
     """Each stage's parameters, laid out as `Network` has them, and the scores given so far."""
 
@@ -50,11 +58,9 @@ cdef class Weights:
     def __cinit__(self, int width, bytes parameters not None):
         cdef size_t rows = (PIECE_FEATURES + 2) * width
         cdef size_t first = FIRST * (width // 2)
+        cdef Head* head
         cdef int stage
-        if not 0 < width <= MAX_WIDTH or width % WIDTH_STEP:
-            raise ValueError(f"no network is {width} wide")
-        if <size_t>len(parameters) != STAGES * (2 * (rows + first) + sizeof(Head)):
-            raise ValueError(f"its length does not fit a network {width} wide")
+        check_network(width, len(parameters))
         self.size = KNOWN_SCORES * sizeof(uint64_t) + len(parameters)
         self.known_scores = <uint64_t*>allocate_pages(self.size)
         if self.known_scores == NULL:
@@ -62,8 +68,9 @@ cdef class Weights:
         cdef int16_t* start = <int16_t*>(self.known_scores + KNOWN_SCORES)
         memcpy(start, <const char*>parameters, len(parameters))
         for stage in range(STAGES):
-            self.networks[stage] = Network(width, start, start + rows, <Head*>(start + rows + first))
-            start = <int16_t*>(self.networks[stage].head + 1)
+            head = <Head*>(start + rows + first)
+            self.networks[stage] = Network(width, start, start + rows, head)
+            start = <int16_t*>(head + 1)
 
     def __dealloc__(self):
         free_pages(self.known_scores, self.size)

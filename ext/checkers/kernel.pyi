@@ -4,6 +4,8 @@ from crownhead.ext.search.interface import Fields
 from crownhead.ext.search.interface import Searcher as Searcher
 from crownhead.ext.search.interface import State as State
 
+def check_network(width: int, size: int) -> None: ...
+
 class Weights:
     def __init__(self, width: int, parameters: bytes) -> None: ...
 

@@ -21,6 +21,7 @@ cdef struct Position:
 ctypedef uint64_t Move
 
 cdef enum:
+    # Jumps keep to one of four lattices of squares, and by enumeration none has over 17 routes.
     MAX_MOVES = 128
     ROUTE_SHIFT = 12
 

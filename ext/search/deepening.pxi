@@ -137,6 +137,26 @@ cdef bint has_thought_enough(const Worker* worker, int last_score) noexcept nogi
     return now() - worker.shared.start >= share * limits.target_seconds
 
 
+cdef void find_reply(Worker* worker, Line* line) noexcept nogil:
+    # A move that failed high just before the end has no line yet. The table may know the reply.
+    cdef Move moves[MAX_MOVES]
+    cdef int ranks[MAX_MOVES]
+    cdef Position child
+    play(&worker.root, line.moves[0], &child)
+    cdef uint64_t key = position_key(&child)
+    cdef Entry entry = look_up(find_bucket(&worker.table, key), key, 1)
+    cdef int count = generate(&child, moves)
+    worker.keys[MAX_PAST + 1] = key
+    worker.last_move_ids[1] = move_id(line.moves[0])
+    if count and not is_drawn_by_rule(worker, &child, 1):
+        # Where all replies failed it has no move, and the one that would be tried first must do.
+        if entry.bound == NO_BOUND or not bring_table_move_first(moves, count, entry.move_id):
+            rank_moves(worker, &child, 1, moves, ranks, 0, count)
+            bring_best_forward(moves, ranks, 0, count)
+        line.moves[1] = moves[0]
+        line.length = 2
+
+
 cdef void deepen(Worker* worker) noexcept nogil:
     # The main thread's search.
     cdef Shared* shared = worker.shared
@@ -152,6 +172,8 @@ cdef void deepen(Worker* worker) noexcept nogil:
             shared.on_depth(shared.listener)
         if worker.stopped or is_out_of_limits(shared) or has_thought_enough(worker, last_score):
             break
+    if worker.finished_depth > 1 and worker.root_moves[0].line.length == 1:
+        find_reply(worker, &worker.root_moves[0].line)
     store_word(&worker.published_nodes, worker.nodes)
 
 

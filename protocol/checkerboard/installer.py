@@ -4,12 +4,14 @@ import re
 import shutil
 import struct
 import sys
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
 from crownhead import CrownheadError
 from crownhead.errors import quote
 from crownhead.storage import replacing
+from crownhead.text import read_lines
 
 DEFAULT_NAME = "crownhead64"
 _DATA = Path(__file__).parent / "data"
@@ -22,7 +24,7 @@ _X86_MACHINE = 0x14C
 _SETTINGS = """\
 # The engine that {name}.dll starts. Under Wine, a path that begins with / is a native program.
 program = {program}
-arguments =
+arguments ={arguments}
 """
 
 
@@ -49,7 +51,9 @@ def install(folder: Path, *, name: str = DEFAULT_NAME, program: Path | None = No
     dll = _child(engines, f"{name}.dll")
     if dll.exists() and _MARK not in dll.read_bytes():
         raise InstallError(f"{dll} is another engine; choose another name")
-    settings = _SETTINGS.format(name=name, program=program).replace("\n", "\r\n")
+    arguments = _arguments_in(dll.with_suffix(".ini"))
+    settings = _SETTINGS.format(name=name, program=program, arguments=arguments)
+    settings = settings.replace("\n", "\r\n")
     try:
         engines.mkdir(exist_ok=True)
         _write(dll, (_DATA / f"{DEFAULT_NAME}.dll").read_bytes())
@@ -73,6 +77,16 @@ def find_launcher() -> Path:
     if found := shutil.which("crownhead"):
         return Path(found)
     raise InstallError("the crownhead command cannot be found; name it with --program")
+
+
+def _arguments_in(settings: Path) -> str:
+    """What the user has put after `arguments =`, which outlasts a new installation."""
+    with suppress(OSError, CrownheadError):
+        for line in read_lines(settings):
+            key, _, value = line.partition("=")
+            if key.strip().lower() == "arguments":
+                return value.rstrip()
+    return ""
 
 
 def _engines_folder(folder: Path) -> Path:

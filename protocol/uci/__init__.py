@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from crownhead import BLACK, WHITE, Info, __version__
 from crownhead.errors import quote
-from crownhead.options import OPTIONS, find_option
+from crownhead.options import OPTIONS, find_option, format_value
 from crownhead.protocol.controller import Controller, ProtocolError
 from crownhead.protocol.dialect import Dialect
 from crownhead.protocol.streams import Output
@@ -16,8 +16,8 @@ from crownhead.protocol.uci.text import (
     format_info,
     format_option,
     format_probe,
-    format_value,
 )
+from crownhead.score import result_of
 
 
 def _split(line: str) -> tuple[str, str]:
@@ -30,9 +30,11 @@ class Uci(Dialect):
     def __init__(self, controller: Controller, output: Output) -> None:
         super().__init__(controller, output)
         self._is_ugi = False
-        controller.on_problem = lambda cause: self.send(f"info string error: {cause}; left out")
+        controller.report_problems_to(
+            lambda cause: self.send(f"info string error: {cause}; left out")
+        )
         scheduler = controller.scheduler
-        self._interruptions: dict[str, Callable[[], None]] = {
+        self.interruptions = {
             "stop": scheduler.stop,
             "ponderhit": scheduler.ponderhit,
             "quit": scheduler.quit,
@@ -62,11 +64,8 @@ class Uci(Dialect):
             "help": lambda _: self.send(HELP),
         }
 
-    def interrupt(self, line: str) -> bool:
-        action = self._interruptions.get(_split(line)[0])
-        if action:
-            action()
-        return action is not None
+    def command_of(self, line: str) -> str:
+        return _split(line)[0]
 
     def execute(self, line: str) -> None:
         command, rest = _split(line)
@@ -96,7 +95,7 @@ class Uci(Dialect):
         )
 
     def _isready(self) -> None:
-        self.controller.scheduler.submit(self.controller.engine.open_files)
+        self.in_turn("isready", self.controller.engine.open_files)
         self.controller.scheduler.ping(lambda: self.send("readyok"))
 
     def _new_game(self, _: str) -> None:
@@ -163,7 +162,7 @@ class Uci(Dialect):
         if solution is None:
             self.send("solved unknown")
             return
-        result = "win" if solution.score > 0 else "loss" if solution.score < 0 else "draw"
+        result = result_of(solution.score)
         move = solution.pv[0] if solution.pv else "(none)"
         self.send(f"solved {result} score {solution.score} move {move}")
 
@@ -183,8 +182,8 @@ class Uci(Dialect):
     def _draw(self, _: str) -> None:
         board = self.controller.board
         status = f"{board.game.player_names[board.turn.value]} to move"
-        if outcome := board.outcome():
-            status += f"; the game is over, {outcome.result()} ({outcome.termination.value})"
+        if reason := board.reason():
+            status += f"; the game is over, {board.result()} ({reason})"
         self.send(str(board), "", status, f"FEN: {board.fen()}")
 
     def _eval(self, _: str) -> None:

@@ -3,7 +3,7 @@
 from crownhead import Board, Info
 from crownhead.book import BookMove
 from crownhead.endgames import Endgames
-from crownhead.options import Option, OptionValue
+from crownhead.options import Option, format_value
 
 HELP = """\
 position startpos [moves M...]   set up a position; a move is 11-15 or 10x19x26
@@ -21,10 +21,6 @@ query p1turn|gameover|result     ask the rules
 setoption name N value V         set an option; uci lists them
 uci, ugi, isready, ucinewgame    the handshake, which is optional
 help, quit"""
-
-
-def format_value(value: OptionValue) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value) or "<empty>"
 
 
 def format_option(option: Option) -> str:

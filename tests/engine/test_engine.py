@@ -12,7 +12,9 @@ from crownhead import (
     LimitError,
     OptionError,
     SearchControl,
+    memory,
 )
+from crownhead.storage import SHIPPED_DATA
 
 
 def test_play_gives_a_legal_move_and_leaves_the_board_alone():
@@ -125,3 +127,30 @@ def test_a_bad_option_changes_nothing(options, cause):
 def test_a_bad_limit_is_refused(limit):
     with pytest.raises(LimitError, match=next(iter(limit))):
         Limit(**limit)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("meminfo", "MemAvailable: 200000 kB\nSwapFree: 0 kB\n"), ("limit", "209715200\n")],
+)
+def test_a_hash_that_would_be_granted_but_not_fit_is_refused(name, content, tmp_path, monkeypatch):
+    (tmp_path / "self").mkdir()
+    (tmp_path / "self/status").write_text("RssAnon:\t  9000 kB\n")
+    (tmp_path / name).write_text(content)
+    monkeypatch.setattr(memory, "_PROC", tmp_path)
+    monkeypatch.setattr(memory, "_GROUP_LIMITS", [tmp_path / "limit"])
+    engine = Engine(hash=100)
+    with pytest.raises(OptionError, match="cannot give a Hash of 300"):
+        engine.configure(hash=300)
+    assert engine.options["Hash"] == 100
+    assert engine.play(Board(), Limit(depth=2)).move
+
+
+@pytest.mark.parametrize("option", ["WeightsFile", "BookFile", "EgdbPath"])
+def test_a_path_may_be_in_quotes_and_start_from_home(option, monkeypatch):
+    name = {"WeightsFile": "checkers.weights", "BookFile": "checkers.book"}.get(option, "endgames")
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(SHIPPED_DATA))
+    problems = []
+    Engine({option: f'"~/{name}"'}, problems.append).get_ready()
+    assert problems == []

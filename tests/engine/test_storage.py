@@ -1,6 +1,6 @@
 import pytest
 
-from crownhead import DataFileError
+from crownhead import CrownheadError, DataFileError
 from crownhead.storage import FileFormat, replacing
 
 FORMAT = FileFormat("sample", b"SAMPLE", 2)
@@ -37,3 +37,11 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(OSError, match="file"):
         write_to_a_full_disk()
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_two_writers_do_not_share_a_file(tmp_path):
+    with replacing(tmp_path / "file") as file:
+        file.write(b"first")
+        with pytest.raises(CrownheadError, match="another command"):
+            FORMAT.write(tmp_path / "file", b"second")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"first"]

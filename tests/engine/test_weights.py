@@ -49,7 +49,8 @@ def test_other_weights_can_be_chosen(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "not a Crownhead weights file"),
+        (b"", "truncated"),
+        (b"text", "not a Crownhead weights file"),
         (FORMAT.pack(PAYLOAD)[:-1], "damaged"),
         (FORMAT._replace(version=99).pack(PAYLOAD), "newer Crownhead"),
         (FORMAT.pack(b"short"), "damaged"),
@@ -58,7 +59,7 @@ def test_other_weights_can_be_chosen(tmp_path):
         (FORMAT.pack(struct.pack("<I", 2**32 - 1) + PAYLOAD[4:]), "damaged"),
         (FORMAT.pack(PAYLOAD[:4] + bytes(16) + PAYLOAD[20:]), "chances"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_file_is_refused_by_name(content, cause, tmp_path):
     (tmp_path / "bad.weights").write_bytes(content)

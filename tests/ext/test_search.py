@@ -132,3 +132,11 @@ def test_the_table_spares_a_second_search_most_of_its_work(engine):
 def test_threads_find_the_same_shot():
     board = Board("W:W32,27,24,22:B20,15,10,7")
     assert Engine(threads=4).search(board, Limit(depth=14)).move == "27-23"
+
+
+def test_a_search_that_is_cut_short_still_names_a_reply(engine):
+    board = Board("W:W17,19,21,22,23,26,27,28,31:B1,3,6,9,10,12,14,16,20")
+    for nodes in range(100, 3000, 11):
+        engine.new_game()
+        move, reply, *_ = engine.search(board, Limit(nodes=nodes)).pv
+        assert reply in played(board.fen(), move).legal_moves

@@ -139,6 +139,8 @@ def test_a_search_without_an_end_answers_pings_and_waits_to_be_ended(search, end
     ("position", "cause"),
     [
         ("pos pos=W" + "e" * 50, "51 letters"),
+        (f"pos {START}", "has no name"),
+        (f"pos pos={START} moves=11-15 22-18", "'22-18' has no name"),
         (f'pos pos={START} moves="11-15 11-15"', "move 2 of the list"),
         (f'pos pos={START} moves="11-15 22-18 15x22x19"', "the moves are 15x22x18"),
     ],

@@ -180,3 +180,14 @@ def test_bad_lines_get_one_error_each_and_change_nothing():
     lines = script("setoption name MultiPV value 2", *bad, "go depth 1")
     assert starting("info string error: ", lines) == lines[: len(bad)]
     assert " multipv 2 " in lines[-2]
+
+
+def test_another_game_begins_even_after_a_refused_position():
+    lines = script("position fen nonsense", "setoption name Game value connect4", "moves")
+    assert sorted(lines[-1].split()[1:]) == list("1234567")
+
+
+def test_a_damaged_book_on_the_command_line_is_reported(tmp_path):
+    (tmp_path / "bad.book").write_text("bad")
+    lines = script("isready", arguments=["uci", "--option", f"BookFile={tmp_path / 'bad.book'}"])
+    assert "bad.book" in lines[0]

@@ -16,6 +16,7 @@ from crownhead.apps.play.terminal import drawing
 from crownhead.apps.play.terminal.help import COMMANDS, HOW_TO_MOVE, RULES
 from crownhead.errors import InvalidMoveError, quote
 from crownhead.games import GAME_NAMES
+from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
 from crownhead.games.checkers.moves import read_squares
 from crownhead.levels import FULL_STRENGTH, LEVEL_NAMES
 
@@ -35,8 +36,8 @@ class Choices:
     side: str | None = None
     start: str = "normal"
     fen: str | None = None
-    width: int = 7
-    height: int = 6
+    width: int = USUAL_WIDTH
+    height: int = USUAL_HEIGHT
 
 
 def _read_side(name: str) -> tuple[Color, ...]:

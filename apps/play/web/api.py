@@ -23,6 +23,7 @@ from crownhead.apps.play.web.files import file_routes
 from crownhead.apps.play.web.guard import Guard
 from crownhead.apps.play.web.questions import PAGE_GAMES, Json, Question, check_game
 from crownhead.apps.play.web.searches import EnginePool, Report, SearchResponse
+from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
 from crownhead.games.connect4.fen import HEIGHTS, WIDTHS
 from crownhead.levels import FULL_STRENGTH, LEVEL_NAMES, LEVELS
 from crownhead.options import OPTIONS
@@ -108,7 +109,8 @@ class Api:
 
     def _start(self, question: Question) -> Response:
         game = question.game()
-        size = {"width": question.get("width", 7), "height": question.get("height", 6)}
+        usual = {"width": USUAL_WIDTH, "height": USUAL_HEIGHT}
+        size = {name: question.get(name, default) for name, default in usual.items()}
         board, title = starts.set_up(game, question.get("start", "normal"), self._random, **size)
         return _answer(
             {"game": game, "fen": board.root().fen(), "moves": board.move_stack, "title": title}

@@ -3,14 +3,13 @@
 from time import perf_counter
 
 from crownhead import Board, Engine, Limit, Move, SearchControl
+from crownhead.analysis.verdicts import result_of
 from crownhead.apps.play.web import scores
 from crownhead.apps.play.web.questions import Json
 
 # Othello and Connect-4 are solved move by move if that looks this cheap, and ends in this time.
 SOLVING_NODES = 1_000_000
 SOLVING_SECONDS = 1.0
-
-_RESULTS = {1: "win", 0: "draw", -1: "loss"}
 
 
 def book_moves(engine: Engine, board: Board) -> list[Json]:
@@ -67,6 +66,6 @@ def _solve(engine: Engine, board: Board, control: SearchControl) -> list[Json]:
         return f" in {abs(moves)}" if moves else f" by {abs(value)}"
 
     return [
-        _row(move, _RESULTS[(value > 0) - (value < 0)], detail(value))
+        _row(move, result_of(value), detail(value))
         for move, value in sorted(values.items(), key=lambda pair: -pair[1])
     ]

@@ -6,12 +6,14 @@ from itertools import islice
 
 from crownhead import Board, CrownheadError, pdn, text
 from crownhead.apps.play.web.questions import MAX_PLIES, Json, check_game
+from crownhead.pdn.positions import game_of
 
 MAX_RECORDS = 2000
 
 # An Othello or Connect-4 position, even a mistyped one, but not a rule drawn with dashes or stars.
 _CELLS = re.compile(r"(?=.*[XO/])[-XO*./;\s]+", re.IGNORECASE)
 _OTHELLO_CELLS = 64
+_SNIFFED_LINES = 20
 
 
 class _Upload(io.BytesIO):
@@ -21,8 +23,8 @@ class _Upload(io.BytesIO):
 
 def read(data: bytes, shown_game: str) -> Json:
     """The games or positions in a file's bytes. Raises CrownheadError if there is none."""
-    first_line = next(filter(str.strip, text.read_lines(_Upload(data))), "")
-    game = _guess_game(first_line, shown_game)
+    head = list(islice(filter(str.strip, text.read_lines(_Upload(data))), _SNIFFED_LINES))
+    game = game_of("\n".join(head)) or _guess_game(head[0] if head else "", shown_game)
     records = list(islice(pdn.read_games(_Upload(data), game), MAX_RECORDS + 1))
     if not records:
         raise CrownheadError("there is no game or position in this")
@@ -33,7 +35,7 @@ def read(data: bytes, shown_game: str) -> Json:
 
 
 def _guess_game(line: str, shown_game: str) -> str:
-    """The game of a text that begins with this line. PDN names its own, so any will do for that."""
+    """For a text with no sound position. PDN names its own game, so any will do for that."""
     if not _CELLS.fullmatch(line):
         return "checkers"
     if "/" in line or (shown_game == "connect4" and len(line) < _OTHELLO_CELLS):

@@ -12,9 +12,10 @@ from crownhead.endgames.building.packing import pack_distances, pack_results
 from crownhead.endgames.building.plan import Estimate, Step, Work, estimate, plan_steps
 from crownhead.endgames.building.solving import solve
 from crownhead.endgames.building.workshop import Workshop
+from crownhead.endgames.catalogue import Catalogue
 from crownhead.endgames.material import Material, with_successors
-from crownhead.endgames.threads import available_cores, thread_pool
-from crownhead.errors import CrownheadError, DataFileError
+from crownhead.errors import CrownheadError, DataFileError, NewerFileError
+from crownhead.threads import available_cores, thread_pool
 
 #: Hears of the ending in hand, and of the share of the whole build that is done.
 Listener = Callable[[Material, float], None]
@@ -78,8 +79,10 @@ class Build:
         sound = 0
         for path in filter(Path.exists, paths):
             try:
-                files.read_sections(path, ending)
+                Catalogue((), 0).open_file(path, ending)
                 sound += 1
+            except NewerFileError as error:
+                raise CrownheadError(f"{error}; build in another folder") from None
             except DataFileError as error:
                 self._on_problem(str(error))
         return sound == len(paths)

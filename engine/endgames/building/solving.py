@@ -45,7 +45,7 @@ def solve(
     by_colour = [[Tally(*worker.tally(colour)) for worker in workers.values()] for colour in (0, 1)]
     if len(work.ending.slices) == 1:
         by_colour = [by_colour[0] + by_colour[1]]
-    return [_combine(tallies, work.distances) for tallies in by_colour]
+    return [Tally.total(tallies, work.distances) for tallies in by_colour]
 
 
 def _rounds(work: Work, black_sizes: list[int], white_sizes: list[int]) -> Iterator[list[Task]]:
@@ -60,9 +60,3 @@ def _rounds(work: Work, black_sizes: list[int], white_sizes: list[int]) -> Itera
                 pairs = black_size * white_sizes[white]
                 tasks += [(black, white, at, min(at + step, pairs)) for at in range(0, pairs, step)]
         yield tasks
-
-
-def _combine(tallies: list[Tally], distances: bool) -> Tally:
-    wins, draws, losses, longest_wins, longest_losses = zip(*tallies, strict=True)
-    longest = (max(longest_wins), max(longest_losses)) if distances else (0, 0)
-    return Tally(sum(wins), sum(draws), sum(losses), *longest)

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from crownhead.endgames.building.plan import Work
-from crownhead.endgames.files import CONTENTS, Tally, checksum_of
+from crownhead.endgames.files import CONTENTS, Tally
 from crownhead.endgames.material import Material
 from crownhead.errors import CrownheadError, DataFileError
 from crownhead.locking import lock_file
-from crownhead.storage import FileFormat
+from crownhead.storage import PARTIAL, FileFormat, checksum_of, naming
 
 # Written once a table is solved: its checksum, then the tallies. The table itself is never forced
 # to the disk, since most are deleted within seconds; after a power cut the checksum fails.
@@ -41,7 +41,7 @@ class Workshop:
                 raise CrownheadError(f"another build is running in {self._databases}")
             # The folder may hold the user's own files too.
             for ours in ("?m?k-?m?k.???", CONTENTS):
-                for leftover in self._databases.glob(f"{ours}.*.partial"):
+                for leftover in self._databases.glob(f"{ours}*{PARTIAL}"):
                     leftover.unlink()
             self._folder.mkdir(exist_ok=True)
             yield
@@ -72,11 +72,8 @@ class Workshop:
         with self._path(work).open("rb") as file:
             numbers = [checksum_of(file), *(number for tally in tallies for number in tally)]
         receipt = _RECEIPT.pack(struct.pack(f"<{len(numbers)}Q", *numbers))
-        try:
+        with naming(self._receipt_path(work)):
             self._receipt_path(work).write_bytes(receipt)
-        except OSError as error:
-            error.filename = str(self._receipt_path(work))
-            raise
 
     def tallies(self, work: Work) -> list[Tally]:
         numbers, step = self._receipt(work)[1:], len(Tally._fields)
@@ -87,10 +84,15 @@ class Workshop:
         self._path(work).unlink(missing_ok=True)
 
     def clear(self, endings: Iterable[Material]) -> None:
-        """Other endings' tables stay, since a larger build may yet resume from them."""
-        for ending in endings:
-            for distances in (True, False):
-                self.discard(Work(ending, distances))
+        """Where a larger build has been begun, what it will read of these stays for it."""
+        names = {str(ending) for ending in endings}
+        tables = list(self._folder.glob("?m?k-?m?k.*"))
+        # A table is read only in solving others of its own kind.
+        others = {path.suffix for path in tables if path.name.partition(".")[0] not in names}
+        for path in tables:
+            name, kind, *_ = path.name.split(".")
+            if name in names and f".{kind}" not in others:
+                path.unlink()
         with suppress(OSError):
             self._folder.rmdir()
 

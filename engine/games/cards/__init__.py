@@ -28,6 +28,7 @@ def _describe(name: str, player: table.Player) -> list[str]:
 class Cards(Game):
     name = "cards"
     player_names = ("First", "Second")
+    endings = ("more life", "equal life")
     kernel = table.kernel
 
     parse_fen = staticmethod(table.parse_fen)

@@ -10,7 +10,10 @@ from crownhead.games.base import Fields
 from crownhead.games.checkers.fen import SQUARES, square_bit
 from crownhead.move import Move
 
-_SEPARATOR = re.compile("[-xX:\u00d7\u2010-\u2015\u2212]")
+#: Word processors put any of these in place of a hyphen, and of an x.
+DASHES = "-\u00ad\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
+CROSSES = "xX\u00d7\u0445"
+_SEPARATOR = re.compile(f"[{DASHES}{CROSSES}:]")
 _MOVE = re.compile(f"[0-9]{{1,3}}(?:{_SEPARATOR.pattern}[0-9]{{1,3}}){{1,16}}")
 
 

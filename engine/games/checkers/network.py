@@ -63,7 +63,7 @@ class Network(NamedTuple):
             network = cls(width, Chances(*chances), parameters)
             if not all(1 <= number <= 10_000 for number in chances):
                 raise ValueError("its chances make no sense")
-            network.weights()
+            kernel.check_network(width, len(parameters))
         except (ValueError, OverflowError, struct.error) as error:
             raise DataFileError(f"{path} is damaged: {error}") from None
         return network

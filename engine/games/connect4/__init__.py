@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 class Connect4(Game):
     name = "connect4"
     player_names = ("Red", "Yellow")
+    endings = ("four in a line", "full board")
 
     parse_fen = staticmethod(fen.parse_fen)
     format_fen = staticmethod(fen.format_fen)

@@ -92,6 +92,7 @@ cdef const uint8_t* load_tile(
     cdef size_t first = mix(key, 0) % (CACHED_TILES // CACHE_WAYS) * CACHE_WAYS, slot
     cdef size_t oldest = first
     cdef Decoder decoder
+    cdef int shift
     lookup.clock += 1
     for slot in range(first, first + CACHE_WAYS):
         if lookup.tile_keys[slot] == key:
@@ -99,9 +100,11 @@ cdef const uint8_t* load_tile(
             return lookup.tiles + slot * TILE_ENTRIES
         if lookup.tile_used[slot] < lookup.tile_used[oldest]:
             oldest = slot
-    decoder.model = &table.model
-    decoder.source = table.code + table.offsets[number] + 4
-    memcpy(&decoder.state, decoder.source - 4, 4)
+    decoder = Decoder(
+        &table.model, table.code + table.offsets[number], table.code + table.offsets[number + 1], 0
+    )
+    for shift in range(0, 32, 8):
+        decoder.state |= <uint32_t>next_byte(&decoder) << shift
     walk_tile(&table.grid, tile_of(&table.grid, number), lookup.tiles + oldest * TILE_ENTRIES,
               &decoder, NULL)
     lookup.tile_keys[oldest], lookup.tile_used[oldest] = key, lookup.clock

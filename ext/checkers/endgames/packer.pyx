@@ -271,8 +271,7 @@ cdef class DistancePacker:
         self.views = []
         self.values = <const uint8_t*>borrow(self.views, table)
         init_grid(&self.grid, material, -1, self.views, {})
-        cdef uint64_t tiles_down = (self.grid.rows - 1) // tile_height(&self.grid) + 1
-        self.tiles = tiles_down * tiles_across(&self.grid)
+        self.tiles = count_tiles(&self.grid)
 
     cdef int code_tile(self, uint64_t number, Coded* coded) noexcept nogil:
         cdef uint8_t values[TILE_ENTRIES]

@@ -4,18 +4,7 @@ class Tables:
     def address(self, max_pieces: int) -> int: ...
     @property
     def pieces(self) -> int: ...
-    def add_results(
-        self,
-        material: tuple[int, ...],
-        sizes: tuple[int, ...],
-        inner: int,
-        guide_shift: int,
-        order: memoryview,
-        guide: memoryview,
-        starts: memoryview,
-        lines: memoryview,
-        tokens: memoryview,
-    ) -> None: ...
+    def add_results(self, slices: list[tuple[object, ...]]) -> None: ...
     def add_distances(
         self, material: tuple[int, ...], weights: bytes, offsets: memoryview, code: memoryview
     ) -> None: ...

@@ -10,7 +10,7 @@ from crownhead.ext.checkers.endgames.index cimport (
     MATERIALS, Place, init_numbering, material_code, place_of,
 )
 from crownhead.ext.checkers.endgames.probe cimport (
-    ResultTable, Tablebase, Token, is_calm, probe_result,
+    LINE_BYTES, ResultTable, Tablebase, Token, is_calm, probe_result,
 )
 from crownhead.ext.checkers.endgames.values cimport NO_VALUE, VALUE_DRAW, VALUE_WON, plies_of
 from crownhead.ext.checkers.notation cimport pack, unpack
@@ -26,6 +26,7 @@ include "pages.pxi"
 include "grid.pxi"
 include "tiles.pxi"
 include "lookup.pxi"
+include "opening.pxi"
 include "progress.pxi"
 
 
@@ -59,32 +60,20 @@ cdef class Tables:
     def pieces(self):
         return self.library.base.max_pieces
 
-    def add_results(
-        self, tuple material, tuple sizes, int inner, int guide_shift,
-        order, guide, starts, lines, tokens,
-    ):
-        cdef ResultTable* table = <ResultTable*>reserve(self.views, sizeof(ResultTable))
-        cdef uint64_t stride = sizes[inner]
-        cdef int group
-        for group in range(3, -1, -1):
-            table.strides[group] = 1 if group == inner else stride
-            stride *= 1 if group == inner else sizes[group]
-        table.inner, table.guide_shift = inner, guide_shift
-        table.order = <const uint16_t*>borrow(self.views, order) if len(order) else NULL
-        table.guide = <const uint32_t*>borrow(self.views, guide)
-        table.starts = <const uint32_t*>borrow(self.views, starts)
-        table.lines = <const uint8_t*>borrow(self.views, lines)
-        table.tokens = <const Token*>borrow(self.views, tokens)
-        self.library.base.tables[code_of(material)] = table
-        self.library.base.max_pieces = max(self.library.base.max_pieces, sum(material))
+    def add_results(self, list slices):
+        """The arguments of `open_results` for each. Raises ValueError, and then adds none."""
+        cdef Tablebase* base = &self.library.base
+        cdef size_t address
+        opened = [(part[0], open_results(self.views, *part)) for part in slices]
+        for material, address in opened:
+            base.tables[code_of(material)] = <const ResultTable*>address
+            base.max_pieces = max(base.max_pieces, sum(material))
 
     def add_distances(self, tuple material, bytes weights, offsets, code):
-        cdef DistanceTable* table = <DistanceTable*>reserve(self.views, sizeof(DistanceTable))
-        init_grid(&table.grid, material, -1, self.views, self.groups)
-        init_model(&table.model, <const uint8_t*>weights)
-        table.offsets = <const uint32_t*>borrow(self.views, offsets)
-        table.code = <const uint8_t*>borrow(self.views, code)
-        self.library.distances[code_of(material)] = table
+        """Raises ValueError."""
+        self.library.distances[code_of(material)] = open_distances(
+            self.views, self.groups, material, weights, offsets, code
+        )
 
 
 cdef int code_of(tuple material) except -1:

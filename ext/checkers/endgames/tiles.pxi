@@ -40,6 +40,7 @@ cdef struct Neighbours:
 cdef struct Decoder:
     const Model* model
     const uint8_t* source
+    const uint8_t* end
     uint32_t state
 
 
@@ -58,6 +59,10 @@ cdef inline uint64_t tiles_across(const Grid* grid) noexcept nogil:
 
 cdef inline uint64_t tile_height(const Grid* grid) noexcept nogil:
     return TILE_ENTRIES // tile_width(grid)
+
+
+cdef inline uint64_t count_tiles(const Grid* grid) noexcept nogil:
+    return (grid.rows + tile_height(grid) - 1) // tile_height(grid) * tiles_across(grid)
 
 
 cdef inline Tile tile_of(const Grid* grid, uint64_t number) noexcept nogil:
@@ -113,6 +118,15 @@ cdef inline void remember(Neighbours* near, int column, uint8_t value) noexcept 
         near.left = near.above[column] = value
 
 
+cdef inline uint8_t next_byte(Decoder* decoder) noexcept nogil:
+    # Only damaged code runs out. Zeros would then keep the state from ever filling.
+    if decoder.source == decoder.end:
+        return 255
+    cdef uint8_t byte = decoder.source[0]
+    decoder.source += 1
+    return byte
+
+
 cdef inline uint8_t decode_value(Decoder* decoder, int context, int guess) noexcept nogil:
     cdef const uint16_t* below = decoder.model.below[context]
     cdef uint32_t slot = decoder.state & ((1 << FREQUENCY_BITS) - 1)
@@ -123,12 +137,9 @@ cdef inline uint8_t decode_value(Decoder* decoder, int context, int guess) noexc
     decoder.state = ((below[symbol + 1] - below[symbol]) * (decoder.state >> FREQUENCY_BITS)
                      + slot - below[symbol])
     while decoder.state < LOWEST_STATE:
-        decoder.state = decoder.state << 8 | decoder.source[0]
-        decoder.source += 1
+        decoder.state = decoder.state << 8 | next_byte(decoder)
     if symbol == ESCAPE:
-        guess = decoder.source[0]
-        decoder.source += 1
-        return guess
+        return next_byte(decoder)
     guess += (symbol >> 1) * (2 * (symbol & 1) - 1)
     return VALUE_DRAW if symbol == DRAW_SYMBOL else guess
 

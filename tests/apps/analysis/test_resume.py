@@ -8,7 +8,7 @@ from crownhead import CrownheadError, Limit
 from crownhead.analysis import Candidate
 from crownhead.analysis.findings import Findings, Question
 from crownhead.apps.analysis.inputs import Inputs
-from crownhead.apps.analysis.journal import open_journal
+from crownhead.apps.analysis.journal import journal_path, open_journal
 from crownhead.apps.analysis.run import analyse_games, choose_settings
 from crownhead.apps.executor import open_workers
 from crownhead.score import Score
@@ -61,7 +61,7 @@ def test_what_the_journal_holds_is_not_searched_again(tmp_path):
 
 def test_damaged_and_cut_lines_are_passed_over(tmp_path):
     path = interrupted(tmp_path / "run.resume")
-    path.write_bytes(path.read_bytes().replace(b" 321,", b" 123,", 1)[:-5])
+    path.write_bytes(path.read_bytes().replace(b",321,", b",123,", 1)[:-5])
     with open_journal(path, SETTINGS, resume=True) as journal:
         assert [journal.get(question) for question in QUESTIONS] == [None, PLANTED, None]
 
@@ -74,3 +74,24 @@ def test_other_settings_are_refused_unless_the_run_starts_afresh(tmp_path):
     assert path.read_bytes() == before
     with open_journal(path, SETTINGS, resume=False) as journal:
         assert len(journal) == 0
+
+
+def test_a_reader_that_leaves_does_not_cost_the_journal(tmp_path):
+    path = interrupted(tmp_path / "run.resume")
+    with pytest.raises(BrokenPipeError), open_journal(path, SETTINGS, resume=True):
+        raise BrokenPipeError
+    with open_journal(path, SETTINGS, resume=True) as journal:
+        assert len(journal) == len(QUESTIONS)
+
+
+def test_a_second_run_leaves_the_first_its_journal(tmp_path):
+    path = interrupted(tmp_path / "run.resume")
+    with open_journal(path, SETTINGS, resume=True) as journal:
+        with open_journal(path, SETTINGS, resume=False) as second:
+            assert len(second) == 0
+        assert journal.get(QUESTIONS[0]) == PLANTED
+
+
+def test_a_look_at_some_records_has_a_journal_of_its_own():
+    whole = journal_path(None, ["games.pdn"], [], SETTINGS)
+    assert journal_path(None, ["games.pdn"], [], SETTINGS, "3") != whole

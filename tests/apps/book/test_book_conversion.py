@@ -2,9 +2,11 @@ import pytest
 
 from crownhead import Board, CrownheadError, pdn
 from crownhead.apps.book.coverage import plies_in_book, summarise_games
-from crownhead.apps.book.games import GameCounter
+from crownhead.apps.book.games import GameCounter, glance_at
 from crownhead.apps.book.graph import Graph
+from crownhead.apps.book.study import method_for
 from crownhead.apps.book.text import export_lines, import_lines
+from crownhead.apps.executor import open_workers
 from crownhead.book import Tally
 from crownhead.book.positions import key_of, ordered_moves
 from support.books import board_after, book_of, entry, graph_of
@@ -115,3 +117,27 @@ def test_a_game_stays_in_the_book_until_its_first_position_outside(tmp_path):
         "mean": 2,
         "staying": [5, 4, 3, 3],
     }
+
+
+def test_an_export_that_is_cut_short_is_refused_before_another_too():
+    with pytest.raises(CrownheadError, match=r"line 3.*cut short"):
+        import_lines(Graph(), (TEXT.removesuffix("end") + TEXT).splitlines(), "both")
+
+
+def test_books_of_two_evaluations_are_known_to_be_mixed():
+    graph = Graph()
+    import_lines(graph, f"{TEXT}\n{TEXT}".splitlines(), "same")
+    assert not graph.is_mixed
+    import_lines(graph, TEXT.replace("evaluation 5", "evaluation 6").splitlines(), "other")
+    assert graph.is_mixed
+
+
+def test_positions_that_were_scored_before_a_stop_are_not_scored_again(tmp_path):
+    counter, method, notes = GameCounter(1), method_for(0, {}), tmp_path / "notes"
+    counter.add(next(pdn.parse(GAMES)))
+    planted = graph_of(entry("", {"9-13": 777}, nodes=0))
+    planted.note_evaluation(method.evaluation)
+    planted.save(notes)
+    with open_workers(1) as workers:
+        (found,) = glance_at(counter.tallies(1), method, workers, notes)
+    assert (max(found.scores), sum(tally.wins for tally in found.games)) == (777, 1)

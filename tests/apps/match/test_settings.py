@@ -1,14 +1,13 @@
 import pytest
 
 from crownhead import CrownheadError
-from crownhead.apps.match.settings import (
-    Pace,
-    TimeControl,
+from crownhead.apps.match.parsing import (
     parse_pace,
     parse_player,
     parse_sprt,
     parse_streak,
 )
+from crownhead.apps.match.settings import Pace, TimeControl
 
 USUAL = Pace(movetime=100)
 

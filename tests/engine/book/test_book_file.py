@@ -106,3 +106,10 @@ def test_an_impossible_position_is_not_loaded(tmp_path):
     write_book(tmp_path / "a.book", [Entry((1 << 65) - 1, (0,), 1, 1)])
     with pytest.raises(DataFileError, match="impossible"):
         Graph().load(tmp_path / "a.book")
+
+
+@pytest.mark.parametrize("wild", [{"effort": 10**400}, {"value": 3 * MAX_SCORE}])
+def test_numbers_that_no_search_gives_are_damage(wild, tmp_path):
+    write_book(tmp_path / "wild.book", [entry("", {"11-15": 0})._replace(**wild)])
+    with pytest.raises(DataFileError, match=r"wild\.book is damaged"):
+        Book(tmp_path / "wild.book").moves(Board())

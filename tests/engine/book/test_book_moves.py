@@ -111,3 +111,8 @@ def test_kings_do_not_follow_the_book_round_a_circle(path):
     assert book.choose(Board(fen)).move == "1-5"
     assert book.choose(board_after(" ".join(circle), fen)) is None
     assert book.line(Board(fen)) == 2 * circle
+
+
+def test_a_forced_move_that_no_game_has_is_played_with_variety(path):
+    after = entry("11-15 22-18 15x22", {"25x18": 0}, nodes=0, games={"25x18": (1, 0, 0, 0)})
+    assert book_of(path, after).choose(board_after("11-15 22-18"), 10).move == "15x22"

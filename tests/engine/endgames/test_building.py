@@ -111,3 +111,20 @@ def test_a_smaller_build_keeps_what_a_larger_one_will_resume_from(tmp_path):
 def test_many_cores_do_not_multiply_the_memory_of_seven_kings():
     work = plan.Work(Material(0, 4, 1, 3), distances=False)
     assert (work.solving_threads(2), work.solving_threads(64)) == (2, 3)
+
+
+def test_a_newer_releases_file_is_not_built_over(alone):
+    path = alone / "0m1k-0m1k.wdl"
+    files.FORMATS[".wdl"]._replace(version=2).write(path, b"precious")
+    with pytest.raises(CrownheadError, match="newer Crownhead"):
+        Build(endings_up_to(2), alone).run()
+    assert path.read_bytes().endswith(b"precious")
+
+
+def test_a_small_build_leaves_a_larger_one_its_tables(alone):
+    kept = [alone / "unfinished" / name for name in ("0m1k-0m1k.bits", "0m4k-0m3k.bits")]
+    kept[0].parent.mkdir(exist_ok=True)
+    for path in kept:
+        path.touch()
+    Build(endings_up_to(2), alone).run()
+    assert all(path.exists() for path in kept)

@@ -88,3 +88,29 @@ def test_wrong_distances_under_a_good_checksum_are_found(alone):
     with ThreadPoolExecutor(1) as pool:
         files.write_sections(path, ending, pack_distances(ending, all_quick_wins, pool))
     assert path.name in problems_found(alone)
+
+
+@pytest.mark.parametrize(
+    ("kind", "section", "cause"),
+    [
+        (".wdl", 0, "summary"),
+        (".wdl", 1, "order"),
+        (".wdl", 2, "guide"),
+        (".wdl", 3, "code"),
+        (".wdl", 5, "dictionary"),
+        (".wdl", 8, "guide"),
+        (".dtm", 0, "model"),
+        (".dtm", 1, "index"),
+        (".dtm", 2, "index"),
+    ],
+)
+def test_sections_that_do_not_fit_are_damage_under_a_good_checksum(alone, kind, section, cause):
+    path = alone / f"{ENDING}{kind}"
+    sections = list(map(bytes, files.read_sections(path, ENDING)))
+    sections[section] = b"\xff" * 64
+    files.write_sections(path, ENDING, sections)
+    endgames = Endgames(alone)
+    (problem,) = endgames.problems
+    assert problem.startswith(f"{path} is damaged")
+    assert cause in problem
+    assert endgames.probe(FIRST_POSITION) == (None if kind == ".wdl" else ("win", None))

@@ -1,6 +1,12 @@
+import time
+
 import pytest
 
-from crownhead import Engine, Limit
+from crownhead import Engine, Limit, SearchControl
+from crownhead.games.othello import EndgameSolver
+from crownhead.limit import Budget
+from crownhead.search import Request
+from crownhead.solving import ExactSearch
 from support.plain_othello import ENDING, ENDING_MARGIN, played, random_position
 from support.process import script, starting
 
@@ -33,3 +39,27 @@ def test_the_protocol_solves_and_shows_the_four_terms():
     assert starting("solved", lines)[0].split()[2:4] == ["score", str(ENDING_MARGIN)]
     for term in ("mobility", "stable discs", "square weights", "disc count"):
         assert any(term in line for line in lines)
+
+
+def test_when_the_solver_gives_up_the_search_has_a_target_of_its_own(monkeypatch):
+    def give_up(self, fields, flags, *, seconds, nodes, report):
+        time.sleep(0.05)
+
+    monkeypatch.setattr(EndgameSolver, "solve", give_up)
+    board, asked = played(ENDING), []
+    budget = Budget(0, 10**9, 0.04, 10.0)
+    request = Request(
+        board,
+        board.legal_moves,
+        budget,
+        1,
+        SearchControl(),
+        None,
+        time.perf_counter(),
+        "best",
+        True,
+    )
+    monkeypatch.setattr(EndgameSolver, "is_in_reach", lambda *_: True)
+    ExactSearch(board.game, 1).play(request, asked.append)
+    assert asked[0].budget.target_seconds >= 0.09
+    assert asked[0].budget.nodes == 4 * 10**8

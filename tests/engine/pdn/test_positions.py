@@ -58,3 +58,9 @@ def test_the_first_position_tells_the_game(game, is_told):
 )
 def test_games_are_not_taken_for_a_list_of_positions(head):
     assert [record.moves for record in records_of(f"{head}11-15 22-18")] == [["11-15", "22-18"]]
+
+
+@pytest.mark.parametrize("last", ["K28", "28"])
+def test_a_piece_is_not_taken_for_the_name_that_a_row_lacks(last):
+    (record,) = records_of(f"fen,name\nW:WK19,K23:B12,{last}")
+    assert "put the FEN in quotes" in record.error

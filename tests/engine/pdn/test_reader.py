@@ -276,3 +276,27 @@ def test_any_text_reads_the_same_in_pieces_and_sound_records_write_back(fragment
 def test_a_list_of_fen_tags_is_a_record_each():
     records = pdn.parse('[FEN "B:W32:B1"]\n[FEN "W:W31:B2"]\n')
     assert [record.fen for record in records] == ["B:W32:B1", "W:W31:B2"]
+
+
+@pytest.mark.parametrize("slip", ["(2. 8-11", "{oops"])
+def test_without_tags_an_unclosed_bracket_costs_one_game(slip):
+    good = "1. 11-15 22-18 {a note} 2. 15x22 25x18 1-0\n\n"
+    first, *others = pdn.parse(f"1. 11-15 22-18 2. 15x22 {slip} 1-0\n\n{good}{good}")
+    assert first.error
+    assert [(record.error, record.moves) for record in others] == [(None, SINGLE_CORNER)] * 2
+
+
+@pytest.mark.parametrize("tag", ['Game "connect4"', 'game "Connect4"'])
+def test_the_last_column_before_a_result_is_a_move(tag):
+    record = only(f"[{tag}]\n1. 4 3 2. 4 3 3. 4 3 4. 4 1-0")
+    assert (record.board().result(), record.board().reason()) == ("1-0", "four in a line")
+
+
+def test_a_set_up_may_hold_slashes():
+    record = only('[Game "connect4"]\n1. 4 /FEN "----/----/XO--"/ 2. 1 *')
+    assert record.board().fen() == only(pdn.dumps(record)).board().fen() == "----/X---/XO-- O"
+
+
+def test_the_plies_without_progress_of_a_fen_are_kept():
+    record = only(pdn.dumps(only('[FEN "B:WK32:BK1:H79"] 1. 1-5 *')))
+    assert record.board().reason() == "no progress"

@@ -87,3 +87,11 @@ def test_bad_arguments_get_one_line_and_leave_nothing(folder, arguments, cause):
     (line,) = done.stderr.splitlines()
     assert cause in line
     assert len(list(folder.parent.rglob("*"))) == 2
+
+
+def test_installing_again_keeps_the_users_arguments(folder):
+    settings = installer.install(folder).with_suffix(".ini")
+    edited = settings.read_bytes().replace(b"arguments =", b"arguments = uci --option Hash=9")
+    settings.write_bytes(edited)
+    installer.install(folder)
+    assert settings.read_bytes() == edited

@@ -1,4 +1,4 @@
-"""Threads for building and checking. The kernels run without the GIL."""
+"""The machine's cores, and threads for the kernels, which run without the GIL."""
 
 import os
 from collections.abc import Iterator

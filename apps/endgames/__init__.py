@@ -1,0 +1,1 @@
+"""What `crownhead egdb` needs beyond the library."""

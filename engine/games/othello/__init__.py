@@ -1,0 +1,93 @@
+"""Othello."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from crownhead import ext
+from crownhead.errors import IllegalMoveError, InvalidMoveError, quote
+from crownhead.games.base import Fields, Game, GameSettings
+from crownhead.games.othello import diagram, fen
+from crownhead.games.othello.endgame import EndgameSolver
+from crownhead.games.othello.fen import FILES, SQUARES, count_empties, final_margin
+
+if TYPE_CHECKING:
+    from crownhead.board import Board
+    from crownhead.ext.othello import kernel
+    from crownhead.move import Color
+else:
+    kernel = ext.load("othello.kernel")
+
+__all__ = [
+    "DISC",
+    "FILES",
+    "PASS",
+    "SQUARES",
+    "Othello",
+    "count_empties",
+    "create",
+    "final_margin",
+    "give_turn",
+]
+
+PASS = "pass"
+# The score of one disc, as in ext/othello/classic.pxd.
+DISC = 100
+
+
+def give_turn(board: Board, color: Color) -> None:
+    """Let `color` move next, by a pass that a record or a client has left unsaid.
+
+    Raises IllegalMoveError if the other player has a move to make.
+    """
+    if board.turn is not color and board.legal_moves:
+        if board.legal_moves != [PASS]:
+            raise IllegalMoveError(f"{board.turn.name.title()} is to move")
+        board.push(PASS)
+
+
+class Othello(Game):
+    name = "othello"
+    swing = 12
+    kernel = kernel
+    start_fen = f"{'-' * 27}OX------XO{'-' * 27} X"
+
+    parse_fen = staticmethod(fen.parse_fen)
+    format_fen = staticmethod(fen.format_fen)
+    piece_map = staticmethod(fen.piece_map)
+    draw_text = staticmethod(diagram.draw_text)
+    draw_svg = staticmethod(diagram.draw_svg)
+
+    def match_move(self, text: str, legal: Sequence[str], fields: Fields) -> str:
+        move = text.strip().lower()
+        if move == "pa":
+            move = PASS
+        if move in legal:
+            return move
+        if move != PASS and move not in SQUARES:
+            raise InvalidMoveError(f"{quote(text)} is not a move: write a1 to h8, or pass")
+        if not legal:
+            reason = "the game is over"
+        elif PASS in legal:
+            reason = f"{self.player_names[fields[2]]} must pass"
+        elif move == PASS:
+            reason = f"{self.player_names[fields[2]]} can play {', '.join(legal)}"
+        elif move in self.piece_map(fields):
+            reason = "the square is taken"
+        else:
+            reason = "it turns no disc"
+        raise IllegalMoveError(f"{move} is illegal: {reason}")
+
+    def evaluator(self, evaluation: str) -> kernel.Evaluator:
+        return kernel.Evaluator()
+
+    def solver(self, hash_mib: int) -> EndgameSolver:
+        return EndgameSolver(hash_mib)
+
+    def plies_left(self, fields: Fields) -> int:
+        return count_empties(fields)
+
+
+def create(settings: GameSettings) -> Game:
+    return Othello()
