@@ -1,0 +1,7 @@
+from support.soak import soak
+
+
+def test_games_with_threads_pondering_and_stops_are_played_legally():
+    *_, (games, searches, _) = soak(20, seed=1)
+    assert games == 20
+    assert searches > 500

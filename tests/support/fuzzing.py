@@ -1,0 +1,332 @@
+"""Every parser, as a function of bytes that raises only for a fault of ours.
+
+tests/fuzz/test_parsers.py gives each a few hundred inputs, and `.ci/fuzz` as many as it is asked.
+"""
+
+import io
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import contextmanager, redirect_stderr, suppress
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+from unittest import mock
+
+from crownhead import Board, CrownheadError, DataFileError, Engine, InvalidFenError, Limit, pdn
+from crownhead.apps.book.graph import Graph, state_of
+from crownhead.apps.book.text import export_lines, import_lines
+from crownhead.book import Book
+from crownhead.book import format as book_format
+from crownhead.endgames import Endgames, files
+from crownhead.endgames.catalogue import Catalogue
+from crownhead.endgames.material import Material, with_successors
+from crownhead.games import GAME_NAMES
+from crownhead.games.checkers import network
+from crownhead.games.checkers.fen import format_fen
+from crownhead.options import OPTIONS
+from crownhead.protocol import dialects
+from crownhead.protocol.controller import Controller
+from crownhead.protocol.streams import read_lines
+from crownhead.storage import HEADER_BYTES
+from support import RELEASED
+from support.books import board_after, entry, graph_of
+
+SEARCH_SECONDS = 0.001
+NODES = Limit(nodes=200)
+ENDING = Material(0, 2, 1, 0)
+BOOK_LINES = ("", "11-15", "11-15 22-18", "11-15 23-19")
+
+
+class Target(NamedTuple):
+    run: Callable[[bytes], None]
+    seeds: Callable[[], list[bytes]]
+
+
+@cache
+def _folder():
+    return tempfile.TemporaryDirectory(prefix="crownhead-fuzz-")
+
+
+def _file(name, data):
+    path = Path(_folder().name, name)
+    path.parent.mkdir(exist_ok=True)
+    # A new file, since the old one may still be mapped.
+    path.unlink(missing_ok=True)
+    path.write_bytes(data)
+    return path
+
+
+def _text(data):
+    return data.decode(errors="surrogateescape")
+
+
+@cache
+def _engine():
+    return Engine(hash=1, egdb_pieces=3)
+
+
+def _plays_legally(engine, board):
+    move = engine.play(board, NODES).move
+    assert move in board.legal_moves if board.legal_moves else move is None
+
+
+# Positions and games
+
+
+def fen(data):
+    for game in GAME_NAMES:
+        try:
+            board = Board(game, _text(data))
+        except InvalidFenError:
+            continue
+        assert Board(game, board.fen()) == board
+        assert str(board)
+        assert board.svg()
+        assert board.perft(1) == max(len(board.legal_moves), board.perft(1) > 0)
+        _plays_legally(_engine(), board)
+
+
+def _fens():
+    boards = [Board(game, seed=1) for game in GAME_NAMES] + [Board("connect4", width=12, height=9)]
+    random, texts = Random(1), ["W:WK19,K23:B12,K28:H70:F3", "B:WK6-8,K14-16,K22-24:BK1-4,K9-12."]
+    for board in boards:
+        while board.legal_moves and board.ply() < 60:
+            texts += [board.fen()] * (board.ply() % 19 == 0)
+            board.push(random.choice(board.legal_moves))
+    return [text.encode() for text in texts]
+
+
+def games(data):
+    with suppress(CrownheadError):
+        records = list(pdn.read_games(io.BytesIO(data), None))
+        for record in (record for record in records if not record.error):
+            (again,) = pdn.parse(pdn.dumps(record))
+            assert (again.error, again.fen, again.moves) == (None, record.fen, record.moves)
+            assert again.board() == record.board()
+
+
+_GAMES = [
+    b'[Event "A \\"b\\""]\n[Result "1-0"]\n1. 11-15 22-18 {a} 2. 15x22! (2. 8-11 $4) 25x18 1-0\n',
+    b'[FEN "?:W27,19,18,11,7,6,5:B28,26,25,20,17,10,9,4,3,2"]\n1... 19-15 10x19 5-1 3x10 *\n',
+    b'Title\n1. c3-d4 f6-e5 /FEN "W:WK19:B12,K28"/ 19-23 (19-15 (19-24)) *\n\n1. 9-13 % x\n',
+    b'[GameType "20"]\n1. 32-28 19-23 2-0\n[Game "othello"]\n1. f5 d6 2. c3 *\n',
+    b'[Game "connect4"]\n1. 4 4 2. 3 3 3. 2 2 4. 1 1-0\n',
+    b'fen,name\nW:WK19,K23:B12,K28,First\n"B:W18:B14",Second\n',
+    "1. 11\u201315 24-20 \u00bd-\u00bd".encode("utf-16"),
+]
+
+
+# Dialects
+
+
+class _Listener:
+    def __init__(self):
+        self.lines = []
+
+    def send(self, *lines):
+        self.lines += lines
+
+
+@contextmanager
+def _modest_options():
+    small = {name: OPTIONS[name]._replace(default=1, max=2) for name in ("Hash", "Threads")}
+    small["EgdbPieces"] = OPTIONS["EgdbPieces"]._replace(default=2, max=3)
+    by_lower_name = {name.lower(): option for name, option in small.items()}
+    with (
+        mock.patch.dict(OPTIONS, small),
+        mock.patch.dict("crownhead.options._BY_LOWER_NAME", by_lower_name),
+    ):
+        yield
+
+
+def dialect(name, data):
+    descriptor = os.open(_file("input", data), os.O_RDONLY)
+    lines = list(read_lines(descriptor))
+    os.close(descriptor)
+    output = _Listener()
+    with _modest_options(), redirect_stderr(io.StringIO()) as complaints:
+        controller = Controller()
+        speaker = dialects.create(name, controller, output)
+        for line in lines:
+            speaker.receive(line)
+        time.sleep(SEARCH_SECONDS)
+        controller.scheduler.stop()
+        controller.scheduler.finish()
+    said = "\n".join([*output.lines, complaints.getvalue()])
+    assert said.count("internal error") <= data.count(b"internal error"), said
+
+
+_SCRIPTS = {
+    "uci": [
+        "uci\nisready\nposition startpos moves 11-15 22-18\ngo depth 3\nd\neval\nbook\nmoves\nfen",
+        "position fen W:WK19,K23:B12\nprobe\nsolve\ngo perft 3\nquery result\ngo searchmoves 19-15",
+        "setoption name MultiPV value 3\ngo ponder btime 9 wtime 9 binc 1 movestogo 2\nponderhit",
+        "ugi\nsetoption name Game value connect4\nsetoption name Width value 9\ngo nodes 99\nsolve",
+        "setoption name Game value othello\nsetoption name Algorithm value mtdf\ngo movetime 1",
+        "setoption name Game value cards\nsetoption name Level value easy\nucinewgame\ngo infinite",
+        "setoption name BookFile value ~\nsetoption name DrawPlies value 1\nstop\nhelp\nquit",
+    ],
+    "hub": [
+        'hub\nset-param name=orientation value=literal\ninit\nnew-game\npos moves="11-15 22-18"\n'
+        "level depth=3 move-time=0.5\ngo think\nping\nstop",
+        f"pos pos=W{'b' * 12}{'e' * 8}{'w' * 12}\n"
+        "level time=3 inc=1 moves=9\ngo ponder\nponder-hit",
+        "set-param name=egdb-path value=a b\nlevel infinite\ngo analyze\nlevel nodes=5\nquit",
+    ],
+    "checkers-player": [
+        "INIT\nNEWGAME 11-15\nMOVE 22-18\nGO maxdepth 3 dontplaymove\nGO maxtime 1\nSTOP",
+        "GETNAME\nGETPARAMETERS\nGETPARAMETER Level\nSETPARAMETER Variety 9",
+        "NEWGAME W:WK19:B12\nGO\nQUIT",
+    ],
+    "gtp": [
+        "1 boardsize 8\nclear_board\nkomi 0.5\nplay b f5\ngenmove w\nundo\nshowboard\nfinal_score",
+        "time_settings 5 1 2\ntime_left b 1 1\nreg_genmove b\ncrownhead-set Level easy # x\nquit",
+    ],
+    "nboard": [
+        "nboard 2\nset depth 2\n"
+        f"set game (;GM[Othello]TI[5:00]BO[8 {'-' * 27}O*------*O{'-' * 27} *]"
+        "B[F5//1.2]W[D6];)\nmove C3/0.5/1\nhint 2\ngo\nanalyze\nlearn\nping 1\nquit",
+    ],
+}
+
+
+# Binary files. Each gets a good checksum, or few inputs would get past it.
+
+
+def _payload(path):
+    return path.read_bytes()[HEADER_BYTES:]
+
+
+def _seed_graph():
+    return graph_of(
+        entry("", {"11-15": 3}),
+        entry("11-15", {"23-19": -3}, nodes=0, games={"22-18": (1, 2, 3, 4)}),
+        entry("11-15 23-19", {"8-11": 2}),
+    )
+
+
+def _use_book(path):
+    with suppress(DataFileError):
+        book = Book(path)
+        for board in map(board_after, BOOK_LINES):
+            assert {move.move for move in book.moves(board)} <= set(board.legal_moves)
+            book.line(board)
+            book.choose(board, 50, Random(1), nodes=1)
+    graph = Graph()
+    with suppress(DataFileError):
+        graph.load(path)
+        assert len(list(export_lines(graph))) == len(graph.nodes) + 3
+        graph.save(path)
+
+
+def book_file(data):
+    _use_book(_file("book", book_format.FORMAT.pack(data)))
+
+
+def book_block(data):
+    """What zlib packs in a book, which its own checksum would otherwise shield."""
+    with mock.patch("zlib.compress", lambda _, compress=book_format.zlib.compress: compress(data)):
+        _seed_graph().save(path := _file("book", b""))
+    _use_book(path)
+
+
+def _book_blocks():
+    with mock.patch("zlib.compress", side_effect=bytes) as compress:
+        _seed_graph().save(_file("book", b""))
+    return [call.args[0] for call in compress.call_args_list]
+
+
+def _book_files():
+    _seed_graph().save(path := _file("book", b""))
+    return [_payload(path)]
+
+
+def book_text(data):
+    graph = Graph()
+    with suppress(CrownheadError):
+        import_lines(graph, _text(data).splitlines(), "text")
+    if graph.nodes:
+        graph.save(path := _file("book", b""))
+        book = Book(path)
+        for node in graph.nodes.values():
+            book.moves(Board(format_fen(state_of(node.key).fields())))
+        _use_book(path)
+
+
+def weights(data):
+    """The first byte is the version. The rest overwrites the start of a file, and a later part."""
+    kind = network.FORMAT._replace(version=data[0] % 4 if data else 0)
+    whole = _weights_payloads()[kind.version == 1]
+    head, patch = data[1:21], data[21:]
+    place = sum(patch) * 997 % len(whole)
+    payload = head + whole[len(head) : place] + patch + whole[place + len(patch) :]
+    with suppress(CrownheadError):
+        engine = Engine(hash=1, egdb_pieces=0, weights_file=_file("weights", kind.pack(payload)))
+        engine.configure(own_book=False)
+        for position in ("B:W21-32:B1-12", "W:WK19,K23:B12,K28"):
+            _plays_legally(engine, Board(position))
+            assert not engine.evaluate(Board(position)).is_proved()
+
+
+@cache
+def _weights_payloads():
+    former = RELEASED / "format-1.weights"
+    network.Network.read(former).write(path := _file("weights", b""))
+    return _payload(path), _payload(former)
+
+
+@cache
+def _endgame_folder():
+    folder = _file("endgames/x", b"").parent
+    for ending in with_successors([ENDING]):
+        for name in files.file_names(ending):
+            shutil.copy(files.SHIPPED_FOLDER / name, folder)
+    reader = Catalogue([folder]).reader()
+    positions = [fields for part in ENDING.slices for fields in reader.scatter(tuple(part), 12)]
+    return folder, [Board(format_fen(fields)) for fields in positions]
+
+
+def endgame_file(kind, data):
+    folder, boards = _endgame_folder()
+    path = _file(f"endgames/{ENDING}{kind}", files.FORMATS[kind].pack(data))
+    try:
+        with mock.patch.object(files, "SHIPPED_FOLDER", folder):
+            engine = _engine()
+            usual, engine.endgames = engine.endgames, Endgames(folder, ENDING.pieces)
+        try:
+            assert all(problem.startswith(str(path)) for problem in engine.endgames.problems)
+            for board in boards:
+                engine.endgames.probe_moves(board)
+            for board in boards[::6]:
+                _plays_legally(engine, board)
+        finally:
+            engine.endgames = usual
+    finally:
+        _file(f"endgames/{path.name}", (files.SHIPPED_FOLDER / path.name).read_bytes())
+
+
+TARGETS = {
+    "fen": Target(fen, _fens),
+    "pdn": Target(games, lambda: _GAMES),
+    **{
+        name: Target(partial(dialect, name), lambda name=name: [s.encode() for s in _SCRIPTS[name]])
+        for name in dialects.DIALECTS
+    },
+    "book": Target(book_file, _book_files),
+    "book-block": Target(book_block, _book_blocks),
+    "book-text": Target(book_text, lambda: ["\n".join(export_lines(_seed_graph())).encode()]),
+    "weights": Target(
+        weights, lambda: [bytes([n]) + _weights_payloads()[0][:20] + b"\x7f" * 64 for n in (1, 2)]
+    ),
+    **{
+        f"endgame{kind}": Target(
+            partial(endgame_file, kind),
+            lambda kind=kind: [_payload(files.SHIPPED_FOLDER / f"{ENDING}{kind}")],
+        )
+        for kind in files.FORMATS
+    },
+}
