@@ -18,7 +18,6 @@ from crownhead.apps.training.selfplay import Shard, play_shard
 from crownhead.apps.training.trial import play_trial
 from crownhead.errors import DataFileError
 from crownhead.games.checkers.network import Chances, Network
-from crownhead.threads import available_cores
 
 SHARD_POSITIONS = 50_000
 # The chances come from games without random moves, fewer and slower than those that are fitted.
@@ -95,7 +94,8 @@ class Run:
 
     def _fit(self, generation: Generation, network: Network | None) -> None:
         recipe, task = self.recipe, f"Generation {generation.number}: fitting"
-        torch.set_num_threads(min(self.jobs or available_cores(), available_cores()))
+        # Little of a step can be shared out, and on a busy machine threads wait on each other.
+        torch.set_num_threads(1)
         seed = self._seed(generation, "fit")
         if network and network.width == recipe.width:
             model = Model.from_integers(network.width, network.parameters)
