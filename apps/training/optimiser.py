@@ -23,8 +23,8 @@ def _orthogonalise(gradient: Tensor) -> Tensor:
         product = factor @ product if step else factor
         if step < NEWTON_SCHULZ_STEPS - 1:
             gram = factor @ gram @ factor
-    matrix = product @ matrix
-    return matrix.mT if is_tall else matrix
+    result: Tensor = product @ matrix
+    return result.mT if is_tall else result
 
 
 class StackedMuon:

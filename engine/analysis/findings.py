@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from crownhead.analysis.verdicts import Candidate, opposite, result_of
+from crownhead.analysis.verdicts import Candidate, opposite
 from crownhead.board import Board
 from crownhead.engine import Engine
 from crownhead.errors import LimitError
 from crownhead.limit import Limit
 from crownhead.results import Info
+from crownhead.score import result_of
 
 SHORTEST_LINE = 4
 NODES_TO_LENGTHEN = 2000

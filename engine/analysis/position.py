@@ -10,12 +10,11 @@ from crownhead.analysis.verdicts import (
     Candidate,
     Verdict,
     opposite,
-    result_of,
     thresholds_for,
 )
 from crownhead.board import Board
 from crownhead.move import Color
-from crownhead.score import MATE_SCORE, Score
+from crownhead.score import MATE_SCORE, Score, result_of
 
 LONGEST_LINE = 24
 

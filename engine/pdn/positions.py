@@ -11,7 +11,8 @@ from typing import NamedTuple
 from crownhead.board import Board
 from crownhead.errors import InvalidFenError, quote
 from crownhead.games import GAME_NAMES
-from crownhead.pdn.notation import DASHES, HYPHENS
+from crownhead.games.checkers.moves import DASHES
+from crownhead.pdn.notation import HYPHENS
 from crownhead.pdn.reader import read_records
 from crownhead.pdn.record import Record, whole_fen
 from crownhead.text import Source, read_blocks, source_name, split_lines
@@ -124,7 +125,7 @@ class _Table(NamedTuple):
         end = start + max(len(cells) - len(self.names), 0) + 1
         cells[start:end] = [self.delimiter.join(cells[start:end])]
         if self.delimiter == "," and '"' not in line and len(cells) > start + 1:
-            _check_not_a_piece(*cells[start : start + 2], self.names[start + 1])
+            _check_not_a_piece(cells[start], cells[start + 1], self.names[start + 1])
         row = dict(zip(self.names, cells, strict=False))
         name = next((row[column] for column in _NAME_COLUMNS if column in row), "")
         return row.get("fen", "").translate(HYPHENS), " ".join(name.split())

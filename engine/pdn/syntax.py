@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from crownhead.errors import quote
-from crownhead.pdn.notation import DASHES, MARKS
+from crownhead.games.checkers.moves import DASHES
+from crownhead.pdn.notation import MARKS
 from crownhead.pdn.record import Line, Node
 from crownhead.pdn.scanner import PdnError, Token
 

@@ -3,9 +3,9 @@
 from time import perf_counter
 
 from crownhead import Board, Engine, Limit, Move, SearchControl
-from crownhead.analysis.verdicts import result_of
 from crownhead.apps.play.web import scores
 from crownhead.apps.play.web.questions import Json
+from crownhead.score import result_of
 
 # Othello and Connect-4 are solved move by move if that looks this cheap, and ends in this time.
 SOLVING_NODES = 1_000_000
