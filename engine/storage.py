@@ -150,7 +150,7 @@ class FileFormat(NamedTuple):
         if version > self.version:
             raise NewerFileError(f"{path} has format {version}, from a newer Crownhead")
         if size < length:
-            raise DataFileError(f"{path} is damaged: it is truncated")
+            raise DataFileError(f"{path} is truncated")
         if version < 1 or size != length or checksum_of(file) != checksum:
             raise DataFileError(f"{path} is damaged: its length or checksum is wrong")
         return int(version)

@@ -51,7 +51,7 @@ def test_other_weights_can_be_chosen(tmp_path):
     [
         (b"", "truncated"),
         (b"text", "not a Crownhead weights file"),
-        (FORMAT.pack(PAYLOAD)[:-1], "damaged"),
+        (FORMAT.pack(PAYLOAD)[:-1], "truncated"),
         (FORMAT._replace(version=99).pack(PAYLOAD), "newer Crownhead"),
         (FORMAT.pack(b"short"), "damaged"),
         (FORMAT.pack(PAYLOAD[:-2]), "does not fit"),

@@ -133,7 +133,7 @@ def test_coverage_and_stats(run, tmp_path):
         (["build", "games.pdn"], "games.pdn is not a Crownhead book"),
         (["build", "."], "not a plain file"),
         (["build", "no/a.book"], "cannot be written"),
-        (["build", "a.book", "--from", "none.book"], "none.book cannot be read"),
+        (["build", "a.book", "--from", "none.book"], "none.book is missing"),
         (["build", "a.book", "--line", "11-15 11-15"], "move 2 of the line: 11-15 is illegal"),
         (["build", "a.book", "--fen", "B:W22:B"], "the game is over"),
         (["build", "a.book", "--option", "Level=easy"], "not Level"),

@@ -141,7 +141,7 @@ def test_a_damaged_book_is_reported_and_play_goes_on(path):
     path.write_bytes(path.read_bytes()[:-1])
     lines = script(f"setoption name BookFile value {path}", "isready", "book", "go nodes 2000")
     (error,) = starting("info string error", lines)
-    assert f"{path} is damaged" in error
+    assert f"{path} is truncated" in error
     assert starting("book", lines) == ["bookok"]
     assert lines[-1].split()[1] in Board().legal_moves
 
