@@ -81,9 +81,10 @@ static inline uint64_t ch_multiply_high(uint64_t a, uint64_t b) {
 #define ch_load_flag(address) __atomic_load_n(address, __ATOMIC_RELAXED)
 #endif
 
-/* As many floats as the processor adds at once. `+` and `*` work on them, with plain floats too. */
+/* As many floats as the processor adds at once. `+` and `*` work on them, with plain floats too.
+   MSVC has no such type, and MinGW cannot keep one on its stack. */
 
-#if defined(_MSC_VER)
+#if defined(_WIN32)
 #define CH_LANES 1
 typedef float ch_floats;
 #define ch_where(condition, values) ((condition) ? (values) : 0.0f)
