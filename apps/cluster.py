@@ -19,6 +19,7 @@ CONNECT_SECONDS = 10
 # How long to go on with no worker at all: at the start, or while a lost one is replaced.
 NO_WORKER_SECONDS = 60
 RECOUNT_SECONDS = 2
+CLIENT_LIBRARIES = ("distributed", "tornado", "asyncio")
 
 
 class Cluster:
@@ -88,9 +89,7 @@ def connect(address: str) -> Iterator[Cluster]:
         raise CrownheadError(
             f"--cluster takes a scheduler's address, such as tcp://host:8786, not {quote(address)}"
         ) from None
-    # Its failures reach us as exceptions, and would otherwise be told twice, with tracebacks.
-    for name in ("distributed", "distributed.client"):
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    _silence_client()
     client_type: Any = distributed.Client
     try:
         client = client_type(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -102,3 +101,11 @@ def connect(address: str) -> Iterator[Cluster]:
         raise CrownheadError("one task brought down several workers; see their logs") from None
     finally:
         client.close()
+
+
+def _silence_client() -> None:
+    """Its failures reach us as exceptions, and would otherwise be told twice, with tracebacks."""
+    # Dask gives some of the loggers below these a level of their own.
+    for name in {*CLIENT_LIBRARIES, *logging.root.manager.loggerDict}:
+        if name.partition(".")[0] in CLIENT_LIBRARIES:
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -92,7 +92,7 @@ def _study(engine: Engine, key: Key, nodes: int) -> Entry:
     scores = score(legal, nodes * SIFTING_SHARE or GLANCE_NODES)
     depth = 0
     if nodes:
-        found = engine.search(board, Limit(nodes=nodes))
+        found = engine.search(board, Limit(nodes=nodes - _set_aside(nodes, scores.values())))
         depth, choice, best = found.info.depth, found.pv[0], _bounded(found.score)
         floor = min(best, max(scores.values())) - RIVAL_MARGIN
         rivals = [move for move in scores if move != choice and scores[move] > floor]
@@ -103,6 +103,12 @@ def _study(engine: Engine, key: Key, nodes: int) -> Entry:
         scores[choice] = best
     # The search leaves out a second route to the same position.
     return Entry(key, tuple(scores.get(move, -MAX_SCORE) for move in legal), depth, nodes)
+
+
+def _set_aside(nodes: int, sifted: Collection[int]) -> int:
+    """The nodes that the other moves are sure to take, so that no position gets fewer in all."""
+    has_rivals = sum(score > max(sifted) - RIVAL_MARGIN for score in sifted) > 1
+    return int(nodes * SIFTING_SHARE) + int(nodes * RIVALS_SHARE * has_rivals)
 
 
 def _bounded(score: int) -> int:

@@ -1,5 +1,6 @@
 """A real scheduler and two workers, all on loopback."""
 
+import logging
 import math
 import socket
 
@@ -30,6 +31,12 @@ def games_begun(folder):
 
 def children(process):
     return [child.pid for child in psutil.Process(process.pid).children(recursive=True)]
+
+
+def test_the_client_logs_no_failure_that_is_also_raised(cluster):
+    with open_workers(cluster=cluster.address):
+        names = ["distributed.client", "distributed.comm.tcp", "tornado.application", "asyncio"]
+        assert [name for name in names if logging.getLogger(name).isEnabledFor(logging.ERROR)] == []
 
 
 def test_a_cluster_keeps_order_and_passes_errors_on(cluster):
