@@ -11,6 +11,8 @@ from crownhead.evaluation import Evaluation
 #: The options that name a file or a folder. Giving one the value that it has reads it again.
 PATH_OPTIONS = frozenset({"WeightsFile", "EgdbPath", "BookFile"})
 
+ProblemListener = Callable[[str], None] | None
+
 
 class DataFiles(NamedTuple):
     """`on_problem` hears of each file that is left out."""
@@ -18,14 +20,16 @@ class DataFiles(NamedTuple):
     evaluation: Evaluation
     endgames: Endgames
     book: OwnBook
-    on_problem: Callable[[str], None] | None
+    on_problem: ProblemListener
 
     @classmethod
-    def usual(cls, on_problem: Callable[[str], None] | None) -> Self:
-        """Those of the default options, none of them opened yet."""
-        evaluation = Evaluation("learned", "", on_problem)
+    def named_by(cls, options: Mapping[str, Any], on_problem: ProblemListener) -> Self:
+        """Raises OptionError."""
         return cls(
-            evaluation, Endgames(on_problem=on_problem), OwnBook(None, on_problem), on_problem
+            _evaluation(options, on_problem),
+            _endgames(options, on_problem),
+            _book(options, on_problem),
+            on_problem,
         )
 
     def renewed(self, options: Mapping[str, Any], changed: Set[str]) -> Self:
@@ -34,11 +38,11 @@ class DataFiles(NamedTuple):
         if "EgdbPath" in changed:
             check_folder(options["EgdbPath"])
         if changed & {"EgdbPath", "EgdbPieces"}:
-            endgames = Endgames(options["EgdbPath"], options["EgdbPieces"], on_problem)
+            endgames = _endgames(options, on_problem)
         if "BookFile" in changed:
-            book = OwnBook(book_path(options["BookFile"]), on_problem)
+            book = _book(options, on_problem)
         if changed & {"Evaluation", "WeightsFile"}:
-            evaluation = Evaluation(options["Evaluation"], options["WeightsFile"], on_problem)
+            evaluation = _evaluation(options, on_problem)
         return self._replace(evaluation=evaluation, endgames=endgames, book=book)
 
     def open(self, *, with_book: bool) -> None:
@@ -46,3 +50,15 @@ class DataFiles(NamedTuple):
         self.evaluation.open()
         if with_book:
             self.book.open()
+
+
+def _evaluation(options: Mapping[str, Any], on_problem: ProblemListener) -> Evaluation:
+    return Evaluation(options["Evaluation"], options["WeightsFile"], on_problem)
+
+
+def _endgames(options: Mapping[str, Any], on_problem: ProblemListener) -> Endgames:
+    return Endgames(options["EgdbPath"], options["EgdbPieces"], on_problem)
+
+
+def _book(options: Mapping[str, Any], on_problem: ProblemListener) -> OwnBook:
+    return OwnBook(book_path(options["BookFile"]), on_problem)

@@ -59,7 +59,7 @@ class Engine:
         self._exact: ExactSearch | None = None
         self._busy = threading.Lock()
         self._analysis: SearchControl | None = None
-        self._files = DataFiles.usual(on_problem)
+        self._files = DataFiles.named_by(self._options, on_problem)
         self.configure(options, **keywords)
 
     @property

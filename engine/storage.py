@@ -121,26 +121,36 @@ class FileFormat(NamedTuple):
         return self.read_with_version(path)[1]
 
     def read_with_version(self, path: Path) -> tuple[int, bytes]:
-        with self.open(path) as (version, file):
-            return version, file.read()
+        with self._past_header(path) as (version, checksum, file):
+            payload = file.read()
+        if zlib.crc32(payload) != checksum:
+            raise _damaged(path)
+        return version, payload
 
     @contextmanager
     def open(self, path: Path) -> Iterator[tuple[int, BinaryIO]]:
         """The version, and the file at its payload, once all is checked. Raises DataFileError."""
+        with self._past_header(path) as (version, checksum, file):
+            if checksum_of(file) != checksum:
+                raise _damaged(path)
+            file.seek(HEADER_BYTES)
+            yield version, file
+
+    @contextmanager
+    def _past_header(self, path: Path) -> Iterator[tuple[int, int, BinaryIO]]:
+        """The version, the checksum that the payload should have, and the file."""
         if "\0" in str(path):
             raise DataFileError(f"{quote(str(path))} is not a file's name")
         try:
             with path.open("rb") as opened:
                 file = opened if opened.seekable() else io.BytesIO(opened.read())
-                version = self._check(file, path)
-                file.seek(HEADER_BYTES)
-                yield version, file
+                yield *self._read_header(file, path), file
         except FileNotFoundError:
             raise DataFileError(f"{path} is missing") from None
         except OSError as error:
             raise DataFileError(f"{path} cannot be read: {error.strerror}") from None
 
-    def _check(self, file: BinaryIO, path: Path) -> int:
+    def _read_header(self, file: BinaryIO, path: Path) -> tuple[int, int]:
         header = file.read(HEADER_BYTES)
         if not self.magic.ljust(8, b"\0").startswith(header[:8]):
             raise DataFileError(f"{path} is not a Crownhead {self.description} file")
@@ -151,6 +161,10 @@ class FileFormat(NamedTuple):
             raise NewerFileError(f"{path} has format {version}, from a newer Crownhead")
         if size < length:
             raise DataFileError(f"{path} is truncated")
-        if version < 1 or size != length or checksum_of(file) != checksum:
-            raise DataFileError(f"{path} is damaged: its length or checksum is wrong")
-        return int(version)
+        if version < 1 or size != length:
+            raise _damaged(path)
+        return version, checksum
+
+
+def _damaged(path: Path) -> DataFileError:
+    return DataFileError(f"{path} is damaged: its length or checksum is wrong")

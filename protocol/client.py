@@ -115,6 +115,12 @@ class EngineClient:
             raise EngineError(f"gave no move{because}")
         return Reply(words[1], seconds, *_last_figures(infos))
 
+    def ask(self, request: str, answer: str, patience: float) -> list[str]:
+        """Send any lines. Gives the last that come back, up to one that starts with `answer`."""
+        lines: deque[str] = deque(maxlen=KEPT_LINES)
+        last = self._exchange(request, answer, patience, lines.append)
+        return [*lines, last]
+
     def transcript(self) -> list[str]:
         """The latest traffic with its times in seconds: `>` was sent, and `<` received."""
         origin = self._traffic[0][0]

@@ -8,7 +8,7 @@ from random import Random
 from statistics import median
 
 from crownhead import Board
-from crownhead.apps.bench.stopwatch import OUR_COMMAND, TimedEngine
+from crownhead.apps.bench.stopwatch import OUR_ENGINE, TimedEngine
 from crownhead.apps.bench.work import POSITIONS
 
 REPEATS = 20
@@ -33,7 +33,7 @@ def _spread(what: str, measure: Callable[[], float]) -> str:
 
 
 def _start() -> float:
-    with closing(TimedEngine(OUR_COMMAND)) as engine:
+    with closing(TimedEngine(OUR_ENGINE)) as engine:
         return engine.start_seconds
 
 
@@ -50,7 +50,7 @@ def _peak_mib() -> float | None:
 def measure() -> Iterator[str]:
     """Lines for people, each with the median and the range."""
     yield _spread("start to uciok", _start)
-    with closing(TimedEngine(OUR_COMMAND)) as engine:
+    with closing(TimedEngine(OUR_ENGINE)) as engine:
         engine.configure(Hash=HASH_MIB, OwnBook="false")
         middle_game = f"position fen {POSITIONS[2]}"
         long_game = f"position startpos moves {' '.join(_long_game())}"

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from statistics import median
 
 from crownhead import CrownheadError
-from crownhead.apps.bench.stopwatch import OUR_COMMAND, TimedEngine
+from crownhead.apps.bench.stopwatch import OUR_ENGINE, TimedEngine
 from crownhead.apps.bench.work import PERFT_DEPTH, POSITIONS, Timing, total
-from crownhead.apps.match.parsing import find_program
-from crownhead.apps.match.settings import Pace, Player
+from crownhead.apps.match.settings import Player
 
 ROUNDS = 3
 EVALUATIONS = ("classic", "learned")
@@ -31,7 +31,7 @@ def perft_rate(engine: TimedEngine) -> int:
 def search_rate(engine: TimedEngine, movetime: int) -> int:
     timings = []
     for fen in POSITIONS:
-        engine.ask("ucinewgame\nisready", "readyok")
+        engine.new_game()
         timings.append(_nodes(engine, f"position fen {fen}\ngo movetime {movetime}", "bestmove"))
     return total(timings).rate
 
@@ -39,17 +39,15 @@ def search_rate(engine: TimedEngine, movetime: int) -> int:
 def compare(peers: Sequence[Player], threads: int, movetime: int) -> Iterator[str]:
     """Lines for people. Each figure is the median of the rounds."""
     players = [
-        *(Player(OUR_COMMAND, Pace(), options=(("Evaluation", name),)) for name in EVALUATIONS),
+        *(replace(OUR_ENGINE, options=(("Evaluation", name),)) for name in EVALUATIONS),
         *peers,
     ]
     with ExitStack() as stack:
         _classic, _learned, *others = engines = [
-            stack.enter_context(closing(TimedEngine(find_program(player), player.folder)))
-            for player in players
+            stack.enter_context(closing(TimedEngine(player))) for player in players
         ]
         for engine, player in zip(engines, players, strict=True):
             engine.configure(**{**OPTIONS, "Threads": threads, **dict(player.options)})
-            engine.name = player.name or engine.name
         rounds = [
             [(perft_rate(e), search_rate(e, movetime)) for e in engines] for _ in range(ROUNDS)
         ]

@@ -1,14 +1,17 @@
 """Times an engine's answers from outside, as a GUI sees them."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import perf_counter
 from typing import NamedTuple
 
 from crownhead import CrownheadError
-from crownhead.protocol.process import LineProcess, LineTooLongError
+from crownhead.apps.match.parsing import find_program
+from crownhead.apps.match.settings import Pace, Player
+from crownhead.protocol.client import EngineClient, EngineError
 
-OUR_COMMAND = (sys.executable, "-m", "crownhead")
+OUR_ENGINE = Player((sys.executable, "-m", "crownhead"), Pace())
 PATIENCE = 60
 
 
@@ -20,37 +23,35 @@ class Answer(NamedTuple):
 class TimedEngine:
     """Raises CrownheadError if the engine fails. Close it when done."""
 
-    def __init__(self, command: Sequence[str], folder: str | None = None) -> None:
-        self._program = command[0]
+    def __init__(self, player: Player) -> None:
+        command = find_program(player)
+        self.name = player.name or command[0]
         start = perf_counter()
-        try:
-            self._process = LineProcess(command, folder)
-        except OSError as error:
-            raise CrownheadError(f"{command[0]} cannot be started: {error.strerror}") from None
-        try:
-            lines = self.ask("uci", "uciok").lines
-        except BaseException:
-            self.close()
-            raise
+        with self._blamed():
+            self._client = EngineClient(command, folder=player.folder, protocol=player.protocol)
         self.start_seconds = perf_counter() - start
-        names = (line[8:] for line in lines if line.startswith("id name "))
-        self.name = next(names, command[0])
+        self.name = player.name or self._client.name or command[0]
 
     def ask(self, request: str, answer: str) -> Answer:
         """The lines up to the one that starts with `answer`."""
         start = perf_counter()
-        try:
-            self._process.write(request + "\n", start + PATIENCE)
-            lines = [self._process.read_line(start + PATIENCE)]
-            while not lines[-1].startswith(answer):
-                lines.append(self._process.read_line(start + PATIENCE))
-        except (EOFError, TimeoutError, LineTooLongError):
-            raise CrownheadError(f"{self._program} did not answer with `{answer}`") from None
-        return Answer(lines, perf_counter() - start)
+        with self._blamed():
+            return Answer(self._client.ask(request, answer, PATIENCE), perf_counter() - start)
 
     def configure(self, **options: object) -> None:
         settings = "".join(f"setoption name {n} value {v}\n" for n, v in options.items())
         self.ask(settings + "isready", "readyok")
 
+    def new_game(self) -> None:
+        with self._blamed():
+            self._client.new_game()
+
     def close(self) -> None:
-        self._process.close()
+        self._client.close()
+
+    @contextmanager
+    def _blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except EngineError as error:
+            raise CrownheadError(f"{self.name} {error}") from None

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from crownhead import Engine, Limit, ext
+from crownhead import CrownheadError, Engine, Limit, ext
 from crownhead.apps.bench import latency, peers, work
 from crownhead.apps.match.parsing import parse_player
 from crownhead.apps.match.settings import Pace
@@ -38,6 +38,8 @@ def bench(
     engine = Engine(threads=threads, evaluation=evaluation, egdb_pieces=0)
     classic = Engine(threads=threads, evaluation="classic", egdb_pieces=0)
     players = [parse_player(text, Pace()) for text in peer or ()]
+    if any(player.pace != Pace() for player in players):
+        raise CrownheadError("a --peer takes no limit of its own; --movetime is that of all")
     print(f"build {ext.best_build()}")
     for line in latency.measure() if answers else ():
         print(line, flush=True)

@@ -76,6 +76,11 @@ class RawRecord:
     terminator: str = ""
     game: str = "checkers"
 
+    @property
+    def next_start(self) -> re.Pattern[str]:
+        """How the record after this one is likely to begin."""
+        return _TAG_LINE if self.tags else _GAME_START
+
 
 class PdnError(Exception):
     """What is wrong with a record, and where."""
@@ -121,7 +126,7 @@ class Scanner:
                 self._scan_body(record)
         except PdnError as error:
             record.tokens.append(("error", error.cause, error.line))
-            self._skip_record(in_tags and self._is_at_tag(), has_tags=bool(record.tags))
+            self._skip_record(record, in_tags and self._is_at_tag())
         return record
 
     def _skip_titles(self, record: RawRecord) -> bool:
@@ -135,7 +140,7 @@ class Scanner:
                 self._move_to(match.end())
             elif match.lastgroup == "comment":
                 self._position = match.end()
-                record.tokens.append(token := self._scan_comment())
+                record.tokens.append(token := self._scan_comment(record))
                 self._first_title = self._first_title or token[1:]
             elif match.lastgroup != "tag" and (title := _title(self._rest_of_line())):
                 self._first_title = self._first_title or (title.strip(), self._line)
@@ -194,7 +199,7 @@ class Scanner:
                 continue
             elif kind == "comment":
                 self._position = match.end()
-                tokens.append(self._scan_comment())
+                tokens.append(self._scan_comment(record))
                 continue
             elif kind == "result":
                 if text == match[0] == "*" and moves and tokens[-1][::2] == ("move", self._line):
@@ -214,34 +219,33 @@ class Scanner:
         """Comments on the line of the result still belong to its game."""
         while (match := self._peek(_CHECKERS_TOKEN)) and match.lastgroup == "comment":
             self._position = match.end()
-            record.tokens.append(self._scan_comment())
+            record.tokens.append(self._scan_comment(record))
 
-    def _scan_comment(self) -> Token:
-        line = self._line
+    def _scan_comment(self, record: RawRecord) -> Token:
+        line, start = self._line, record.next_start
         unclosed = PdnError("a comment opens here with { and is never closed", line)
         while (end := self._text.find("}", self._position)) < 0:
             if len(self._text) > self._limit and _TAG_LINE.search(self._text, self._position):
                 raise unclosed
-            if self._runs_into_next_record(len(self._text)) or not self._read_more_of_record():
+            if self._runs_into(start, len(self._text)) or not self._read_more_of_record():
                 raise unclosed
-        if self._runs_into_next_record(end):
+        if self._runs_into(start, end):
             raise unclosed
         text = self._text[self._position : end]
         self._move_to(end + 1)
         return "comment", text, line
 
-    def _runs_into_next_record(self, end: int) -> bool:
+    def _runs_into(self, next_record: re.Pattern[str], end: int) -> bool:
         """A comment may quote tags, but then it is closed before another comment opens."""
-        tag = _GAME_START.search(self._text, self._position, end)
+        tag = next_record.search(self._text, self._position, end)
         return tag is not None and self._text.find("{", tag.end(), end) >= 0
 
     def _is_at_tag(self) -> bool:
         return any(tag.match(self._text, self._position) for tag in (_NEXT_TAG, _TAG_LINE))
 
-    def _skip_record(self, in_tags: bool, *, has_tags: bool) -> None:
+    def _skip_record(self, record: RawRecord, in_tags: bool) -> None:
         """Go to the next line that opens a record."""
-        start = _TAG_LINE if has_tags else _GAME_START
-        for pattern in (_END_OF_TAGS, _TAG_LINE) if in_tags else (start,):
+        for pattern in (_END_OF_TAGS, _TAG_LINE) if in_tags else (record.next_start,):
             while not (found := pattern.search(self._text, self._position)):
                 self._move_to(max(self._position, len(self._text) - _LOOKAHEAD))
                 if not self._read_more():

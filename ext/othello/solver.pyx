@@ -4,7 +4,6 @@
 side of it. `Solver.solve` moves the bar from a first guess until the two bounds meet.
 """
 
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
@@ -15,8 +14,9 @@ from crownhead.ext.othello.discs cimport PASS, SQUARES, Discs, final_margin, leg
 from crownhead.ext.othello.last_squares cimport NO_MOVE, last_few, odd_quadrants, stability_ceiling
 from crownhead.ext.othello.ordering cimport Child, child_at, expand, rank_statically, take_best
 from crownhead.ext.othello.rules cimport MAX_MOVES, Position, has_moves, pack, play, write_move
+from crownhead.ext.search.budget cimport Budget, check_limits, new_budget, raise_if_interrupted
 from crownhead.ext.search.contract cimport INFINITE_SCORE, MAX_MOVE_TEXT
-from crownhead.ext.system cimport STOP_FLAG, allocate_pages, free_pages, load_flag, now, prefetch
+from crownhead.ext.system cimport allocate_pages, free_pages, prefetch
 
 cdef enum:
     # Each technique pays for itself from this many empty squares up.
@@ -30,40 +30,20 @@ cdef enum:
     REFUTED_RANK = -1000000
 
     NODES_BETWEEN_CHECKS = 2048
-    CHECKS_BETWEEN_SIGNALS = 256
 
 cdef struct Proof:
     Table table
-    uint64_t nodes
+    Budget budget           # once it is spent, scores mean nothing and none is stored
     uint64_t next_check
-    uint64_t checks
-    uint64_t node_limit     # 0 for none
-    double deadline         # 0 for none
-    const char* flags
-    void* solver            # the Solver, which keeps what a signal handler raised
-    bint stopped            # once set, scores mean nothing and none is stored
-
-
-cdef void check_limits(Proof* proof) noexcept nogil:
-    proof.next_check = proof.nodes + NODES_BETWEEN_CHECKS
-    proof.checks += 1
-    if (
-        load_flag(proof.flags + STOP_FLAG)
-        or 0 < proof.node_limit <= proof.nodes
-        or 0 < proof.deadline <= now()
-    ):
-        proof.stopped = True
-    elif proof.checks % CHECKS_BETWEEN_SIGNALS == 0:
-        with gil:
-            (<Solver>proof.solver).run_signal_handlers()
 
 
 cdef inline bint enter_node(Proof* proof) noexcept nogil:
-    """Count a node, and say whether the work may go on."""
-    proof.nodes += 1
-    if proof.nodes >= proof.next_check:
-        check_limits(proof)
-    return not proof.stopped
+    """Count a node, and say whether the work may go on. `last_few` counts its own, unchecked."""
+    proof.budget.nodes += 1
+    if proof.budget.nodes >= proof.next_check:
+        proof.next_check = proof.budget.nodes + NODES_BETWEEN_CHECKS
+        check_limits(&proof.budget)
+    return not proof.budget.is_spent
 
 
 cdef int estimate(
@@ -160,7 +140,9 @@ cdef inline int try_moves(
 
 cdef int prove(Proof* proof, Discs own, Discs other, int bar, int empties) noexcept nogil:
     if empties < TABLE_EMPTIES:
-        return last_few(own, other, bar, empties, odd_quadrants(~(own | other)), &proof.nodes)
+        return last_few(
+            own, other, bar, empties, odd_quadrants(~(own | other)), &proof.budget.nodes
+        )
     if not enter_node(proof):
         return 0
     cdef int ceiling = stability_ceiling(own, other, bar, empties)
@@ -188,7 +170,7 @@ cdef int prove(Proof* proof, Discs own, Discs other, int bar, int empties) noexc
         legal ^= bit(move)
     if best < bar:
         best = max(best, try_moves(proof, own, other, legal, bar, empties, &move))
-    if proof.stopped:
+    if proof.budget.is_spent:
         return 0
 
     known = claim(&proof.table, own, other, empties)
@@ -217,11 +199,9 @@ cdef class Solver:
     cdef Proof proof
     cdef size_t size
     cdef bint is_used
-    cdef object interruption
 
     def __cinit__(self, size_t hash_mib):
         self.size = hash_mib << 20
-        self.proof.solver = <void*>self
         self.proof.table.count = self.size // sizeof(Bucket)
         self.proof.table.buckets = <Bucket*>allocate_pages(self.size)
         if self.proof.table.buckets == NULL:
@@ -239,7 +219,7 @@ cdef class Solver:
 
     def nodes(self):
         """How many nodes the running or the latest solve has visited."""
-        return self.proof.nodes
+        return self.proof.budget.nodes
 
     def solve(self, tuple fields, bytearray flags, double seconds, uint64_t nodes, report):
         """The mover's final margin and a line to it, or None if stopped first.
@@ -248,29 +228,15 @@ cdef class Solver:
         """
         cdef Position root
         pack(fields, &root)
-        self.begin(flags, seconds, nodes)
-        result = self.converge(&root, report)
-        interruption, self.interruption = self.interruption, None
-        if interruption is not None:
-            raise interruption
-        return result
-
-    cdef void begin(self, const char* flags, double seconds, uint64_t nodes) noexcept:
         self.is_used = True
         self.proof.table.age += 1
-        self.proof.flags = flags
-        self.proof.deadline = now() + seconds if seconds else 0
-        self.proof.node_limit = nodes
-        self.proof.nodes = self.proof.next_check = self.proof.checks = 0
-        self.proof.stopped = False
+        self.proof.budget = new_budget(flags, seconds, nodes)
+        self.proof.next_check = 0
+        return self.converge(&root, report)
 
-    cdef void run_signal_handlers(self) noexcept:
-        # Ctrl-C must end a solve that runs on the main thread.
-        try:
-            PyErr_CheckSignals()
-        except BaseException as error:
-            self.interruption = error
-            self.proof.stopped = True
+    cdef bint has_stopped(self) except -1:
+        raise_if_interrupted()
+        return self.proof.budget.is_spent
 
     cdef object converge(self, const Position* root, report):
         cdef Proof* proof = &self.proof
@@ -284,7 +250,7 @@ cdef class Solver:
         while lower < upper:
             with nogil:
                 bound = prove(proof, root.own, root.other, bar, empties)
-            if proof.stopped:
+            if self.has_stopped():
                 return None
             if bound > bar:
                 lower, bar = bound, bound + 1
@@ -314,7 +280,7 @@ cdef class Solver:
         while len(line) < plies and has_moves(&pos):
             with nogil:
                 move = move_reaching(&self.proof, &pos, margin)
-            if self.proof.stopped:
+            if self.has_stopped():
                 break
             line.append(text[:write_move(&pos, move, text)].decode("ascii"))
             play(&pos, move, &pos)

@@ -21,11 +21,12 @@ cdef struct Budget:
     uint64_t node_limit     # 0 for none
     double deadline         # 0 for none
     uint64_t nodes
+    uint64_t signals_at     # the nodes at the last look for Ctrl-C
     bint is_spent
 
 
 cdef inline Budget new_budget(const char* flags, double seconds, uint64_t nodes) noexcept nogil:
-    return Budget(flags, nodes, now() + seconds if seconds else 0, 0, False)
+    return Budget(flags, nodes, now() + seconds if seconds else 0, 0, 0, False)
 
 
 cdef inline bint spend_node(Budget* budget) noexcept nogil:
@@ -39,9 +40,15 @@ cdef inline bint spend_node(Budget* budget) noexcept nogil:
 
 
 cdef inline void check_limits(Budget* budget) noexcept nogil:
-    if budget.is_spent or load_flag(budget.flags + STOP_FLAG) or 0 < budget.deadline <= now():
+    if (
+        budget.is_spent
+        or load_flag(budget.flags + STOP_FLAG)
+        or 0 < budget.node_limit <= budget.nodes
+        or 0 < budget.deadline <= now()
+    ):
         budget.is_spent = True
-    elif budget.nodes and budget.nodes % NODES_PER_SIGNAL_CHECK == 0:
+    elif budget.nodes - budget.signals_at >= NODES_PER_SIGNAL_CHECK:
+        budget.signals_at = budget.nodes
         with gil:
             budget.is_spent = run_signal_handlers() != 0
 

@@ -16,7 +16,8 @@ def test_both_builds_search_the_same_tree():
 
 
 def test_a_peer_is_timed_beside_the_engine():
-    done = run("bench", "--depth", 2, "--movetime", 1, "--peer", shlex.join(COMMAND))
+    peer = f"{shlex.join(COMMAND)} protocol=ugi"
+    done = run("bench", "--depth", 2, "--movetime", 1, "--peer", peer)
     assert re.search(
         r"^Crownhead \S+: perft \d+, \d+ nps; ours are [\d.]+ times", done.stdout, re.M
     )
@@ -26,6 +27,12 @@ def test_a_peer_that_is_not_there_is_named():
     done = run("bench", "--peer", "no-such-engine")
     assert done.returncode == 1
     assert "no-such-engine cannot be started" in done.stderr
+
+
+def test_a_peer_with_a_limit_of_its_own_is_refused():
+    done = run("bench", "--peer", "crownhead depth=3")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "no limit of its own" in done.stderr
 
 
 def test_each_latency_is_reported(monkeypatch):

@@ -9,7 +9,6 @@ const PLAYER_COLUMNS = [
   ["Inaccuracies", "?!"], ["Mistakes", "?"], ["Blunders", "??"], ["Average loss", "Loss"],
 ];
 
-const byId = (id) => document.getElementById(id);
 const dataElements = (kind) => [...document.querySelectorAll(`script.${kind}`)];
 const read = (element) => JSON.parse(element.textContent);
 const inMen = (score) => (score / 100).toFixed(2);
@@ -51,9 +50,7 @@ function fenAfter(fen, move) {
   }
   const end = path.at(-1);
   pieces.set(end, { color, king: king || (color === "black" ? end > 28 : end < 5) });
-  const sorted = [...pieces].sort(([a], [b]) => a - b);
-  const list = (side) => sorted.filter(([, piece]) => piece.color === side).map(([square, piece]) => (piece.king ? "K" : "") + square);
-  return `${color === "black" ? "W" : "B"}:W${list("white")}:B${list("black")}`;
+  return CheckersBoard.writeFen(color === "black" ? "W" : "B", pieces);
 }
 
 class Report {

@@ -41,6 +41,13 @@ class CheckersBoard {
     return pieces;
   }
 
+  /** `turn` is `B` or `W`, and `pieces` are as `readFen` gives them. */
+  static writeFen(turn, pieces) {
+    const sorted = [...pieces].sort(([a], [b]) => a - b);
+    const list = (side) => sorted.filter(([, { color }]) => color === side).map(([square, { king }]) => (king ? `K${square}` : square));
+    return `${turn}:W${list("white")}:B${list("black")}`;
+  }
+
   static path(move) {
     return move ? move.split(/[-x]/).map(Number) : [];
   }
@@ -92,7 +99,7 @@ class CheckersBoard {
     const path = CheckersBoard.path(move);
     this.show(fen, { lastMove: move, arrows });
     const mover = this.pieces.get(path.at(-1));
-    if (!mover || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    if (!mover || prefersStillness()) return;
     const { hopMs } = this;
     for (const [square, piece] of before) {
       if (square === path[0] || this.pieces.has(square)) continue;

@@ -1,5 +1,10 @@
-// Makes elements. Strings among the children become text, never markup.
+// Finds and makes elements. Strings among the children become text, never markup.
+// The files here are plain scripts, since the analysis report holds them in its one file.
 "use strict";
+
+const byId = (id) => document.getElementById(id);
+
+const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _ENTRIES_PER_TASK = 1 << 23
 _TILES_PER_TASK = 512
 _LINES_PER_GUIDE = 8
+# A limit of the format: the reader refuses a file with more.
 _MAX_GUIDE_SHIFT = 30
 _MAX_ORDERED_COLUMNS = 1 << 16
 # An order of the columns takes two bytes for each, and saves about a quarter of the runs.

@@ -300,3 +300,9 @@ def test_a_set_up_may_hold_slashes():
 def test_the_plies_without_progress_of_a_fen_are_kept():
     record = only(pdn.dumps(only('[FEN "B:WK32:BK1:H79"] 1. 1-5 *')))
     assert record.board().reason() == "no progress"
+
+
+def test_with_tags_a_numbered_line_in_a_comment_begins_no_game():
+    note = "Compare:\n\n1. 9-13 {the Edinburgh"
+    (record,) = pdn.parse(f'[Event "E"]\n1. 11-15 {{{note}}} 22-18 2. 15x22 25x18 1-0\n')
+    assert (record.error, record.moves) == (None, SINGLE_CORNER)

@@ -1,7 +1,7 @@
 // The live analysis: score bar, best lines, book, endgame results and the graph.
 
 import { search } from "./api.js";
-import { byId, swatch } from "./page.js";
+import { swatch } from "./page.js";
 
 const MOST_LINES = 3;
 // Holding an arrow key down should not start a search for every position that it passes.

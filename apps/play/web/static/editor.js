@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { describeSquare, squareAt } from "./boards/checkers.js";
 import { Grid } from "./boards/grid.js";
-import { byId, onClicks, onSubmit, segment, showScreen } from "./page.js";
+import { onClicks, onSubmit, segment, showScreen } from "./page.js";
 
 const PIECES = {
   "Black man": { color: "black", king: false },
@@ -11,15 +11,6 @@ const PIECES = {
   "White man": { color: "white", king: false },
   "White king": { color: "white", king: true },
 };
-
-function writeFen(turn, pieces) {
-  const list = (wanted) =>
-    [...pieces]
-      .filter(([, { color }]) => color === wanted)
-      .sort(([a], [b]) => a - b)
-      .map(([square, { king }]) => (king ? `K${square}` : square));
-  return `${turn}:W${list("white")}:B${list("black")}`;
-}
 
 export class Editor {
   constructor() {
@@ -67,7 +58,7 @@ export class Editor {
   }
 
   redraw() {
-    this.load(writeFen(this.fields.turn.value, this.pieces));
+    this.load(CheckersBoard.writeFen(this.fields.turn.value, this.pieces));
   }
 
   /** Placing a piece on its like removes it. */

@@ -1,7 +1,7 @@
 // The dialogs that load and save PDN and FEN.
 
 import { ask, sentence } from "./api.js";
-import { byId, onClicks } from "./page.js";
+import { onClicks } from "./page.js";
 
 function describeRecord({ index, names = [], title, result, moves, fen, error }) {
   const players = names.some(Boolean) && names.map((name) => name || "?").join(" – ");

@@ -4,7 +4,7 @@ import { Analysis } from "./analysis.js";
 import { bestMove } from "./api.js";
 import { BOARDS } from "./boards/index.js";
 import { MoveList } from "./move-list.js";
-import { byId, capitalise, onClicks, onSubmit, swatch } from "./page.js";
+import { capitalise, onClicks, onSubmit, swatch } from "./page.js";
 import { describeStatus, PASS } from "./status.js";
 import { recall, remember } from "./storage.js";
 

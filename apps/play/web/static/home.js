@@ -2,7 +2,7 @@
 
 import { ask } from "./api.js";
 import { BOARDS } from "./boards/index.js";
-import { byId, capitalise, onSubmit, segment, showScreen, swatch } from "./page.js";
+import { capitalise, onSubmit, segment, showScreen, swatch } from "./page.js";
 import { recall, remember } from "./storage.js";
 
 const FIRST_CHOICES = { game: "checkers", side: "0", level: "medium", start: "normal", width: 7, height: 6 };

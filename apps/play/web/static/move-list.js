@@ -1,7 +1,5 @@
 // The game's moves, each of which leads to its position.
 
-import { byId } from "./page.js";
-
 export class MoveList {
   constructor(goTo) {
     this.goTo = goTo;

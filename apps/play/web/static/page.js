@@ -1,10 +1,6 @@
 // What every screen uses.
 
-export const byId = (id) => document.getElementById(id);
-
 export const capitalise = (word) => word[0].toUpperCase() + word.slice(1);
-
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** Calls each handler on a click on the element with that id. */
 export function onClicks(handlers) {

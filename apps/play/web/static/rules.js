@@ -1,7 +1,6 @@
 // How to play, with a picture for each rule.
 
 import { BOARDS } from "./boards/index.js";
-import { byId } from "./page.js";
 
 /** An Othello FEN from its middle rows. */
 function othello(...rows) {

@@ -1,6 +1,5 @@
 // The Connect-4 board, of any size. Columns and rows count from 1 at the bottom left.
 
-import { prefersStillness } from "../page.js";
 import { CELL, Grid } from "./grid.js";
 
 const FRAME = 16;

@@ -1,6 +1,5 @@
 // The Othello board.
 
-import { prefersStillness } from "../page.js";
 import { CELL, Grid } from "./grid.js";
 
 const SIZE = 8 * CELL;
