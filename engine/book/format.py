@@ -86,35 +86,33 @@ class BookFile:
         if len(payload) < _HEADER.size:
             raise self.damaged("it has no header")
         self.positions, self.searched, self.evaluation = _HEADER.unpack_from(payload)
-        self._count = -(-self.positions // _BLOCK_POSITIONS)
-        blocks_start = _HEADER.size + self._count * _INDEX_ROW.size
+        block_count = -(-self.positions // _BLOCK_POSITIONS)
+        blocks_start = _HEADER.size + block_count * _INDEX_ROW.size
         if len(payload) < blocks_start:
             raise self.damaged("its index is cut short")
-        self._index, self._blocks = payload[_HEADER.size : blocks_start], payload[blocks_start:]
+        index = list(_INDEX_ROW.iter_unpack(payload[_HEADER.size : blocks_start]))
+        self._first_keys = [int.from_bytes(key, "little") for key, _ in index]
+        self._bounds = [0, *(end for _, end in index)]
+        self._blocks = payload[blocks_start:]
         self._cached_block = lru_cache(_CACHED_BLOCKS)(self._block)
 
     def get(self, key: Key) -> Entry | None:
-        number = bisect_right(range(self._count), key, key=lambda n: self._index_row(n)[0]) - 1
+        number = bisect_right(self._first_keys, key) - 1
         return self._cached_block(number).get(key) if number >= 0 else None
 
     def __iter__(self) -> Iterator[Entry]:
-        for block in map(self._block, range(self._count)):
+        for block in map(self._block, range(len(self._first_keys))):
             yield from map(block.entry, range(len(block.keys)))
 
     def damaged(self, cause: str) -> DataFileError:
         return DataFileError(f"{self.path} is damaged: {cause}")
 
-    def _index_row(self, number: int) -> tuple[Key, int]:
-        key, end = _INDEX_ROW.unpack_from(self._index, number * _INDEX_ROW.size)
-        return int.from_bytes(key, "little"), end
-
     def _block(self, number: int) -> _Block:
-        first, end = self._index_row(number)
-        start = self._index_row(number - 1)[1] if number else 0
+        start, end = self._bounds[number : number + 2]
         count = min(self.positions - number * _BLOCK_POSITIONS, _BLOCK_POSITIONS)
         try:
             data = zlib.decompressobj().decompress(self._blocks[start:end], _MAX_BLOCK_BYTES)
-            return _Block(first, count, data)
+            return _Block(self._first_keys[number], count, data)
         except (zlib.error, ValueError):
             raise self.damaged(f"block {number + 1} cannot be unpacked") from None
 

@@ -14,6 +14,7 @@ from crownhead.book.book import Book
 from crownhead.book.moves import BookMove
 from crownhead.errors import DataFileError, OptionError, quote
 from crownhead.limit import NODES_PER_SECOND, Budget
+from crownhead.move import Move
 from crownhead.results import Info, PlayResult
 from crownhead.search import Request
 from crownhead.storage import named_path
@@ -22,6 +23,8 @@ from crownhead.storage import named_path
 DEEPER = 2
 DEEPER_ON_A_CLOCK = 4
 PV_PLIES = 6
+# Each ply of the line can take several blocks to unpack, so it gets only a share of a time limit.
+PV_TIME_SHARE = 1 / 4
 
 
 def book_path(option: str) -> Path | None:
@@ -72,9 +75,7 @@ class OwnBook:
             # The book does not count the moves to a win, so following it might never get there.
             if chosen is None or chosen.score.is_proved():
                 return None
-            board = request.board.copy()
-            board.push(chosen.move)
-            pv = (chosen.move, *book.line(board, PV_PLIES - 1))
+            pv = _line_from(chosen.move, book, request)
         except DataFileError as error:
             self._drop(error)
             return None
@@ -90,8 +91,23 @@ class OwnBook:
             self._on_problem(str(error))
 
 
+def _line_from(move: Move, book: Book, request: Request) -> tuple[Move, ...]:
+    """The move, the reply to ponder on, and as much more as there is time for."""
+    board, line = request.board.copy(), [move]
+    while len(line) < PV_PLIES:
+        board.push(line[-1])
+        reply = book.line(board, 1)
+        line += reply
+        if not reply or request.elapsed() > PV_TIME_SHARE * _seconds(request.budget):
+            break
+    return tuple(line)
+
+
+def _seconds(budget: Budget) -> float:
+    return budget.target_seconds or budget.most_seconds or inf
+
+
 def _nodes_to_match(budget: Budget, threads: int) -> float:
     """What must stand behind a book move for it to replace this search; inf if that is endless."""
-    seconds = budget.target_seconds or budget.most_seconds or inf
-    nodes = min(budget.nodes or inf, seconds * threads * NODES_PER_SECOND)
+    nodes = min(budget.nodes or inf, _seconds(budget) * threads * NODES_PER_SECOND)
     return nodes / (DEEPER_ON_A_CLOCK if budget.target_seconds else DEEPER)

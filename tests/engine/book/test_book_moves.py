@@ -20,6 +20,7 @@ def choices(book, variety, board=None):
 
 def test_the_shipped_book_has_the_free_opening_and_every_ballot():
     book = Book()
+    assert len(book) >= 100_000
     for board in [Board(), *(ballot.board() for ballot in three_move(barred=True))]:
         moves = [move.move for move in book.moves(board)]
         assert moves

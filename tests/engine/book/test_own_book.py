@@ -27,6 +27,13 @@ def test_the_book_answers_nodes_times_and_clocks(path, limit):
     assert heard == [result.info]
 
 
+def test_with_no_time_the_line_ends_at_the_reply():
+    engine = Engine()
+    whole, brief = (engine.play(Board(), limit) for limit in (BRIEF, Limit(time=1e-6)))
+    assert len(whole.pv) == 6
+    assert (brief.from_book, brief.pv) == (True, whole.pv[:2])
+
+
 @pytest.mark.parametrize(
     ("options", "limit", "arguments"),
     [
