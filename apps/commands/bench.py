@@ -21,7 +21,9 @@ def bench(
     ] = "learned",
     peer: Annotated[
         list[str] | None,
-        typer.Option(metavar="CMD", help="Also time this engine beside ours. May be repeated."),
+        typer.Option(
+            metavar="CMD", help="Also time this engine, which needs `go perft`. Repeatable."
+        ),
     ] = None,
     movetime: Annotated[
         int, typer.Option(min=1, max=10_000, metavar="MS", help="Of each search beside a peer.")

@@ -206,7 +206,7 @@ def _run(
     from crownhead.threads import available_cores
 
     if plan.is_timed and cluster is None and (jobs or 1) > available_cores():
-        tell(f"with more jobs than the {available_cores()} cores, engines may lose on time")
+        tell(f"with more jobs than cores ({available_cores()}), engines may lose on time")
     prints_json = str(json_file) == "-"
     archive = Archive(pdn, None if prints_json else json_file, overwrite=overwrite)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
