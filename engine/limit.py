@@ -74,6 +74,11 @@ class Budget(NamedTuple):
     target_seconds: float
     most_seconds: float
 
+    @property
+    def seconds(self) -> float:
+        """The time to plan on: the target if there is one, or else the most."""
+        return self.target_seconds or self.most_seconds
+
     def less(self, seconds: float) -> "Budget":
         """What is left once so much time has gone."""
         target, most = (max(s - seconds, INSTANT) if s else 0.0 for s in self[2:])

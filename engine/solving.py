@@ -52,8 +52,7 @@ class ExactSearch:
     def play(self, request: Request, search: Callable[[Request], PlayResult]) -> PlayResult:
         """The perfect move if the end is within reach of the limits, or else that of `search`."""
         budget = request.budget
-        seconds = budget.target_seconds or budget.most_seconds
-        reach = min(filter(None, (budget.nodes, seconds * NODES_PER_SECOND)), default=0)
+        reach = min(filter(None, (budget.nodes, budget.seconds * NODES_PER_SECOND)), default=0)
         fields = request.board.state.fields()
         if not (self._solver and self._solver.is_in_reach(fields, SHARE_IN_PLAY * reach)):
             return search(request)

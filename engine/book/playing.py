@@ -94,20 +94,17 @@ class OwnBook:
 def _line_from(move: Move, book: Book, request: Request) -> tuple[Move, ...]:
     """The move, the reply to ponder on, and as much more as there is time for."""
     board, line = request.board.copy(), [move]
+    seconds = PV_TIME_SHARE * (request.budget.seconds or inf)
     while len(line) < PV_PLIES:
         board.push(line[-1])
         reply = book.line(board, 1)
         line += reply
-        if not reply or request.elapsed() > PV_TIME_SHARE * _seconds(request.budget):
+        if not reply or request.elapsed() > seconds:
             break
     return tuple(line)
 
 
-def _seconds(budget: Budget) -> float:
-    return budget.target_seconds or budget.most_seconds or inf
-
-
 def _nodes_to_match(budget: Budget, threads: int) -> float:
     """What must stand behind a book move for it to replace this search; inf if that is endless."""
-    nodes = min(budget.nodes or inf, _seconds(budget) * threads * NODES_PER_SECOND)
+    nodes = min(budget.nodes or inf, (budget.seconds or inf) * threads * NODES_PER_SECOND)
     return nodes / (DEEPER_ON_A_CLOCK if budget.target_seconds else DEEPER)

@@ -22,7 +22,7 @@ def search_with(endgames: Endgames, request: Request, search: Search) -> PlayRes
     endgames.open()
     board, control = request.board, request.control
     budget = request.budget.less(request.elapsed())
-    seconds = SHARE_OF_TIME * (budget.target_seconds or budget.most_seconds or inf)
+    seconds = SHARE_OF_TIME * (budget.seconds or inf)
     advice = endgames.advise(
         board, request.moves, lines=request.multipv, seconds=seconds, control=control
     )
