@@ -11,8 +11,8 @@ import typer
 from crownhead import CrownheadError, __version__
 from crownhead.apps import commands
 from crownhead.apps.arguments import split_option
-from crownhead.protocol import dialects
-from crownhead.storage import NO_ROOM
+from crownhead.files.writing import NO_ROOM
+from crownhead.protocol.server import serving
 
 HELP = """A fast, scriptable engine for English checkers.
 
@@ -39,7 +39,7 @@ def _root(
 def _add_dialect(app: typer.Typer, name: str) -> None:
     @app.command(
         name,
-        help=f"{dialects.DIALECTS[name].summary}\n\nExample: crownhead {name}",
+        help=f"{serving.DIALECTS[name].summary}\n\nExample: crownhead {name}",
         rich_help_panel="Protocols",
     )
     def speak(
@@ -49,7 +49,7 @@ def _add_dialect(app: typer.Typer, name: str) -> None:
         ] = None,
     ) -> None:
         # Some GUIs can set no option, but every one lets its user write the command.
-        raise typer.Exit(dialects.serve(name, dict(map(split_option, option or ()))))
+        raise typer.Exit(serving.serve(name, dict(map(split_option, option or ()))))
 
 
 def build_app(wanted: str) -> typer.Typer:
@@ -69,7 +69,7 @@ def build_app(wanted: str) -> typer.Typer:
             app.add_typer(command)
         else:
             app.add_typer(command, name=name)
-    for name in dialects.DIALECTS:
+    for name in serving.DIALECTS:
         _add_dialect(app, name)
     return app
 
@@ -109,7 +109,7 @@ def run(arguments: list[str]) -> NoReturn:
     except MemoryError:
         _fail("out of memory")
     except (KeyboardInterrupt, typer.Abort):
-        sys.exit(dialects.INTERRUPTED)
+        sys.exit(serving.INTERRUPTED)
     except Exception as error:
         # Typer keeps the class of its usage errors private, so they are known by their shape.
         if not (hasattr(error, "format_message") and hasattr(error, "exit_code")):

@@ -2,13 +2,13 @@
 
 import sys
 
-from crownhead.protocol import dialects
+from crownhead.protocol.server import serving
 
 
 def main() -> None:
     arguments = sys.argv[1:]
-    if not arguments or (len(arguments) == 1 and arguments[0] in dialects.DIALECTS):
-        sys.exit(dialects.serve(arguments[0] if arguments else None))
+    if not arguments or (len(arguments) == 1 and arguments[0] in serving.DIALECTS):
+        sys.exit(serving.serve(arguments[0] if arguments else None))
     # Only here, as GUIs and scripts start the protocol thousands of times and Typer loads slowly.
     from crownhead.apps import cli
 
@@ -17,7 +17,7 @@ def main() -> None:
 
 def checkers_player() -> None:
     """Checkers Player starts an engine with no arguments, and waits for it to speak first."""
-    sys.exit(dialects.serve("checkers-player"))
+    sys.exit(serving.serve("checkers-player"))
 
 
 if __name__ == "__main__":

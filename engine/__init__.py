@@ -1,7 +1,6 @@
 """Crownhead: a fast, scriptable engine for English checkers."""
 
 from crownhead.board import Board
-from crownhead.control import SearchControl
 from crownhead.engine import Engine
 from crownhead.errors import (
     AmbiguousMoveError,
@@ -18,7 +17,8 @@ from crownhead.limit import Limit
 from crownhead.move import BLACK, WHITE, Color, Move, Outcome, Termination
 from crownhead.results import Info, PlayResult
 from crownhead.score import Score, Wdl
-from crownhead.streaming import Analysis
+from crownhead.search.control import SearchControl
+from crownhead.search.streaming import Analysis
 
 __version__ = "0.1.0"
 

@@ -74,8 +74,15 @@ class Board:
         """Start again from the game's normal first position."""
         self.set_fen(self.game.start_fen)
 
-    def fen(self) -> str:
-        return self.game.format_fen(self.state.fields())
+    def fen(self, *, count: bool = False) -> str:
+        """With `count` it keeps the plies without progress, if there are any, as in `:H12`."""
+        fields = self.state.fields()
+        return self.game.format_fen(fields) + (self.game.format_count(fields) if count else "")
+
+    @property
+    def starts_with_count(self) -> bool:
+        """Whether `starting_fen` gave plies without progress, which an echo must then keep."""
+        return bool(self.game.format_count(_parse_fen(self.game, self.starting_fen)))
 
     @property
     def turn(self) -> Color:
@@ -136,7 +143,7 @@ class Board:
         state = self.state
         if (result := state.outcome()) is not None:
             winner = None if result == 0 else self.turn if result > 0 else self.turn.other
-            return Outcome(Termination.NO_MOVES, winner)
+            return Outcome(self.game.terminations[winner is None], winner)
         if state.occurrences() >= 3:
             return Outcome(Termination.REPETITION, None)
         if 0 < self.draw_plies <= state.reversible_plies():
@@ -146,8 +153,6 @@ class Board:
     def reason(self) -> str | None:
         """What has ended the game, in a few words such as `repetition`; None while it goes on."""
         outcome = self.outcome()
-        if outcome and not outcome.is_draw_by_rule:
-            return self.game.endings[outcome.winner is None]
         return outcome.termination.value if outcome else None
 
     def is_game_over(self) -> bool:
@@ -186,7 +191,7 @@ class Board:
         return self.game.draw_text(self.state.fields())
 
     def __repr__(self) -> str:
-        return f"Board({self.game.name!r}, {self.fen()!r})"
+        return f"Board({self.game.name!r}, {self.fen(count=True)!r})"
 
     def __eq__(self, other: object) -> bool:
         """Boards are equal when their positions are, however they came about."""

@@ -12,22 +12,22 @@ from typing import Any, Self
 
 from crownhead.board import Board
 from crownhead.book import Book, BookMove
-from crownhead.control import SearchControl
-from crownhead.data_files import PATH_OPTIONS, DataFiles
 from crownhead.endgames import Endgames
 from crownhead.endgames.playing import search_with
 from crownhead.errors import LimitError
 from crownhead.games import get_game
 from crownhead.games.base import Game, GameSettings, Solution
-from crownhead.levels import LEVELS, Level, play_at
 from crownhead.limit import Limit, plan
-from crownhead.memory import check_hash
 from crownhead.options import OPTIONS, OptionValue, parse_options
 from crownhead.results import Info, InfoListener, PlayResult
 from crownhead.score import MATE_SCORE, Score
-from crownhead.search import Request, TreeSearch, check_threads
-from crownhead.solving import ExactSearch
-from crownhead.streaming import Analysis
+from crownhead.search.control import SearchControl
+from crownhead.search.data_files import PATH_OPTIONS, DataFiles
+from crownhead.search.levels import LEVELS, Level, play_at
+from crownhead.search.memory import check_hash
+from crownhead.search.solving import ExactSearch
+from crownhead.search.streaming import Analysis
+from crownhead.search.tree import Request, TreeSearch, check_threads
 
 # A move with no alternative is searched only far enough for a score and a reply to ponder on.
 FORCED_MOVE_NODES = 4000

@@ -29,6 +29,10 @@ class Termination(Enum):
     """Why a game ended."""
 
     NO_MOVES = "no moves"
+    FOUR_IN_A_LINE = "four in a line"
+    FULL_BOARD = "full board"
+    MORE_LIFE = "more life"
+    EQUAL_LIFE = "equal life"
     REPETITION = "repetition"
     NO_PROGRESS = "no progress"
 
@@ -42,7 +46,7 @@ class Outcome(NamedTuple):
     @property
     def is_draw_by_rule(self) -> bool:
         """By repetition or for lack of progress, with moves still left to play."""
-        return self.termination is not Termination.NO_MOVES
+        return self.termination in (Termination.REPETITION, Termination.NO_PROGRESS)
 
     def result(self) -> str:
         """`1-0` if Black won, `0-1` if White did, else `1/2-1/2`."""

@@ -7,7 +7,7 @@ from crownhead.board import DEFAULT_DRAW_PLIES
 from crownhead.errors import OptionError, quote
 from crownhead.games import GAME_NAMES
 from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
-from crownhead.levels import FULL_STRENGTH, LEVEL_NAMES
+from crownhead.search.levels import FULL_STRENGTH, LEVEL_NAMES
 
 OptionValue = bool | int | str
 

@@ -13,7 +13,7 @@ from crownhead import __version__, pdn
 from crownhead.analysis import Candidate, PlayerSummary, Summary, annotate
 from crownhead.apps.analysis.inputs import Game
 from crownhead.apps.analysis.worker import Settings
-from crownhead.apps.streams import Output
+from crownhead.apps.jobs.output import Output
 
 COLUMNS = (
     *("game", "ply", "fen", "played", "best", "score", "loss", "verdict", "pv"),

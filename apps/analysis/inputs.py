@@ -11,11 +11,11 @@ from crownhead import Engine, pdn
 from crownhead.analysis import PositionAnalysis
 from crownhead.analysis.summary import player_names
 from crownhead.apps.arguments import read_ranges
+from crownhead.files.text import source_name
 from crownhead.move import WHITE
 from crownhead.options import OptionValue
 from crownhead.pdn.notation import HYPHENS
 from crownhead.pdn.positions import game_of
-from crownhead.text import source_name
 
 
 @dataclass(slots=True)

@@ -18,8 +18,8 @@ from crownhead.apps.analysis.report import ReportWriter
 from crownhead.apps.analysis.run import analyse_games
 from crownhead.apps.analysis.text import TextWriter
 from crownhead.apps.analysis.worker import Settings
-from crownhead.apps.executor import Workers
-from crownhead.apps.streams import Output, open_output, open_text, tell
+from crownhead.apps.jobs.executor import Workers
+from crownhead.apps.jobs.output import Output, open_output, open_text, tell
 
 WRITERS: dict[str, type[formats.Writer]] = {
     "text": TextWriter,

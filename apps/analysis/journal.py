@@ -18,11 +18,11 @@ from crownhead import CrownheadError, __version__
 from crownhead.analysis import Candidate
 from crownhead.analysis.findings import Findings, Question
 from crownhead.apps.analysis.worker import Settings
-from crownhead.apps.journals import append, checked_line, read_checked_line
-from crownhead.apps.streams import is_plain_file, tell
-from crownhead.locking import lock_file
+from crownhead.apps.jobs.journal import append, checked_line, read_checked_line
+from crownhead.apps.jobs.output import is_plain_file, tell
+from crownhead.files.folders import data_folder
+from crownhead.files.locking import lock_file
 from crownhead.score import Score
-from crownhead.storage import data_folder
 
 MAGIC = b"crownhead-analysis"
 VERSION = 1

@@ -12,8 +12,8 @@ from crownhead.analysis.games import conclude, questions
 from crownhead.apps.analysis.inputs import Game
 from crownhead.apps.analysis.journal import Journal
 from crownhead.apps.analysis.worker import Settings, answer
-from crownhead.apps.executor import Workers
-from crownhead.apps.streams import tell
+from crownhead.apps.jobs.executor import Workers
+from crownhead.apps.jobs.output import tell
 from crownhead.engine import Engine
 from crownhead.limit import MAX_DEPTH, NODES_PER_SECOND, Limit
 from crownhead.options import parse_options

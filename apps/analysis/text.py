@@ -10,7 +10,7 @@ from crownhead.analysis import Candidate, PositionAnalysis, Summary, Verdict, tu
 from crownhead.analysis.annotation import mark
 from crownhead.apps.analysis.formats import Writer
 from crownhead.apps.analysis.inputs import Game
-from crownhead.apps.streams import printable
+from crownhead.apps.jobs.output import printable
 
 LINE_PLIES = 6
 LONE_LINE_PLIES = 10

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from crownhead.analysis.findings import Findings, Question, examine
-from crownhead.apps.executor import worker_cache
+from crownhead.apps.jobs.executor import worker_cache
 from crownhead.engine import Engine
 from crownhead.limit import Limit
 from crownhead.options import OptionValue

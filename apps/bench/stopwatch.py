@@ -9,7 +9,7 @@ from typing import NamedTuple
 from crownhead import CrownheadError
 from crownhead.apps.match.parsing import find_program
 from crownhead.apps.match.settings import Pace, Player
-from crownhead.protocol.client import EngineClient, EngineError
+from crownhead.protocol.clients.uci import EngineClient, EngineError
 
 OUR_ENGINE = Player((sys.executable, "-m", "crownhead"), Pace())
 PATIENCE = 60

@@ -10,8 +10,8 @@ from crownhead import BLACK, Board
 from crownhead.apps.book.graph import Graph, state_of
 from crownhead.apps.book.keeping import saving
 from crownhead.apps.book.study import Method, study_all
-from crownhead.apps.executor import Workers
-from crownhead.apps.streams import tell
+from crownhead.apps.jobs.executor import Workers
+from crownhead.apps.jobs.output import tell
 from crownhead.book import Tally
 from crownhead.book.format import Entry
 from crownhead.book.positions import Key, key_of, ordered_moves

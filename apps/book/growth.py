@@ -9,7 +9,7 @@ from crownhead import Board
 from crownhead.apps.book.dropout import OUTGROWN, most_urgent
 from crownhead.apps.book.graph import Graph, state_of
 from crownhead.apps.book.study import Method, study_all
-from crownhead.apps.executor import Workers
+from crownhead.apps.jobs.executor import Workers
 from crownhead.book.positions import Key, key_of, settle
 from crownhead.openings import three_move
 

@@ -10,8 +10,8 @@ from time import monotonic
 
 from crownhead import CrownheadError
 from crownhead.apps.book.graph import Graph
-from crownhead.apps.streams import tell
-from crownhead.locking import lock_file
+from crownhead.apps.jobs.output import tell
+from crownhead.files.locking import lock_file
 
 SECONDS_BETWEEN_SAVES = 60.0
 # A large book is saved less often, so that saving takes at most this share of the time.

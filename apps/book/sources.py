@@ -9,11 +9,11 @@ from pathlib import Path
 from crownhead.apps.book.games import GameCounter
 from crownhead.apps.book.graph import Graph
 from crownhead.apps.book.text import import_lines, is_book_text
-from crownhead.apps.streams import tell
+from crownhead.apps.jobs.output import tell
 from crownhead.book.format import FORMAT
+from crownhead.files.text import read_blocks, source_name, split_lines
 from crownhead.pdn import Record
 from crownhead.pdn.reader import read_records
-from crownhead.text import read_blocks, source_name, split_lines
 
 _SNIFFED_CHARACTERS = 4096
 

@@ -9,8 +9,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from crownhead import Board, CrownheadError, Engine, Limit
-from crownhead.apps.executor import Workers, worker_cache
-from crownhead.apps.streams import tell
+from crownhead.apps.jobs.executor import Workers, worker_cache
+from crownhead.apps.jobs.output import tell
 from crownhead.book.format import MAX_SCORE, Entry
 from crownhead.book.positions import Key, fields_of, ordered_moves
 from crownhead.games.checkers.fen import format_fen

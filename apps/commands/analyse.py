@@ -101,8 +101,8 @@ def analyse(
     from crownhead.apps.analysis.job import Job
     from crownhead.apps.analysis.journal import journal_path
     from crownhead.apps.analysis.run import check_engine, choose_settings
-    from crownhead.apps.executor import open_workers
-    from crownhead.apps.streams import check_files
+    from crownhead.apps.jobs.executor import open_workers
+    from crownhead.apps.jobs.output import check_files
 
     files, fens = files or [], fens or []
     if not files and not fens:

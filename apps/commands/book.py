@@ -26,15 +26,15 @@ from crownhead.apps.book.keeping import exclusively, saving
 from crownhead.apps.book.sources import is_book, read_source, sound_games
 from crownhead.apps.book.study import method_for
 from crownhead.apps.book.text import export_lines
-from crownhead.apps.console import progress_bar
-from crownhead.apps.executor import open_workers
-from crownhead.apps.streams import check_files, open_output, tell
+from crownhead.apps.jobs.console import progress_bar
+from crownhead.apps.jobs.executor import open_workers
+from crownhead.apps.jobs.output import check_files, open_output, tell
 from crownhead.book import SHIPPED_BOOK, Book
 from crownhead.book.book import USUAL_NODES
 from crownhead.book.format import MAX_NODES
+from crownhead.files.text import source_name
 from crownhead.options import OptionValue, parse_options
 from crownhead.pdn import read
-from crownhead.text import source_name
 
 app = typer.Typer(
     help="Grow, import, export and explore opening books.\n\nExample: crownhead book show 11-15"

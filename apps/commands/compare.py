@@ -13,8 +13,8 @@ from crownhead import Board, CrownheadError
 from crownhead.apps.arguments import read_ranges
 from crownhead.apps.compare import tables
 from crownhead.apps.compare.trials import Method, Trial, run_trials
-from crownhead.apps.console import progress_bar, require_extra
-from crownhead.apps.streams import check_files, open_text
+from crownhead.apps.jobs.console import progress_bar, require_extra
+from crownhead.apps.jobs.output import check_files, open_text
 from crownhead.errors import quote
 from crownhead.games import GAME_NAMES
 from crownhead.limit import MAX_DEPTH

@@ -12,16 +12,16 @@ from typing import Annotated
 import typer
 
 from crownhead import CrownheadError
-from crownhead.apps.console import progress_bar
 from crownhead.apps.endgames import display
-from crownhead.apps.streams import tell
+from crownhead.apps.jobs.console import progress_bar
+from crownhead.apps.jobs.output import tell
 from crownhead.endgames import files
 from crownhead.endgames.building import Build, Estimate
 from crownhead.endgames.catalogue import Catalogue, folders_for
 from crownhead.endgames.checking import plan_checks, run_checks
 from crownhead.endgames.material import MAX_PIECES, Material, endings_up_to, parse_material
 from crownhead.endgames.timing import time_probes
-from crownhead.threads import available_cores
+from crownhead.search.threads import available_cores
 
 app = typer.Typer(
     help="Build, verify, count and time the endgame databases.\n\n"

@@ -140,11 +140,11 @@ def match(
 
     Example: crownhead match --engine crownhead --engine "crownhead depth=4" --pdn games.pdn
     """
+    from crownhead.apps.jobs.output import check_files
     from crownhead.apps.match import parsing
     from crownhead.apps.match.schedule import DECK_NAMES, open_deck
     from crownhead.apps.match.settings import Rules
     from crownhead.apps.match.tournament import Plan
-    from crownhead.apps.streams import check_files
 
     if (tc, movetime, nodes, depth) == (None,) * 4:
         movetime = DEFAULT_MOVETIME
@@ -197,13 +197,13 @@ def _run(
 ) -> None:
     from rich.console import Console
 
-    from crownhead.apps.executor import open_workers
+    from crownhead.apps.jobs.executor import open_workers
+    from crownhead.apps.jobs.output import tell
     from crownhead.apps.match.archive import Archive
     from crownhead.apps.match.display import live_table
     from crownhead.apps.match.report import tables
     from crownhead.apps.match.tournament import Tournament
-    from crownhead.apps.streams import tell
-    from crownhead.threads import available_cores
+    from crownhead.search.threads import available_cores
 
     if plan.is_timed and cluster is None and (jobs or 1) > available_cores():
         tell(f"with more jobs than cores ({available_cores()}), engines may lose on time")

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 import typer
 
-from crownhead.apps.streams import check_files, open_output, tell
+from crownhead.apps.jobs.output import check_files, open_output, tell
+from crownhead.files.text import source_name
 from crownhead.pdn import Record, dumps, read
-from crownhead.text import source_name
 
 app = typer.Typer()
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 import typer
 
 from crownhead import CrownheadError
-from crownhead.apps.console import progress_bar, require_extra
+from crownhead.apps.jobs.console import progress_bar, require_extra
 from crownhead.endgames.catalogue import check_folder
+from crownhead.files.locking import lock_file
 from crownhead.games.checkers.network import SHIPPED_WEIGHTS
-from crownhead.locking import lock_file
 
 app = typer.Typer()
 

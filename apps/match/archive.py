@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from crownhead import CrownheadError
-from crownhead.apps.journals import append
+from crownhead.apps.jobs.journal import append
 from crownhead.apps.match.journal import START_AFRESH, Journal
 from crownhead.apps.match.records import PlayedGame
-from crownhead.storage import replacing
+from crownhead.files.writing import replacing
 
 JOURNAL_SUFFIX = ".journal"
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from rich.console import Console, Group
 from rich.live import Live
 
-from crownhead.apps.console import progress_bar
+from crownhead.apps.jobs.console import progress_bar
 from crownhead.apps.match.report import tables
 from crownhead.apps.match.tournament import Tournament
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from crownhead import CrownheadError
-from crownhead.apps.journals import append, checked_line, read_checked_line
+from crownhead.apps.jobs.journal import append, checked_line, read_checked_line
 from crownhead.apps.match.records import PlayedGame
-from crownhead.locking import lock_file
+from crownhead.files.locking import lock_file
 
 MAGIC = b"crownhead-match"
 VERSION = 1

@@ -12,7 +12,7 @@ from crownhead.apps.match.records import Ending, Fixture, PlayedGame, Ply
 from crownhead.apps.match.roster import Entry, Identity, Roster, open_roster
 from crownhead.apps.match.settings import Pace, Player, Rules
 from crownhead.errors import quote
-from crownhead.protocol.client import (
+from crownhead.protocol.clients.uci import (
     EngineClient,
     EngineCrashError,
     EngineError,

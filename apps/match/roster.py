@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
-from crownhead.apps.executor import at_worker_exit
+from crownhead.apps.jobs.executor import at_worker_exit
 from crownhead.apps.match.parsing import find_program
 from crownhead.apps.match.settings import Player, Rules
-from crownhead.protocol.client import START_SECONDS, EngineClient
+from crownhead.protocol.clients.uci import START_SECONDS, EngineClient
 
 # Idle engines save a start, but hold on to their memory.
 MAX_KEPT_ENGINES = 6

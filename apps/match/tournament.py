@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from crownhead import CrownheadError
-from crownhead.apps.executor import Workers
+from crownhead.apps.jobs.executor import Workers
 from crownhead.apps.match import referee, report
 from crownhead.apps.match.archive import Archive
 from crownhead.apps.match.records import PlayedGame

@@ -6,7 +6,7 @@ from crownhead import pdn
 from crownhead.apps.match.records import PlayedGame, Ply
 from crownhead.apps.match.settings import Player, Rules
 from crownhead.apps.match.standings import describe_end
-from crownhead.protocol.client import MATE_SCORE
+from crownhead.protocol.clients.uci import MATE_SCORE
 
 
 def game_as_pdn(game: PlayedGame, players: Sequence[Player], rules: Rules) -> str:

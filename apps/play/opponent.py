@@ -1,7 +1,7 @@
 """The engine as a person's opponent."""
 
 from crownhead import Engine
-from crownhead.apps.streams import tell
+from crownhead.apps.jobs.output import tell
 
 # What a book move may give up, so that games at full strength do not all open alike.
 BOOK_VARIETY = 8

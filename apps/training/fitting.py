@@ -14,8 +14,8 @@ from crownhead.apps.training.model import Model, loss_of
 from crownhead.apps.training.optimiser import StackedMuon
 from crownhead.apps.training.samples import INPUT, STAGES, VALUE_ONE, Records
 from crownhead.errors import CrownheadError, DataFileError
+from crownhead.files.header import FileFormat
 from crownhead.games.checkers.network import FORMER_STAGES
-from crownhead.storage import FileFormat
 
 CHECKPOINT = FileFormat("checkpoint", b"CRWNCKPT", 2)
 CHECKPOINT_SECONDS = 30

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from crownhead.errors import CrownheadError, DataFileError
-from crownhead.storage import FileFormat
+from crownhead.files.header import FileFormat
 
 RECORD = FileFormat("training record", b"CRWNGNRT", 1)
 

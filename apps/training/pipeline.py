@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from crownhead.apps.executor import open_workers
+from crownhead.apps.jobs.executor import open_workers
 from crownhead.apps.training import samples
 from crownhead.apps.training.calibration import FIRST_GUESS, fit_chances
 from crownhead.apps.training.fitting import Fit

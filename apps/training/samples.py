@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from crownhead.files.header import FileFormat
 from crownhead.games.checkers import kernel
-from crownhead.storage import FileFormat
 
 FORMAT = FileFormat("samples", b"CRWNSMPL", 1)
 

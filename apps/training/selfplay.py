@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from crownhead.apps.executor import worker_cache
+from crownhead.apps.jobs.executor import worker_cache
 from crownhead.endgames.catalogue import Catalogue, folders_for
 from crownhead.games.base import Fields
 from crownhead.games.checkers import kernel

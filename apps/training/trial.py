@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from crownhead.apps.executor import open_workers
+from crownhead.apps.jobs.executor import open_workers
 from crownhead.apps.match.archive import Archive
 from crownhead.apps.match.schedule import open_deck
 from crownhead.apps.match.settings import Pace, Player, Rules, Streak

@@ -11,10 +11,10 @@ from crownhead.board import Board
 from crownhead.book.format import BookFile, Entry
 from crownhead.book.moves import BookMove, Tally, choose_by_games, choose_by_score, is_sound
 from crownhead.book.positions import after, key_of, ordered_moves, seen_from, settle
+from crownhead.files.folders import SHIPPED_DATA
 from crownhead.games.checkers.moves import CheckersMove
 from crownhead.move import Move
 from crownhead.score import Score
-from crownhead.storage import SHIPPED_DATA
 
 if TYPE_CHECKING:
     from crownhead.ext.search.interface import State

@@ -18,8 +18,8 @@ from typing import NamedTuple
 from crownhead.book.moves import Tally
 from crownhead.book.positions import KEY_BYTES, Key
 from crownhead.errors import DataFileError
+from crownhead.files.header import FileFormat
 from crownhead.score import MIN_PROVED_SCORE
-from crownhead.storage import FileFormat
 
 FORMAT = FileFormat("book", b"CROWNBOK", 1)
 

@@ -13,11 +13,11 @@ from crownhead.board import Board
 from crownhead.book.book import Book
 from crownhead.book.moves import BookMove
 from crownhead.errors import DataFileError, OptionError, quote
+from crownhead.files.folders import named_path
 from crownhead.limit import NODES_PER_SECOND, Budget
 from crownhead.move import Move
 from crownhead.results import Info, PlayResult
-from crownhead.search import Request
-from crownhead.storage import named_path
+from crownhead.search.tree import Request
 
 # The book gives way to a search of so many times its nodes; on a clock, time saved is worth more.
 DEEPER = 2

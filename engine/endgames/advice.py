@@ -9,10 +9,10 @@ from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
-from crownhead.control import SearchControl
 from crownhead.endgames.progress import MAX_PROGRESS_PLIES, Progress
 from crownhead.move import Move
 from crownhead.score import PROVED_SCORE, Result, Score, result_of
+from crownhead.search.control import SearchControl
 
 if TYPE_CHECKING:
     from crownhead.board import Board

@@ -11,7 +11,7 @@ from crownhead import ext
 from crownhead.endgames import files
 from crownhead.endgames.material import MAX_PIECES, Material, endings_up_to
 from crownhead.errors import DataFileError, OptionError, quote
-from crownhead.storage import named_path
+from crownhead.files.folders import named_path
 
 if TYPE_CHECKING:
     from crownhead.ext.checkers.endgames.reader import Reader, Tables

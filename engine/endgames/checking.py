@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from crownhead.endgames.catalogue import Catalogue
 from crownhead.endgames.material import Material
 from crownhead.games.checkers.fen import format_fen
-from crownhead.threads import thread_pool
+from crownhead.search.threads import thread_pool
 
 if TYPE_CHECKING:
     from crownhead.ext.checkers.endgames.reader import Reader

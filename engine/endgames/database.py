@@ -8,12 +8,12 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from crownhead.control import SearchControl
 from crownhead.endgames.advice import Advice, Adviser, probe_move
 from crownhead.endgames.catalogue import Catalogue, folders_for
 from crownhead.endgames.material import MAX_PIECES
 from crownhead.errors import OptionError
 from crownhead.score import Result, result_of
+from crownhead.search.control import SearchControl
 
 if TYPE_CHECKING:
     from crownhead.board import Board

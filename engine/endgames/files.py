@@ -16,7 +16,9 @@ from typing import NamedTuple
 
 from crownhead.endgames.material import Material
 from crownhead.errors import DataFileError
-from crownhead.storage import HEADER_BYTES, SHIPPED_DATA, FileFormat, data_folder, replacing
+from crownhead.files.folders import SHIPPED_DATA, data_folder
+from crownhead.files.header import HEADER_BYTES, FileFormat
+from crownhead.files.writing import replacing
 
 SHIPPED_FOLDER = SHIPPED_DATA / "endgames"
 #: Names the files that were built in a folder, so that a lost one is noticed.

@@ -9,7 +9,7 @@ from crownhead.endgames.advice import Advice
 from crownhead.endgames.database import Endgames, count_pieces
 from crownhead.endgames.material import MAX_PIECES
 from crownhead.results import Info, PlayResult
-from crownhead.search import Request
+from crownhead.search.tree import Request
 
 #: Searches, probing the Tablebase at an address.
 Search = Callable[[Request, int], PlayResult]

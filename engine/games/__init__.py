@@ -6,6 +6,7 @@ from importlib import import_module
 from crownhead.errors import OptionError, quote
 from crownhead.games.base import Game, GameSettings
 
+DEFAULT_GAME = "checkers"
 GAME_NAMES = ("checkers", "othello", "connect4", "cards")
 
 

@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from crownhead.move import Move
+from crownhead.games.notation import Notation
+from crownhead.games.presentation import Presentation
+from crownhead.move import Move, Termination
 from crownhead.score import MIN_PROVED_SCORE, Score
 
 if TYPE_CHECKING:
     from random import Random
 
+    from crownhead.board import Board
     from crownhead.ext.search.interface import Evaluator, Kernel
+    from crownhead.openings import Opening
 
 # A position, as the integers that its kernel packs and unpacks.
 Fields = tuple[int, ...]
@@ -70,9 +77,42 @@ class Game(ABC):
     #: How many times more than in checkers scores move in a ply. It widens the search's margins.
     swing = 4
     #: What ends a game that is won, and one that is drawn, where the rules of play end it.
-    endings: tuple[str, str] = ("no moves", "no moves")
+    terminations = (Termination.NO_MOVES, Termination.NO_MOVES)
+    #: Whether the settings' width and height shape its board.
+    is_sized = False
+    #: The least loss of an inaccuracy, a mistake and a blunder; the scores of a decided game and
+    #: of a clear lead. By the learned evaluation, dropping a man in a level game costs 60 to 110.
+    verdict_thresholds = (20, 40, 60, 400, 100)
     kernel: Kernel
     start_fen: str
+
+    @cached_property
+    def notation(self) -> Notation:
+        """How records write it."""
+        notation: Notation = self._offer("notation") or Notation()
+        return notation
+
+    @cached_property
+    def presentation(self) -> Presentation:
+        """How the page and the terminal show it."""
+        presentation: Presentation = self._offer("presentation") or Presentation()
+        return presentation
+
+    def _offer(self, part: str) -> Any:
+        """The object `part` of the module `part` in the game's folder; None if there is none.
+
+        It is imported only now, so that the protocol starts without what it has no use for.
+        """
+        module = f"{type(self).__module__}.{part}"
+        return getattr(import_module(module), part) if find_spec(module) else None
+
+    def decks(self) -> Mapping[str, Callable[[], list[Opening]]]:
+        """Its tournaments' openings by name, the usual deck first."""
+        return {}
+
+    def opening_name(self, board: Board) -> str | None:
+        """Of the last named position that the board's game has passed through."""
+        return None
 
     def for_fen(self, fen: str) -> Game:
         """The game that this position belongs to, where a position fixes the board's size."""
@@ -84,6 +124,10 @@ class Game(ABC):
 
     @abstractmethod
     def format_fen(self, fields: Fields) -> str: ...
+
+    def format_count(self, fields: Fields) -> str:
+        """What a FEN ends with to keep the plies without progress."""
+        return ""
 
     @abstractmethod
     def match_move(self, text: str, legal: Sequence[str], fields: Fields) -> str:

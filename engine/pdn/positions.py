@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from crownhead.board import Board
 from crownhead.errors import InvalidFenError, quote
+from crownhead.files.text import Source, read_blocks, source_name, split_lines
 from crownhead.games import GAME_NAMES
 from crownhead.games.checkers.moves import DASHES
 from crownhead.pdn.notation import HYPHENS
 from crownhead.pdn.reader import read_records
 from crownhead.pdn.record import Record, whole_fen
-from crownhead.text import Source, read_blocks, source_name, split_lines
 
 _SNIFFED_LENGTH = 1 << 16
 _TAG_OR_SETUP = re.compile(r'(?:\[\s*+\w++|/ ?FEN)\s*+["\u201c\u201d\u201e]')

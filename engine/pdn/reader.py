@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from crownhead.board import Board
 from crownhead.errors import CrownheadError, InvalidFenError
+from crownhead.files.text import Source, read_blocks
 from crownhead.games.checkers.fen import START_FEN
 from crownhead.games.checkers.moves import read_squares
 from crownhead.pdn import variants
@@ -15,7 +16,6 @@ from crownhead.pdn.record import ENGLISH_GAME_TYPE, Record, whole_fen
 from crownhead.pdn.replay import Replay
 from crownhead.pdn.scanner import PdnError, RawRecord, Scanner
 from crownhead.pdn.syntax import WrittenLine, build_tree
-from crownhead.text import Source, read_blocks
 
 _OTHER_SIDES_RESULT = {"1-0": "0-1", "0-1": "1-0"}
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from crownhead import CrownheadError
 from crownhead.errors import quote
-from crownhead.storage import replacing
-from crownhead.text import read_lines
+from crownhead.files.text import read_lines
+from crownhead.files.writing import replacing
 
 DEFAULT_NAME = "crownhead64"
 _DATA = Path(__file__).parent / "data"

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from crownhead import CrownheadError
-from crownhead.apps.executor import open_workers
+from crownhead.apps.jobs.executor import open_workers
 from support.fake_engine import GAMES_BEFORE_GATE
 from support.fake_engine import command_line as fake
 from support.matches import (
@@ -97,7 +97,7 @@ def test_an_address_with_no_scheduler_is_one_line(tmp_path):
 
 
 def test_a_worker_with_another_version_is_refused(cluster, monkeypatch):
-    monkeypatch.setattr("crownhead.apps.cluster.__version__", "0.0.0")
+    monkeypatch.setattr("crownhead.apps.jobs.cluster.__version__", "0.0.0")
     with (
         pytest.raises(CrownheadError, match=r"it needs 0\.0\.0"),
         open_workers(cluster=cluster.address),

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from crownhead import CrownheadError
-from crownhead.apps.executor import LOOKAHEAD, open_workers, worker_cache
+from crownhead.apps.jobs.executor import LOOKAHEAD, open_workers, worker_cache
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

@@ -14,7 +14,7 @@ from crownhead import (
     SearchControl,
     memory,
 )
-from crownhead.storage import SHIPPED_DATA
+from crownhead.files.folders import SHIPPED_DATA
 
 
 def test_play_gives_a_legal_move_and_leaves_the_board_alone():

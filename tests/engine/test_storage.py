@@ -1,7 +1,8 @@
 import pytest
 
 from crownhead import CrownheadError, DataFileError
-from crownhead.storage import FileFormat, replacing
+from crownhead.files.header import FileFormat
+from crownhead.files.writing import replacing
 
 FORMAT = FileFormat("sample", b"SAMPLE", 2)
 

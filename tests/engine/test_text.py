@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from crownhead.text import MAX_LINE_LENGTH, TextError, read_lines
+from crownhead.files.text import MAX_LINE_LENGTH, TextError, read_lines
 
 LINES = ["Müller \u2013 O\u2019Neil", "", "11-15 ½"]
 

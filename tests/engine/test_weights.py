@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crownhead import Board, Engine, Limit, OptionError, evaluation
-from crownhead.games.checkers import kernel
+from crownhead import Board, Engine, Limit, OptionError
+from crownhead.games.checkers import evaluation, kernel
 from crownhead.games.checkers.network import FORMAT, SHIPPED_WEIGHTS, Network
 from support import RELEASED
 from support import plain_checkers as plain

@@ -6,7 +6,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["crownhead"]):
-    from crownhead.protocol import checkers_player, gtp, hub, nboard, uci  # noqa: F401
+    from crownhead.protocol.dialects import checkers_player, gtp, hub, nboard, uci  # noqa: F401
     from support.fuzzing import TARGETS
 
 if len(sys.argv) == 1:

@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from crownhead import Board
-from crownhead.protocol import process
-from crownhead.protocol.client import (
+from crownhead.protocol.clients import process
+from crownhead.protocol.clients.uci import (
     MATE_SCORE,
     EngineClient,
     EngineCrashError,

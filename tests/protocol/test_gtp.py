@@ -2,7 +2,7 @@ import pytest
 
 from crownhead import Board, __version__
 from crownhead.games.othello import final_margin
-from crownhead.protocol.gtp import Clock, TimeControl
+from crownhead.protocol.dialects.gtp import Clock, TimeControl
 from support.plain_othello import BLACK_PASSES_NEXT, ENDING, ENDING_MARGIN, WIPEOUT, played
 from support.process import Conversation, run
 

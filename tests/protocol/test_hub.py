@@ -3,7 +3,7 @@
 import pytest
 
 from crownhead import Board, Limit, Score, __version__
-from crownhead.protocol import hub
+from crownhead.protocol.dialects import hub
 from support.process import Conversation, script, starting
 
 START = "W" + "b" * 12 + "e" * 8 + "w" * 12

@@ -1,7 +1,7 @@
 import pytest
 
 from crownhead import BLACK, WHITE, Board, CrownheadError
-from crownhead.protocol.ggf import read_game
+from crownhead.protocol.dialects.ggf import read_game
 from support.plain_othello import (
     BLACK_PASSES_NEXT,
     ENDING,

@@ -24,14 +24,14 @@ from crownhead.book import format as book_format
 from crownhead.endgames import Endgames, files
 from crownhead.endgames.catalogue import Catalogue
 from crownhead.endgames.material import Material, with_successors
+from crownhead.files.header import HEADER_BYTES
 from crownhead.games import GAME_NAMES
 from crownhead.games.checkers import network
 from crownhead.games.checkers.fen import format_fen
 from crownhead.options import OPTIONS
-from crownhead.protocol import dialects
-from crownhead.protocol.controller import Controller
-from crownhead.protocol.streams import read_lines
-from crownhead.storage import HEADER_BYTES
+from crownhead.protocol.server import serving
+from crownhead.protocol.server.controller import Controller
+from crownhead.protocol.server.streams import read_lines
 from support import RELEASED
 from support.books import board_after, entry, graph_of
 
@@ -150,7 +150,7 @@ def dialect(name, data):
     output = _Listener()
     with _modest_options(), redirect_stderr(io.StringIO()) as complaints:
         controller = Controller()
-        speaker = dialects.create(name, controller, output)
+        speaker = serving.create(name, controller, output)
         for line in lines:
             speaker.receive(line)
         time.sleep(SEARCH_SECONDS)
@@ -314,7 +314,7 @@ TARGETS = {
     "pdn": Target(games, lambda: _GAMES),
     **{
         name: Target(partial(dialect, name), lambda name=name: [s.encode() for s in _SCRIPTS[name]])
-        for name in dialects.DIALECTS
+        for name in serving.DIALECTS
     },
     "book": Target(book_file, _book_files),
     "book-block": Target(book_block, _book_blocks),

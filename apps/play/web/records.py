@@ -4,8 +4,9 @@ import io
 import re
 from itertools import islice
 
-from crownhead import Board, CrownheadError, pdn, text
+from crownhead import Board, CrownheadError, pdn
 from crownhead.apps.play.web.questions import MAX_PLIES, Json, check_game
+from crownhead.files import text
 from crownhead.pdn.positions import game_of
 
 MAX_RECORDS = 2000

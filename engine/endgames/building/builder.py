@@ -15,7 +15,7 @@ from crownhead.endgames.building.workshop import Workshop
 from crownhead.endgames.catalogue import Catalogue
 from crownhead.endgames.material import Material, with_successors
 from crownhead.errors import CrownheadError, DataFileError, NewerFileError
-from crownhead.threads import available_cores, thread_pool
+from crownhead.search.threads import available_cores, thread_pool
 
 #: Hears of the ending in hand, and of the share of the whole build that is done.
 Listener = Callable[[Material, float], None]

@@ -16,8 +16,9 @@ from crownhead.endgames.building.plan import Work
 from crownhead.endgames.files import CONTENTS, Tally
 from crownhead.endgames.material import Material
 from crownhead.errors import CrownheadError, DataFileError
-from crownhead.locking import lock_file
-from crownhead.storage import PARTIAL, FileFormat, checksum_of, naming
+from crownhead.files.header import FileFormat, checksum_of
+from crownhead.files.locking import lock_file
+from crownhead.files.writing import PARTIAL, naming
 
 # Written once a table is solved: its checksum, then the tallies. The table itself is never forced
 # to the disk, since most are deleted within seconds; after a power cut the checksum fails.

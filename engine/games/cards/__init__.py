@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from crownhead.games.base import Fields, Game, GameSettings
 from crownhead.games.cards import agent, moves, table
+from crownhead.move import Termination
 
 if TYPE_CHECKING:
     from crownhead.ext.search.interface import Evaluator
@@ -28,7 +29,7 @@ def _describe(name: str, player: table.Player) -> list[str]:
 class Cards(Game):
     name = "cards"
     player_names = ("First", "Second")
-    endings = ("more life", "equal life")
+    terminations = (Termination.MORE_LIFE, Termination.EQUAL_LIFE)
     kernel = table.kernel
 
     parse_fen = staticmethod(table.parse_fen)

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crownhead.errors import DataFileError
+from crownhead.files.folders import SHIPPED_DATA
+from crownhead.files.header import FileFormat
 from crownhead.games.checkers import kernel
 from crownhead.score import Score, Wdl
-from crownhead.storage import SHIPPED_DATA, FileFormat
 
 SHIPPED_WEIGHTS = SHIPPED_DATA / "checkers.weights"
 FORMAT = FileFormat("weights", b"CRWNWGTS", 2)

@@ -13,6 +13,7 @@ from crownhead.games import get_game
 from crownhead.games.base import Fields, Game, GameSettings
 from crownhead.games.connect4 import diagram, fen
 from crownhead.games.connect4.solver import Connect4Solver
+from crownhead.move import Termination
 from crownhead.score import Score
 
 if TYPE_CHECKING:
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
 class Connect4(Game):
     name = "connect4"
     player_names = ("Red", "Yellow")
-    endings = ("four in a line", "full board")
+    terminations = (Termination.FOUR_IN_A_LINE, Termination.FULL_BOARD)
+    is_sized = True
 
     parse_fen = staticmethod(fen.parse_fen)
     format_fen = staticmethod(fen.format_fen)

@@ -50,6 +50,8 @@ def give_turn(board: Board, color: Color) -> None:
 class Othello(Game):
     name = "othello"
     swing = 12
+    # A disc is 100, and matters far less than a man in checkers.
+    verdict_thresholds = (200, 400, 800, 3000, 1500)
     kernel = kernel
     start_fen = f"{'-' * 27}OX------XO{'-' * 27} X"
 

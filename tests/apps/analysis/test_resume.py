@@ -10,7 +10,7 @@ from crownhead.analysis.findings import Findings, Question
 from crownhead.apps.analysis.inputs import Inputs
 from crownhead.apps.analysis.journal import journal_path, open_journal
 from crownhead.apps.analysis.run import analyse_games, choose_settings
-from crownhead.apps.executor import open_workers
+from crownhead.apps.jobs.executor import open_workers
 from crownhead.score import Score
 from support.analyses import analyse, random_games, start_analysis
 

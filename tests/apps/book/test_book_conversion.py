@@ -6,7 +6,7 @@ from crownhead.apps.book.games import GameCounter, glance_at
 from crownhead.apps.book.graph import Graph
 from crownhead.apps.book.study import method_for
 from crownhead.apps.book.text import export_lines, import_lines
-from crownhead.apps.executor import open_workers
+from crownhead.apps.jobs.executor import open_workers
 from crownhead.book import Tally
 from crownhead.book.positions import key_of, ordered_moves
 from support.books import board_after, book_of, entry, graph_of

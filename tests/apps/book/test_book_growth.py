@@ -6,7 +6,7 @@ from crownhead.apps.book.dropout import most_urgent
 from crownhead.apps.book.graph import Graph, state_of
 from crownhead.apps.book.growth import Root, grow, usual_roots
 from crownhead.apps.book.study import method_for, study_all
-from crownhead.apps.executor import open_workers
+from crownhead.apps.jobs.executor import open_workers
 from crownhead.book import Book
 from crownhead.book.positions import fields_of, key_of, ordered_moves
 from crownhead.games.checkers.fen import format_fen

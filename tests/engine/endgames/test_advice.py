@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from crownhead import Board, Engine, Limit, Termination
-from crownhead.control import SearchControl
 from crownhead.endgames import Endgames
+from crownhead.search.control import SearchControl
 from support.endings import random_board
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"

@@ -5,8 +5,8 @@ import pytest
 from crownhead import Engine, Limit, SearchControl
 from crownhead.games.othello import EndgameSolver
 from crownhead.limit import Budget
-from crownhead.search import Request
-from crownhead.solving import ExactSearch
+from crownhead.search.solving import ExactSearch
+from crownhead.search.tree import Request
 from support.plain_othello import ENDING, ENDING_MARGIN, played, random_position
 from support.process import script, starting
 

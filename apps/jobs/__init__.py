@@ -1,0 +1,1 @@
+"""What long commands share: workers, a cluster, the journal, progress and output."""

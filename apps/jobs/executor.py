@@ -1,0 +1,238 @@
+"""Where work that fans out is run: in local processes, or on a Dask cluster."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    wait,
+)
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import wraps
+from itertools import islice
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+
+from crownhead import CrownheadError
+from crownhead.search.threads import available_cores
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+P = ParamSpec("P")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_JOBS = 1024
+MAX_WINDOWS_JOBS = 61
+# How many finished results may wait behind a slow one, for each task in flight.
+LOOKAHEAD = 8
+# A wait without a timeout cannot be interrupted on Windows.
+WAKE_SECONDS = 0.5
+# How long an abandoned worker may take to finish sending a result.
+SENDING_SECONDS = 1
+
+# The state of a worker process.
+_exit_hooks: list[Callable[[], None]] = []
+_in_task = threading.Event()
+_abandoned = threading.Event()
+_leaving = threading.Lock()
+
+
+class Workers:
+    """An executor, fed lazily so that endless or huge inputs take flat memory.
+
+    A function given to it stands at the top level of a module, and its items and results pickle.
+    A cluster runs a task again if its worker is lost, so a task must not write shared files.
+    """
+
+    def __init__(self, executor: Executor | None, slots: int, in_flight: Callable[[], int]) -> None:
+        self._executor = executor
+        #: How many tasks run at once.
+        self.slots = slots
+        self._in_flight = in_flight
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """The result for each item, in the order of the items."""
+        return self._run(function, iter(items), ordered=True)
+
+    def map_unordered(
+        self, function: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
+        """The result for each item, as soon as it is ready."""
+        return self._run(function, iter(items), ordered=False)
+
+    def _run(
+        self, function: Callable[[Item], Result], items: Iterator[Item], *, ordered: bool
+    ) -> Iterator[Result]:
+        if self._executor is None:
+            yield from map(function, items)
+            return
+        failures: list[Exception] = []
+        items = _until_failure(items, failures)
+        pending: list[Future[Result]] = []
+        try:
+            while True:
+                limit = self._in_flight()
+                running = [future for future in pending if not future.done()]
+                room = min(limit - len(running), limit * LOOKAHEAD - len(pending))
+                for item in islice(items, max(room, 0)):
+                    with _interrupts_held():
+                        future = self._executor.submit(_run_task, function, item)
+                    pending.append(future)
+                    running.append(future)
+                if not pending:
+                    break
+                candidates = pending[:1] if ordered else pending
+                ready = next((future for future in candidates if future.done()), None)
+                if ready is None:
+                    wait(running, WAKE_SECONDS, FIRST_COMPLETED)
+                else:
+                    pending.remove(ready)
+                    yield ready.result()
+        except BrokenExecutor:
+            raise CrownheadError("a worker process died; was the machine out of memory?") from None
+        except CancelledError:
+            raise CrownheadError("the connection to the cluster was lost") from None
+        if failures:
+            raise failures[0]
+
+
+def _until_failure(items: Iterator[Item], failures: list[Exception]) -> Iterator[Item]:
+    """Holds back an error in reading ahead, so that the results before it are not lost."""
+    try:
+        yield from items
+    except Exception as error:
+        failures.append(error)
+
+
+def open_workers(
+    jobs: int | None = None, cluster: str | None = None
+) -> AbstractContextManager[Workers]:
+    """`jobs` local processes (one a core by default), or the Dask scheduler at `cluster`.
+
+    One local job runs in the calling thread. On a cluster `jobs` caps the tasks in flight.
+    Leaving the context abandons whatever is still running.
+    """
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise CrownheadError(f"--jobs must be from 1 to {MAX_JOBS}, not {jobs}")
+    if cluster is not None:
+        return _cluster_workers(cluster, jobs)
+    return _local_workers(jobs or available_cores())
+
+
+def worker_cache(factory: Callable[P, Result]) -> Callable[P, Result]:
+    """Keep what `factory` made between tasks, for as long as its arguments stay equal.
+
+    Each thread has its own, since a Dask worker runs several tasks in one process.
+    """
+    local = threading.local()
+
+    @wraps(factory)
+    def cached(*args: P.args, **kwargs: P.kwargs) -> Result:
+        if getattr(local, "key", None) != (args, kwargs):
+            local.key = local.value = None
+            local.value = factory(*args, **kwargs)
+            local.key = (args, kwargs)
+        value: Result = local.value
+        return value
+
+    return cached
+
+
+def at_worker_exit(hook: Callable[[], None]) -> None:
+    """Call `hook` when this process ends, even as a worker that is abandoned in mid-task."""
+    _exit_hooks.append(hook)
+    atexit.register(hook)
+
+
+@contextmanager
+def _local_workers(jobs: int) -> Iterator[Workers]:
+    if jobs == 1:
+        yield Workers(None, 1, lambda: 1)
+        return
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    if sys.platform == "win32":
+        jobs = min(jobs, MAX_WINDOWS_JOBS)
+    # Forking would copy the locks of running threads, and Windows cannot do it at all.
+    context = multiprocessing.get_context("spawn")
+    lifeline, held_end = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (lifeline,))
+    try:
+        yield Workers(pool, jobs, lambda: 2 * jobs)
+    finally:
+        held_end.close()
+        pool.shutdown()
+        lifeline.close()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process started meanwhile inherits the mask, so Ctrl-C cannot catch it half loaded."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker(lifeline: Connection[Any, Any]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The pool terminates its other workers as soon as one has gone. A thread does the leaving,
+    # as the hooks may need a lock that the interrupted task holds.
+    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=_leave).start())
+    threading.Thread(target=_leave_with_parent, args=(lifeline,), daemon=True).start()
+
+
+def _leave_with_parent(lifeline: Connection[Any, Any]) -> None:
+    """Nothing is ever sent: the pipe closes when the parent is done, or is killed."""
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    _abandoned.set()
+    # Between tasks a result may be half sent, and the parent would wait for the rest for ever.
+    _in_task.wait(SENDING_SECONDS)
+    _leave()
+
+
+def _run_task(function: Callable[[Item], Result], item: Item) -> Result:
+    _in_task.set()
+    try:
+        return function(item)
+    finally:
+        _in_task.clear()
+        if _abandoned.is_set():
+            _leave()
+
+
+def _leave() -> None:
+    _leaving.acquire()
+    try:
+        for hook in _exit_hooks:
+            hook()
+    finally:
+        os._exit(0)
+
+
+@contextmanager
+def _cluster_workers(address: str, jobs: int | None) -> Iterator[Workers]:
+    from crownhead.apps.jobs.console import require_extra
+
+    require_extra("distributed", "cluster")
+    from crownhead.apps.jobs.cluster import connect
+
+    with connect(address) as cluster:
+        slots = min(cluster.slots(), jobs or MAX_JOBS)
+        yield Workers(cluster.executor, slots, lambda: jobs or 2 * cluster.slots())

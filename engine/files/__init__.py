@@ -1,0 +1,1 @@
+"""Reading text, the common header, and the one way to write a file."""

@@ -1,0 +1,94 @@
+"""The header that every binary file of ours starts with."""
+
+import io
+import os
+import struct
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from crownhead.errors import DataFileError, NewerFileError, quote
+from crownhead.files.writing import replacing
+
+# Magic word, version, CRC-32 of the payload, length of the payload.
+_HEADER = struct.Struct("<8sIIQ")
+HEADER_BYTES = _HEADER.size
+_CHECKSUM_CHUNK = 1 << 18
+
+
+def checksum_of(file: BinaryIO) -> int:
+    """Of the rest of a file. It is read in pieces, so that a large one stays out of our memory."""
+    checksum = 0
+    while chunk := file.read(_CHECKSUM_CHUNK):
+        checksum = zlib.crc32(chunk, checksum)
+    return checksum
+
+
+class FileFormat(NamedTuple):
+    """A kind of binary file: a checked header, then a payload."""
+
+    description: str
+    magic: bytes
+    version: int
+
+    def pack(self, payload: bytes) -> bytes:
+        return _HEADER.pack(self.magic, self.version, zlib.crc32(payload), len(payload)) + payload
+
+    def write(self, path: Path, payload: bytes) -> None:
+        with replacing(path) as file:
+            file.write(self.pack(payload))
+
+    def read(self, path: Path) -> bytes:
+        """The payload. Raises DataFileError, naming the file, if it is not whole and ours."""
+        return self.read_with_version(path)[1]
+
+    def read_with_version(self, path: Path) -> tuple[int, bytes]:
+        with self._past_header(path) as (version, checksum, file):
+            payload = file.read()
+        if zlib.crc32(payload) != checksum:
+            raise _damaged(path)
+        return version, payload
+
+    @contextmanager
+    def open(self, path: Path) -> Iterator[tuple[int, BinaryIO]]:
+        """The version, and the file at its payload, once all is checked. Raises DataFileError."""
+        with self._past_header(path) as (version, checksum, file):
+            if checksum_of(file) != checksum:
+                raise _damaged(path)
+            file.seek(HEADER_BYTES)
+            yield version, file
+
+    @contextmanager
+    def _past_header(self, path: Path) -> Iterator[tuple[int, int, BinaryIO]]:
+        """The version, the checksum that the payload should have, and the file."""
+        if "\0" in str(path):
+            raise DataFileError(f"{quote(str(path))} is not a file's name")
+        try:
+            with path.open("rb") as opened:
+                file = opened if opened.seekable() else io.BytesIO(opened.read())
+                yield *self._read_header(file, path), file
+        except FileNotFoundError:
+            raise DataFileError(f"{path} is missing") from None
+        except OSError as error:
+            raise DataFileError(f"{path} cannot be read: {error.strerror}") from None
+
+    def _read_header(self, file: BinaryIO, path: Path) -> tuple[int, int]:
+        header = file.read(HEADER_BYTES)
+        if not self.magic.ljust(8, b"\0").startswith(header[:8]):
+            raise DataFileError(f"{path} is not a Crownhead {self.description} file")
+        size = file.seek(0, os.SEEK_END) - HEADER_BYTES
+        file.seek(HEADER_BYTES)
+        _, version, checksum, length = _HEADER.unpack(header.ljust(HEADER_BYTES, b"\0"))
+        if version > self.version:
+            raise NewerFileError(f"{path} has format {version}, from a newer Crownhead")
+        if size < length:
+            raise DataFileError(f"{path} is truncated")
+        if version < 1 or size != length:
+            raise _damaged(path)
+        return version, checksum
+
+
+def _damaged(path: Path) -> DataFileError:
+    return DataFileError(f"{path} is damaged: its length or checksum is wrong")

@@ -1,0 +1,1 @@
+"""Driving other engines."""

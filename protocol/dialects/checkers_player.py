@@ -1,0 +1,139 @@
+"""The dialect of Checkers Player, a Tk GUI and match runner."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from crownhead import Board, Info, Limit
+from crownhead.errors import quote
+from crownhead.options import Option, format_value, parse_integer
+from crownhead.protocol.dialects.checkers_options import CHECKERS_OPTIONS
+from crownhead.protocol.server.controller import Controller, ProtocolError
+from crownhead.protocol.server.dialect import Dialect
+from crownhead.protocol.server.streams import Output
+
+# The GUI reads 32 bytes every 10 ms, so whatever is said before the move delays it.
+QUIET_SECONDS = 0.5
+PV_MOVES = 8
+
+_TYPES = {"check": "bool", "spin": "int", "combo": "string"}
+# A name or a value is at most 10 characters, which leaves no room for paths. The client has no
+# clock or pondering, shows one line, and insists on its own draw rule.
+_OFFERED = (
+    *("Hash", "Threads", "Level", "Seed", "Evaluation", "Algorithm"),
+    *("OwnBook", "BookVariety", "EgdbPieces"),
+)
+_SHORT_NAMES = {"BookVariety": "Variety"}
+PARAMETERS = {
+    _SHORT_NAMES.get(option.name, option.name): option
+    for option in CHECKERS_OPTIONS
+    if option.name in _OFFERED
+}
+
+
+def parse_limit(words: list[str]) -> Limit:
+    """From the arguments of GO. Raises ProtocolError or LimitError."""
+    values = dict(zip(words, [*words[1:], ""], strict=False))
+    depth = time = None
+    if "maxdepth" in values and (depth := parse_integer(values["maxdepth"])) is None:
+        raise ProtocolError(f"maxdepth needs a whole number, not {quote(values['maxdepth'])}")
+    if "maxtime" in values:
+        try:
+            time = float(values["maxtime"])
+        except ValueError:
+            raise ProtocolError(f"maxtime needs seconds, not {quote(values['maxtime'])}") from None
+    # The GUI offers a depth of 0.
+    return Limit(time=time, depth=1 if depth == 0 else depth)
+
+
+def format_info(info: Info) -> str:
+    return (
+        f"INFO nodes {info.nodes} depth {info.depth} eval {int(info.score)} "
+        f"time {info.time:.3f} pv {' '.join(info.pv[:PV_MOVES])}"
+    )
+
+
+def is_over(board: Board) -> bool:
+    """As the client counts. It wants no move once a game is drawn, and gives up if we disagree."""
+    state = board.state
+    if state.occurrences() == 3 and board == board.root():
+        # It leaves the start of the game out of its repetitions.
+        return state.reversible_plies() >= board.draw_plies
+    return board.is_game_over()
+
+
+class CheckersPlayer(Dialect):
+    def __init__(self, controller: Controller, output: Output) -> None:
+        super().__init__(controller, output)
+        controller.report_problems_to(lambda cause: _complain(f"{cause}; left out"))
+        self.interruptions = {"STOP": controller.scheduler.stop, "QUIT": controller.scheduler.quit}
+        self._commands: dict[str, Callable[[list[str]], None]] = {
+            "INIT": lambda _: controller.engine.get_ready(),
+            "NEWGAME": self._new_game,
+            "MOVE": lambda words: controller.board.push(" ".join(words)),
+            "GO": self._go,
+            "GETNAME": lambda _: self.send("NAME Crownhead"),
+            "GETPARAMETERS": lambda _: self.send(" ".join(["PARAMETERS", *PARAMETERS])),
+            "GETPARAMETER": self._get_parameter,
+            "SETPARAMETER": self._set_parameter,
+        }
+
+    def greet(self) -> None:
+        self.send("READY")
+
+    def execute(self, line: str) -> None:
+        command, *words = line.split() or [""]
+        if command not in self._commands:
+            raise ProtocolError(f"unknown command {quote(command)}")
+        self._commands[command](words)
+
+    def refuse(self, line: str, cause: str) -> None:
+        _complain(cause)
+        match line.split()[:1]:
+            case ["NEWGAME" | "MOVE"]:
+                self.controller.refuse_position()
+            case ["GO"]:
+                self.send("BESTMOVE none")
+
+    def _new_game(self, words: list[str]) -> None:
+        fen = words.pop(0) if words and words[0][0].isalpha() else None
+        self.controller.engine.new_game()
+        self.controller.set_position(fen, words)
+
+    def _go(self, words: list[str]) -> None:
+        board = self.controller.board
+        move = None
+        if not is_over(board):
+            result = self.controller.think(parse_limit(words), on_info=self._send_info)
+            self.send(format_info(result.info))
+            move = result.move
+        if move and "dontplaymove" not in words:
+            board.push(move)
+        self.send(f"BESTMOVE {move or 'none'}")
+
+    def _send_info(self, info: Info) -> None:
+        if info.time >= QUIET_SECONDS:
+            self.send(format_info(info))
+
+    def _get_parameter(self, words: list[str]) -> None:
+        option = _parameter(words)
+        value = format_value(self.controller.engine.options[option.name])
+        self.send(f"PARAMETER {words[0]} {_TYPES[option.type]} {value}")
+
+    def _set_parameter(self, words: list[str]) -> None:
+        self.controller.set_option(_parameter(words).name, " ".join(words[1:]))
+
+
+def _complain(cause: str) -> None:
+    # The protocol has no word for an error. The client leaves standard error on its terminal.
+    with suppress(OSError):
+        print(f"crownhead: error: {cause}", file=sys.stderr, flush=True)
+
+
+def _parameter(words: list[str]) -> Option:
+    name = words[0] if words else ""
+    if name not in PARAMETERS:
+        raise ProtocolError(
+            f"no parameter is called {quote(name)}; there are {', '.join(PARAMETERS)}"
+        )
+    return PARAMETERS[name]

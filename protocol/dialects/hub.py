@@ -1,0 +1,270 @@
+"""Hub, version 2, on 32 squares: what pydraughts speaks."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from crownhead import Board, IllegalMoveError, Info, Limit, MoveError, Score, __version__
+from crownhead.errors import InvalidFenError, quote
+from crownhead.games.checkers.fen import SQUARES
+from crownhead.games.checkers.moves import CheckersMove, read_squares
+from crownhead.options import Option, format_value, parse_integer
+from crownhead.protocol.dialects.checkers_options import CHECKERS_OPTIONS, find_checkers_option
+from crownhead.protocol.server.controller import Controller, ProtocolError
+from crownhead.protocol.server.dialect import Dialect
+from crownhead.protocol.server.streams import Output
+from crownhead.score import MATE_SCORE, MIN_PROVED_SCORE
+
+Fields = dict[str, str]
+
+VARIANT = Option("variant", "english", "the rules", choices=("english",))
+# pydraughts 0.6 turns the position half round and swaps the colours, yet leaves the moves alone.
+# Earlier versions open with the very same lines, so the engine cannot tell by itself.
+ORIENTATION = Option("orientation", "flipped", "how pos is read", choices=("flipped", "literal"))
+# lidraughts-bot sends this to every engine.
+IGNORED_PARAMETERS = ("initial-time",)
+DEFAULT_LIMIT = Limit(time=1.0)
+
+# Scores are in men. Clients read one beyond 90 as a win in so many plies, counted down from 100,
+# so a win of unknown length has to stay below that.
+WIN = 100
+PROVED_WIN = 80
+
+_TYPES = {"check": "bool", "spin": "int", "combo": "enum", "string": "string"}
+_FIELD = re.compile(r'([^\s=]+)(?:=(?:"([^"]*)"|(\S*)))?')
+_BARE_VALUE = re.compile(r'\svalue=([^"=]*)$')
+_POSITION = re.compile(f"[WB][wbWBe]{{{len(SQUARES)}}}")
+
+
+def parse_line(line: str) -> tuple[str, Fields]:
+    """The command and its fields. A flag's value is empty."""
+    command, *rest = line.split(maxsplit=1) or [""]
+    fields = {key: quoted or bare for key, quoted, bare in _FIELD.findall("".join(rest))}
+    # pydraughts leaves the quotes off a parameter's value, even a path with spaces.
+    if value := _BARE_VALUE.search(line):
+        fields["value"] = value[1]
+    return command, fields
+
+
+def format_line(command: str, **fields: object) -> str:
+    words = [command]
+    for key, value in fields.items():
+        text = str(value).replace('"', "'")
+        words.append(f"{key}={text}" if re.fullmatch(r"[^\s=]+", text) else f'{key}="{text}"')
+    return " ".join(words)
+
+
+def position_to_fen(position: str, *, flipped: bool) -> str:
+    """Raises InvalidFenError."""
+    if not _POSITION.fullmatch(position):
+        raise InvalidFenError(
+            f"a position is W or B, then one of w, b, W, B or e for each of 32 squares, "
+            f"not {quote(position)} ({len(position)} letters)"
+        )
+    if flipped:
+        position = (position[0] + position[:0:-1]).translate(str.maketrans("wbWB", "bwBW"))
+
+    def pieces(man: str) -> str:
+        return ",".join(
+            f"K{square}" if position[square].isupper() else str(square)
+            for square in SQUARES
+            if position[square].lower() == man
+        )
+
+    return f"{position[0]}:W{pieces('w')}:B{pieces('b')}"
+
+
+def format_move(move: str) -> str:
+    """A capture is its origin, its destination, and then the squares that it takes."""
+    jump = CheckersMove(move)
+    if not jump.is_capture:
+        return move
+    return "x".join(map(str, (jump.from_square, jump.to_square, *sorted(jump.captured))))
+
+
+def parse_move(text: str, board: Board) -> str:
+    """Raises a MoveError."""
+    origin, destination, *taken = read_squares(text)
+    if not taken:
+        return board.parse_move(text)
+    wanted = "x".join(map(str, (origin, destination, *sorted(taken))))
+    legal = {format_move(move): move for move in board.legal_moves}
+    if wanted not in legal:
+        raise IllegalMoveError(f"{text} is illegal: the moves are {', '.join(legal) or 'none'}")
+    return legal[wanted]
+
+
+def format_score(score: Score) -> str:
+    size = abs(score)
+    if score.is_mate():
+        men = WIN - (MATE_SCORE - size) / 100
+    elif score.is_proved():
+        men = PROVED_WIN + (size - MIN_PROVED_SCORE) / 2000
+    else:
+        men = min(size / 100, PROVED_WIN)
+    return f"{-men if score < 0 else men:.2f}"
+
+
+def format_parameter(option: Option) -> str:
+    value = "" if option.default == "" else format_value(option.default)
+    fields: dict[str, object] = {"name": option.name, "value": value, "type": _TYPES[option.type]}
+    if option.type == "spin":
+        fields |= {"min": option.min, "max": option.max}
+    if option.choices:
+        fields["values"] = " ".join(option.choices)
+    return format_line("param", **fields)
+
+
+def add_level(limit: Limit, fields: Fields) -> Limit:
+    """`limit` with what a `level` line adds. Raises ProtocolError or LimitError."""
+
+    def count(key: str) -> int:
+        if (number := parse_integer(fields[key])) is None:
+            raise ProtocolError(f"level {key} needs a whole number, not {quote(fields[key])}")
+        return number
+
+    def seconds(key: str) -> float:
+        try:
+            return float(fields.get(key, 0))
+        except ValueError:
+            raise ProtocolError(f"level {key} needs seconds, not {quote(fields[key])}") from None
+
+    if "infinite" in fields:
+        return Limit()
+    if "depth" in fields:
+        limit = replace(limit, depth=count("depth"))
+    if "nodes" in fields:
+        limit = replace(limit, nodes=count("nodes"))
+    if "move-time" in fields:
+        limit = replace(limit, time=seconds("move-time"))
+    if "time" in fields:
+        # Hub adds the increment before the move, so it is there to be spent.
+        increment = seconds("inc")
+        clock = seconds("time") + increment
+        moves = count("moves") if "moves" in fields else 0
+        limit = replace(
+            limit,
+            black_clock=clock,
+            white_clock=clock,
+            black_inc=increment,
+            white_inc=increment,
+            remaining_moves=moves or None,
+        )
+    if limit.is_infinite():
+        raise ProtocolError("level takes depth, nodes, move-time, time or infinite")
+    return limit
+
+
+class Hub(Dialect):
+    def __init__(self, controller: Controller, output: Output) -> None:
+        super().__init__(controller, output)
+        self._is_flipped = True
+        # The `level` lines before one search add up, and those before the next replace them.
+        self._limit: Limit | None = None
+        self._limit_was_used = False
+        controller.report_problems_to(lambda cause: self._send_error(f"{cause}; left out"))
+        scheduler = controller.scheduler
+        self.interruptions = {
+            "stop": scheduler.stop,
+            "ponder-hit": scheduler.ponderhit,
+            "ping": lambda: scheduler.ping(lambda: self.send("pong")),
+            "quit": scheduler.quit,
+        }
+        self._commands: dict[str, Callable[[Fields], None]] = {
+            "hub": self._handshake,
+            "init": self._init,
+            "set-param": self._set_parameter,
+            "new-game": lambda _: controller.engine.new_game(),
+            "pos": self._position,
+            "level": self._level,
+            "go": self._go,
+        }
+
+    def execute(self, line: str) -> None:
+        command, fields = parse_line(line)
+        # The protocol has engines ignore commands that they do not know.
+        if command in self._commands:
+            self._commands[command](fields)
+
+    def refuse(self, line: str, cause: str) -> None:
+        self._send_error(cause)
+        # Clients only log an error, and wait on for the answer.
+        match self.command_of(line):
+            case "pos":
+                self.controller.refuse_position()
+            case "go":
+                self.send("done")
+            case "init":
+                self.send("ready")
+
+    def _send_error(self, cause: str) -> None:
+        self.send(format_line("error", message=cause))
+
+    def _handshake(self, _: Fields) -> None:
+        self.send(
+            format_line(
+                "id", name="Crownhead", version=__version__, author="The Crownhead authors"
+            ),
+            *map(format_parameter, (VARIANT, ORIENTATION, *CHECKERS_OPTIONS)),
+            "wait",
+        )
+
+    def _init(self, _: Fields) -> None:
+        self.controller.engine.get_ready()
+        self.send("ready")
+
+    def _set_parameter(self, fields: Fields) -> None:
+        if not {"name", "value"} <= fields.keys():
+            raise ProtocolError("set-param needs a name and a value")
+        name, value = fields["name"], fields["value"]
+        if name.lower() == VARIANT.name:
+            VARIANT.parse(value)
+        elif name.lower() == ORIENTATION.name:
+            self._is_flipped = ORIENTATION.parse(value) == "flipped"
+        elif name not in IGNORED_PARAMETERS:
+            self.controller.set_option(find_checkers_option(name).name, value)
+
+    def _position(self, fields: Fields) -> None:
+        # Other fields are passed over, as the protocol asks. These are the rest of a position.
+        for key in fields:
+            if _POSITION.fullmatch(key) or key[0].isdigit():
+                raise ProtocolError(f'{quote(key)} has no name: write pos=... and moves="..."')
+        fen = position_to_fen(fields["pos"], flipped=self._is_flipped) if "pos" in fields else None
+        self.controller.set_position(fen)
+        board = self.controller.board
+        try:
+            for text in fields.get("moves", "").split():
+                board.push(parse_move(text, board))
+        except MoveError as error:
+            hint = "" if board.ply() else "; is the parameter orientation right for this client?"
+            raise ProtocolError(f"move {board.ply() + 1} of the list: {error}{hint}") from None
+
+    def _level(self, fields: Fields) -> None:
+        if self._limit_was_used:
+            self._limit, self._limit_was_used = None, False
+        self._limit = add_level(self._limit or Limit(), fields)
+
+    def _go(self, fields: Fields) -> None:
+        analyses = "analyze" in fields
+        self._limit_was_used = True
+        result = self.controller.think(
+            self._limit or (Limit() if analyses else DEFAULT_LIMIT),
+            ponder="ponder" in fields,
+            # Naming every move keeps the book out of an analysis.
+            root_moves=self.controller.board.legal_moves if analyses else None,
+            on_info=self._send_info,
+        )
+        if result.move is None:
+            raise ProtocolError("the game is over: there is no move")
+        self._send_info(result.info)
+        ponder = f" ponder={format_move(result.ponder)}" if result.ponder else ""
+        self.send(f"done move={format_move(result.move)}{ponder}")
+
+    def _send_info(self, info: Info) -> None:
+        # Hub has no way to rank lines, and a client would take the last one for the best.
+        if info.multipv == 1:
+            self.send(
+                f"info depth={info.depth} score={format_score(info.score)} nodes={info.nodes} "
+                f"time={info.time:.3f} nps={info.nps / 1e6:.1f} "
+                f'pv="{" ".join(map(format_move, info.pv))}"'
+            )
