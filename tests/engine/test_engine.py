@@ -12,9 +12,9 @@ from crownhead import (
     LimitError,
     OptionError,
     SearchControl,
-    memory,
 )
 from crownhead.files.folders import SHIPPED_DATA
+from crownhead.search import memory
 
 
 def test_play_gives_a_legal_move_and_leaves_the_board_alone():
