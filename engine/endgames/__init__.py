@@ -1,6 +1,6 @@
 """Endgame databases: perfect play in checkers with few pieces."""
 
 from crownhead.endgames.advice import Advice, Verdict
-from crownhead.endgames.database import Endgames, Probe
+from crownhead.endgames.database import Endgames, Probe, Worth
 
-__all__ = ["Advice", "Endgames", "Probe", "Verdict"]
+__all__ = ["Advice", "Endgames", "Probe", "Verdict", "Worth"]

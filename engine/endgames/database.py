@@ -8,7 +8,7 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from crownhead.endgames.advice import Advice, Adviser, probe_move
+from crownhead.endgames.advice import Advice, Adviser, Verdict, probe_move
 from crownhead.endgames.catalogue import Catalogue, folders_for
 from crownhead.endgames.material import MAX_PIECES
 from crownhead.errors import OptionError
@@ -32,6 +32,28 @@ class Probe(NamedTuple):
 
     def __str__(self) -> str:
         return self.result if self.plies is None else f"{self.result} in {self.plies} plies"
+
+
+class Worth(NamedTuple):
+    """The outcome of perfect play in one game, under its repetitions and its no-progress rule.
+
+    `result` is None if the budget ran out first: then it is `probe.result` or a draw. A win or a
+    loss has `plies` if the game is known to end within so many.
+    """
+
+    result: Result | None
+    plies: int | None
+    probe: Probe
+
+    @property
+    def is_drawn_by_rule(self) -> bool:
+        return self.result == "draw" != self.probe.result
+
+
+def _worth_of(verdict: Verdict) -> Worth:
+    result = verdict.result if verdict.score.is_proved() else "draw"
+    plies = verdict.plies if verdict.score.is_mate() else None
+    return Worth(result, plies, Probe(verdict.result, verdict.plies))
 
 
 def count_pieces(board: Board) -> int:
@@ -101,6 +123,36 @@ class Endgames:
                     found = probe_move(reader, state, move)
                     probes[move] = Probe(*found) if found else None
         return probes
+
+    def worth(
+        self,
+        board: Board,
+        *,
+        seconds: float = inf,
+        nodes: int | None = None,
+        control: SearchControl | None = None,
+    ) -> Worth | None:
+        """What the position is worth to the mover in this game; None beyond the databases."""
+        if (probe := self.probe(board)) is None:
+            return None
+        if outcome := board.outcome():
+            return Worth("draw", None, probe) if outcome.is_draw_by_rule else Worth(*probe, probe)
+        advice = self.advise(board, lines=0, seconds=seconds, control=control)
+        best = _worth_of(advice.verdicts[0]) if advice else Worth(None, None, probe)
+        return best._replace(probe=probe)
+
+    def worth_of_moves(
+        self,
+        board: Board,
+        *,
+        seconds: float = inf,
+        nodes: int | None = None,
+        control: SearchControl | None = None,
+    ) -> dict[Move, Worth | None]:
+        """What each legal move is worth to its maker in this game, best first."""
+        advice = self.advise(board, lines=0, seconds=seconds, control=control)
+        found = {v.move: _worth_of(v) for v in advice.verdicts} if advice else {}
+        return {move: found.get(move) for move in (*found, *board.legal_moves)}
 
     def advise(
         self,
