@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from crownhead.errors import InvalidMoveError, LimitError, OptionError
-from crownhead.games import get_game
+from crownhead.games import DEFAULT_GAME, get_game
 from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH, Fields, Game, GameSettings
 from crownhead.move import BLACK, WHITE, Color, Move, Outcome, Termination
 
@@ -44,7 +44,7 @@ class Board:
 
     def __init__(
         self,
-        game: str | Game = "checkers",
+        game: str | Game = DEFAULT_GAME,
         fen: str | None = None,
         *,
         draw_plies: int = DEFAULT_DRAW_PLIES,
@@ -56,7 +56,7 @@ class Board:
             raise OptionError(f"draw_plies must be 0 or more, not {draw_plies}")
         if isinstance(game, str):
             if fen is None and ":" in game:
-                game, fen = "checkers", game
+                game, fen = DEFAULT_GAME, game
             game = get_game(game, GameSettings(width, height, seed))
         self.game = game
         self.draw_plies = draw_plies

@@ -1,6 +1,11 @@
 """The errors that bad input raises. Each message names its cause."""
 
+from collections.abc import Callable
+
 MAX_QUOTED_LENGTH = 60
+
+#: Hears of a data file that is left out, in a sentence that names it.
+ProblemListener = Callable[[str], None] | None
 
 
 class CrownheadError(ValueError):

@@ -5,11 +5,18 @@ from typing import Any, NamedTuple
 
 from crownhead.board import DEFAULT_DRAW_PLIES
 from crownhead.errors import OptionError, quote
-from crownhead.games import GAME_NAMES
+from crownhead.games import DEFAULT_GAME, GAME_NAMES
 from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
-from crownhead.search.levels import FULL_STRENGTH, LEVEL_NAMES
 
 OptionValue = bool | int | str
+#: Every option's value, by its proper name.
+Options = Mapping[str, Any]
+
+FULL_STRENGTH = "max"
+LEVEL_NAMES = (
+    *("easy", "medium", "hard", "skilled", "strong", "expert"),
+    *("master", "grandmaster", "champion", FULL_STRENGTH),
+)
 
 # In the order of ext/search/textbook.pxi.
 ALGORITHMS = ("best", "minimax", "alphabeta", "negascout", "mtdf")
@@ -69,7 +76,7 @@ OPTIONS: Mapping[str, Option] = {
     option.name: option
     for option in (
         Option("Hash", 32, "MiB for the transposition table", 1, 1 << 20),
-        Option("Threads", 1, "threads that search", 1, 512),
+        Option("Threads", 1, "threads that search; no more run than there are cores", 1, 512),
         Option("MultiPV", 1, "best lines to search and report", 1, 256),
         Option("Ponder", False, "whether the GUI will let the engine think on the other's time"),
         Option("MoveOverhead", 10, "ms that each move loses on its way to the clock", 0, 10_000),
@@ -93,7 +100,7 @@ OPTIONS: Mapping[str, Option] = {
         Option("EgdbPieces", 8, "the most pieces to look up in them; 0 for none", 0, 8),
         Option("Level", FULL_STRENGTH, "how well to play", choices=LEVEL_NAMES),
         Option("Seed", -1, "fixes every random choice; -1 for fresh ones", -1, 2**63 - 1),
-        Option("Game", "checkers", "the game to play", choices=GAME_NAMES),
+        Option("Game", DEFAULT_GAME, "the game to play", choices=GAME_NAMES),
         Option("Width", USUAL_WIDTH, "columns of a Connect-4 board", 4, 16),
         Option("Height", USUAL_HEIGHT, "rows of a Connect-4 board", 1, 10),
         Option(

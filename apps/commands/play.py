@@ -13,7 +13,7 @@ import typer
 from crownhead import CrownheadError
 from crownhead.apps.play.starts import START_NAMES
 from crownhead.games import GAME_NAMES
-from crownhead.search.levels import LEVEL_NAMES
+from crownhead.options import LEVEL_NAMES
 
 MAX_MOVETIME = 30_000
 

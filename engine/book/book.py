@@ -12,6 +12,7 @@ from crownhead.book.format import BookFile, Entry
 from crownhead.book.moves import BookMove, Tally, choose_by_games, choose_by_score, is_sound
 from crownhead.book.positions import after, key_of, ordered_moves, seen_from, settle
 from crownhead.files.folders import SHIPPED_DATA
+from crownhead.games.checkers import CHECKERS
 from crownhead.games.checkers.moves import CheckersMove
 from crownhead.move import Move
 from crownhead.score import Score
@@ -36,6 +37,9 @@ class Book:
 
     It and its methods raise DataFileError if the file is missing, damaged or too new.
     """
+
+    #: Whose positions it holds. The file's format names none, and has served only this one.
+    game = CHECKERS
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self.path = Path(path) if path else SHIPPED_BOOK
@@ -84,7 +88,7 @@ class Book:
         return choose_by_score([move for move in moves if move.nodes], variety, random)
 
     def _entry(self, board: Board) -> Entry | None:
-        if board.game.name != "checkers":
+        if board.game is not self.game:
             return None
         key = key_of(board.state)
         if entry := self._file.get(key):

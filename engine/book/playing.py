@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
 from math import inf
-from pathlib import Path
-from random import Random
-from typing import Any
 
 from crownhead.board import Board
 from crownhead.book.book import Book
 from crownhead.book.moves import BookMove
-from crownhead.errors import DataFileError, OptionError, quote
+from crownhead.errors import DataFileError, OptionError, ProblemListener, quote
 from crownhead.files.folders import named_path
-from crownhead.limit import NODES_PER_SECOND, Budget
+from crownhead.limit import NODES_PER_SECOND
 from crownhead.move import Move
 from crownhead.results import Info, PlayResult
-from crownhead.search.tree import Request
+from crownhead.search.budget import Budget
+from crownhead.search.request import Request, Search
+from crownhead.search.threads import available_cores
 
 # The book gives way to a search of so many times its nodes; on a clock, time saved is worth more.
 DEEPER = 2
@@ -27,21 +25,17 @@ PV_PLIES = 6
 PV_TIME_SHARE = 1 / 4
 
 
-def book_path(option: str) -> Path | None:
-    """The file that a value of BookFile names; None for the shipped one. Raises OptionError."""
-    if not option:
-        return None
-    path = named_path(option)
-    if not os.path.isfile(path):  # noqa: PTH113 - Path's raises on a name that is too long
-        raise OptionError(f"BookFile must name a file, and {quote(option)} does not")
-    return path.absolute()
-
-
 class OwnBook:
-    """An engine's book. `on_problem` hears once of a file that cannot be used."""
+    """The book that a value of BookFile names. `on_problem` hears once if it cannot be used.
 
-    def __init__(self, path: Path | None, on_problem: Callable[[str], None] | None) -> None:
-        self._path = path
+    Raises OptionError if there is no such file.
+    """
+
+    def __init__(self, name: str, on_problem: ProblemListener) -> None:
+        self._path = named_path(name).absolute() if name else None
+        # Path's own test raises on a name that is too long.
+        if self._path and not os.path.isfile(self._path):  # noqa: PTH113
+            raise OptionError(f"BookFile must name a file, and {quote(name)} does not")
         self._on_problem = on_problem
         self._book: Book | None = None
         self._is_damaged = False
@@ -62,11 +56,13 @@ class OwnBook:
             self._drop(error)
             return []
 
-    def play(
-        self, request: Request, options: Mapping[str, Any], random: Random
-    ) -> PlayResult | None:
-        """The book's answer to a request for one move, or None if it should be searched."""
-        nodes = _nodes_to_match(request.budget, options["Threads"])
+    def play(self, request: Request, search: Search) -> PlayResult:
+        """The book's answer to a request for one move, or else that of `search`."""
+        return self._look_up(request) or search(request)
+
+    def _look_up(self, request: Request) -> PlayResult | None:
+        options, random = request.options, request.random()
+        nodes = _nodes_to_match(request.budget, min(options["Threads"], available_cores()))
         if nodes == inf or not (book := self.open()):
             return None
         nodes = 0 if options["BookTrust"] == "all" else nodes

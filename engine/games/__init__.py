@@ -1,17 +1,21 @@
-"""The games: each module here defines `create(settings)`, and is imported when first played."""
+"""The games: each folder here defines `create(settings)`, and is imported when first played."""
 
 from functools import lru_cache
 from importlib import import_module
+from pathlib import Path
 
 from crownhead.errors import OptionError, quote
 from crownhead.games.base import Game, GameSettings
 
 DEFAULT_GAME = "checkers"
-GAME_NAMES = ("checkers", "othello", "connect4", "cards")
+_FOLDERS = sorted(path.parent.name for path in Path(__file__).parent.glob("*/__init__.py"))
+#: In the order of menus. A new folder needs no mention, and comes last.
+GAME_NAMES = tuple(dict.fromkeys([DEFAULT_GAME, "othello", "connect4", *_FOLDERS]))
+_USUAL_SETTINGS = GameSettings()
 
 
 @lru_cache(maxsize=64)
-def get_game(name: str, settings: GameSettings) -> Game:
+def get_game(name: str, settings: GameSettings = _USUAL_SETTINGS) -> Game:
     """Raises OptionError for an unknown game, or settings that it cannot take."""
     if name not in GAME_NAMES:
         raise OptionError(f"no game is called {quote(name)}; choose from {', '.join(GAME_NAMES)}")

@@ -1,4 +1,4 @@
-"""The Python half of the game contract: notation, drawing, and what the kernel judges with."""
+"""The Python half of the game contract. docs/adding-a-game.md explains it."""
 
 from __future__ import annotations
 
@@ -12,14 +12,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from crownhead.games.notation import Notation
 from crownhead.games.presentation import Presentation
 from crownhead.move import Move, Termination
-from crownhead.score import MIN_PROVED_SCORE, Score
+from crownhead.score import MIN_PROVED_SCORE, Score, Wdl
 
 if TYPE_CHECKING:
     from random import Random
 
     from crownhead.board import Board
+    from crownhead.book.playing import OwnBook
+    from crownhead.endgames import Endgames
+    from crownhead.errors import ProblemListener
     from crownhead.ext.search.interface import Evaluator, Kernel
     from crownhead.openings import Opening
+    from crownhead.options import Options
 
 # A position, as the integers that its kernel packs and unpacks.
 Fields = tuple[int, ...]
@@ -67,6 +71,21 @@ class Solver(Protocol):
         """Forget earlier searches."""
 
 
+class Evaluation:
+    """How an engine judges a game. One that reads weights, or probes databases, has a subclass."""
+
+    def evaluator(self, game: Game, tablebase: int = 0) -> Evaluator:
+        """`tablebase` is the address of the databases to probe, from `Endgames`."""
+        return game.evaluator()
+
+    def wdl(self, board: Board, score: Score) -> Wdl | None:
+        """The chances that a score stands for, if they are known."""
+        return None
+
+    def open(self) -> None:
+        """Read its files now, so that no search has to."""
+
+
 class Game(ABC):
     """One game, with its settings fixed. It holds no position and may be shared."""
 
@@ -83,6 +102,8 @@ class Game(ABC):
     #: The least loss of an inaccuracy, a mistake and a blunder; the scores of a decided game and
     #: of a clear lead. By the learned evaluation, dropping a man in a level game costs 60 to 110.
     verdict_thresholds = (20, 40, 60, 400, 100)
+    #: The depth to which `compare` takes the textbook searches, unless told another.
+    textbook_depth = 8
     kernel: Kernel
     start_fen: str
 
@@ -144,10 +165,22 @@ class Game(ABC):
     def draw_svg(self, fields: Fields, last_move: str | None) -> str: ...
 
     @abstractmethod
-    def evaluator(self, evaluation: str) -> Evaluator:
-        """The evaluator that needs no data file. A game with several chooses by `evaluation`."""
+    def evaluator(self) -> Evaluator:
+        """The evaluator that needs no data file."""
 
-    def solver(self, hash_mib: int) -> Solver | None:
+    def evaluation(self, options: Options, on_problem: ProblemListener) -> Evaluation:
+        """Raises OptionError for a file that the options name, as do the next two."""
+        return Evaluation()
+
+    def book(self, options: Options, on_problem: ProblemListener) -> OwnBook | None:
+        return None
+
+    def endgames(self, options: Options, on_problem: ProblemListener) -> Endgames | None:
+        return None
+
+    @property
+    def solver(self) -> Callable[[int], Solver] | None:
+        """Makes its exact solver, with a table of so many MiB."""
         return None
 
     def proved_score(self, fields: Fields, exact: int) -> Score:

@@ -4,6 +4,7 @@ from itertools import product
 from typing import NamedTuple
 
 from crownhead.board import Board
+from crownhead.games import DEFAULT_GAME
 from crownhead.games.base import Game
 from crownhead.games.checkers.fen import START_FEN, format_fen, square_bit
 from crownhead.openings.tables import LOST_ELEVEN_MAN, NAMES, THREE_MOVE
@@ -26,7 +27,7 @@ class Opening(NamedTuple):
     number: int | None = None
     kind: str | None = None
 
-    def board(self, game: str | Game = "checkers") -> Board:
+    def board(self, game: str | Game = DEFAULT_GAME) -> Board:
         """A new board with the moves played."""
         board = Board(game, self.fen)
         for move in self.moves:

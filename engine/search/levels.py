@@ -1,15 +1,11 @@
 """Weaker play. A level errs as a person does, by not seeing far, and never at random."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from crownhead.options import FULL_STRENGTH, LEVEL_NAMES
 from crownhead.results import Info, PlayResult
-
-if TYPE_CHECKING:
-    from crownhead.search.tree import Request
+from crownhead.search.request import Request, Search
 
 
 class Level(NamedTuple):
@@ -20,26 +16,18 @@ class Level(NamedTuple):
     lines: int = 4
 
 
-FULL_STRENGTH = "max"
-LEVELS = {
-    "easy": Level(1, 20),
-    "medium": Level(2, 14),
-    "hard": Level(3, 10),
-    "skilled": Level(4, 8),
-    "strong": Level(6, 6),
-    "expert": Level(8, 4),
-    "master": Level(10, 3, lines=2),
-    "grandmaster": Level(12, 2, lines=2),
-    "champion": Level(15, 1, lines=2),
-}
-LEVEL_NAMES = (*LEVELS, FULL_STRENGTH)
+_LADDER = (
+    *(Level(1, 20), Level(2, 14), Level(3, 10), Level(4, 8), Level(6, 6), Level(8, 4)),
+    *(Level(10, 3, lines=2), Level(12, 2, lines=2), Level(15, 1, lines=2)),
+)
+#: By name, from the weakest. Full strength is not among them.
+LEVELS = dict(zip(LEVEL_NAMES[: LEVEL_NAMES.index(FULL_STRENGTH)], _LADDER, strict=True))
 
 
-def play_at(
-    level: Level, request: Request, search: Callable[[Request], PlayResult], random: Random
-) -> PlayResult:
+def play_at(level: Level, request: Request, search: Search) -> PlayResult:
     """The level's choice, and then as many of its other lines as were asked for."""
     board, shown, on_info = request.board, request.multipv, request.on_info
+    random = request.random()
     if level is LEVELS["easy"]:
         move = board.game.easy_move(board.state.fields(), request.moves, random)
         request = request._replace(moves=[move]) if move else request

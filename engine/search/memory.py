@@ -1,24 +1,29 @@
-"""How much memory this process could fill.
+"""How much memory this process could fill. Linux grants more than that, and then kills it."""
 
-Linux grants more than it has, and kills the process that then uses it. Other systems refuse the
-request itself, or page.
-"""
-
-import re
 from contextlib import suppress
-from math import inf
 from pathlib import Path
 
 from crownhead.errors import OptionError
 
-_PROC = Path("/proc")
-# Where a container's limit stands, under the two versions of control groups.
-_GROUP_LIMITS = (
+# psutil sees the machine and not the container, whose limit stands in one of these.
+_CGROUP_LIMITS = (
     Path("/sys/fs/cgroup/memory.max"),
     Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
 )
 # What the process needs beside its table.
 _OTHER_MIB = 32
+
+
+def usable_memory() -> int:
+    """In bytes, counting what the process holds already."""
+    import psutil
+
+    usable = psutil.virtual_memory().available + psutil.Process().memory_info().rss
+    for path in _CGROUP_LIMITS:
+        # Without a limit the file says `max`.
+        with suppress(OSError, ValueError):
+            usable = min(usable, int(path.read_bytes()))
+    return int(usable)
 
 
 def hash_refusal(mib: int) -> OptionError:
@@ -27,22 +32,5 @@ def hash_refusal(mib: int) -> OptionError:
 
 def check_hash(mib: int) -> None:
     """Raise OptionError unless there is room for such a table in place of the present one."""
-    if mib + _OTHER_MIB > min(_free_mib(), _group_mib()):
+    if (mib + _OTHER_MIB) << 20 > usable_memory():
         raise hash_refusal(mib)
-
-
-def _free_mib() -> float:
-    try:
-        text = "".join((_PROC / name).read_text("latin-1") for name in ("meminfo", "self/status"))
-    except OSError:
-        return inf
-    sizes = re.findall(r"^(?:MemAvailable|SwapFree|RssAnon):\s+(\d+) kB", text, re.MULTILINE)
-    return sum(map(int, sizes)) / 1024 if len(sizes) == 3 else inf
-
-
-def _group_mib() -> float:
-    for path in _GROUP_LIMITS:
-        # Without a limit the file says `max`.
-        with suppress(OSError, ValueError):
-            return int(path.read_bytes()) / 2**20
-    return inf

@@ -1,11 +1,9 @@
 """Runs a game's exact solver."""
 
-from collections.abc import Callable
-
 from crownhead.games.base import Game, Solution
 from crownhead.results import Info, PlayResult
 from crownhead.search.memory import hash_refusal
-from crownhead.search.tree import Request
+from crownhead.search.request import Request, Search
 
 # For guessing what a solver can finish in a given time; the guess is only used to decide to try.
 NODES_PER_SECOND = 10_000_000
@@ -14,9 +12,10 @@ SHARE_IN_PLAY = 0.6
 
 
 class ExactSearch:
-    """A game's solver, if it has one, with its table."""
+    """A game's solver with its table."""
 
     def __init__(self, game: Game, hash_mib: int) -> None:
+        assert game.solver
         self.game = game
         self.hash_mib = hash_mib
         try:
@@ -24,17 +23,11 @@ class ExactSearch:
         except MemoryError:
             raise hash_refusal(hash_mib) from None
 
-    def __bool__(self) -> bool:
-        return self._solver is not None
-
     def clear(self) -> None:
-        if self._solver:
-            self._solver.clear()
+        self._solver.clear()
 
     def solve(self, request: Request, share: float = 1.0) -> Solution | None:
         """None if the solver is stopped, or uses up that share of the request's limits."""
-        if self._solver is None:
-            return None
         budget = request.budget.less(request.elapsed())
 
         def report(progress: Solution) -> None:
@@ -49,12 +42,12 @@ class ExactSearch:
             report=report,
         )
 
-    def play(self, request: Request, search: Callable[[Request], PlayResult]) -> PlayResult:
+    def play(self, request: Request, search: Search) -> PlayResult:
         """The perfect move if the end is within reach of the limits, or else that of `search`."""
         budget = request.budget
         reach = min(filter(None, (budget.nodes, budget.seconds * NODES_PER_SECOND)), default=0)
         fields = request.board.state.fields()
-        if not (self._solver and self._solver.is_in_reach(fields, SHARE_IN_PLAY * reach)):
+        if not self._solver.is_in_reach(fields, SHARE_IN_PLAY * reach):
             return search(request)
         if solution := self.solve(request._replace(on_info=None), SHARE_IN_PLAY):
             return PlayResult((self._info(request, solution),))

@@ -3,6 +3,8 @@
 import threading
 import weakref
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Self
 
@@ -10,24 +12,30 @@ from crownhead.move import Move
 from crownhead.results import Info, InfoListener, PlayResult
 from crownhead.score import Score
 from crownhead.search.control import SearchControl
+from crownhead.search.threads import start_thread
 
 # Windows cannot interrupt a wait that has no timeout, so waits wake this often for Ctrl-C.
 _WAKE_SECONDS = 0.1
 
+Streaming = Callable[[InfoListener], PlayResult]
 
-class _Job(threading.Thread):
-    def __init__(self, search: Callable[[InfoListener], PlayResult]) -> None:
-        super().__init__(daemon=True)
-        self._search = search
+
+class _Job:
+    """Apart from its Analysis, so that the thread does not keep that alive."""
+
+    def __init__(self) -> None:
         self.infos: SimpleQueue[Info | None] = SimpleQueue()
+        self.has_turn = threading.Event()
         self.done = threading.Event()
         self.ending: PlayResult | BaseException
 
-    def run(self) -> None:
-        try:
-            self.ending = self._search(self.infos.put)
-        except BaseException as error:
-            self.ending = error
+    def run(self, turn: AbstractContextManager[None], search: Streaming) -> None:
+        with turn:
+            self.has_turn.set()
+            try:
+                self.ending = search(self.infos.put)
+            except BaseException as error:
+                self.ending = error
         self.done.set()
         self.infos.put(None)
 
@@ -40,12 +48,14 @@ class Analysis:
     """
 
     def __init__(
-        self, search: Callable[[InfoListener], PlayResult], control: SearchControl
+        self, turn: AbstractContextManager[None], search: Streaming, control: SearchControl
     ) -> None:
         self._control = control
-        self._job = _Job(search)
+        self._job = _Job()
         weakref.finalize(self, control.stop)
-        self._job.start()
+        start_thread(partial(self._job.run, turn, search))
+        # What is next asked of the engine must come after it.
+        self._wait_for(self._job.has_turn)
 
     def __iter__(self) -> Iterator[Info]:
         while (info := self._next_info()) is not None:
@@ -54,29 +64,33 @@ class Analysis:
         self.wait()
 
     def _next_info(self) -> Info | None:
-        while True:
-            try:
-                return self._job.infos.get(timeout=_WAKE_SECONDS)
-            except Empty:
-                continue
-            except KeyboardInterrupt:
-                self.stop()
-                raise
+        with self._stopping_at_ctrl_c():
+            while True:
+                with suppress(Empty):
+                    return self._job.infos.get(timeout=_WAKE_SECONDS)
 
     def stop(self) -> None:
         self._control.stop()
 
     def wait(self) -> PlayResult:
         """The result, once the search has ended."""
-        try:
-            while not self._job.done.wait(_WAKE_SECONDS):
-                pass
-        except KeyboardInterrupt:
-            self.stop()
-            raise
+        self._wait_for(self._job.done)
         if isinstance(self._job.ending, BaseException):
             raise self._job.ending
         return self._job.ending
+
+    def _wait_for(self, event: threading.Event) -> None:
+        with self._stopping_at_ctrl_c():
+            while not event.wait(_WAKE_SECONDS):
+                pass
+
+    @contextmanager
+    def _stopping_at_ctrl_c(self) -> Iterator[None]:
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.stop()
+            raise
 
     @property
     def move(self) -> Move | None:

@@ -1,41 +1,22 @@
-"""Runs the compiled search on its threads."""
+"""Runs the compiled search. Lazy SMP: helper threads search the same root, to fill the table."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
-from time import perf_counter
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
-from crownhead.board import Board
-from crownhead.errors import OptionError
 from crownhead.games.base import Game
-from crownhead.limit import Budget
 from crownhead.options import ALGORITHMS
-from crownhead.results import Info, InfoListener, PlayResult
+from crownhead.results import Info, PlayResult
 from crownhead.score import Score
-from crownhead.search.control import SearchControl
 from crownhead.search.memory import hash_refusal
+from crownhead.search.request import Request
+from crownhead.search.threads import available_cores, start_thread
 
 if TYPE_CHECKING:
     from crownhead.ext.search.interface import Evaluator
-
-
-class Request(NamedTuple):
-    """One search, checked and ready. `moves` are legal; there are none once the game is over."""
-
-    board: Board
-    moves: Sequence[str]
-    budget: Budget
-    multipv: int
-    control: SearchControl
-    on_info: InfoListener | None
-    start: float
-    algorithm: str
-    textbook_table: bool
-
-    def elapsed(self) -> float:
-        return perf_counter() - self.start
 
 
 class TreeSearch:
@@ -45,11 +26,12 @@ class TreeSearch:
         """Reserves the memory without touching it. Raises OptionError if there is not enough."""
         self._rules = game.kernel, game.settings
         self._deepest = 0
-        self._threads = threads
+        # More threads than cores would only take turns with the one whose answer counts.
+        self._threads = min(threads, available_cores())
         self._is_clean = False
         self._is_ready = False
         try:
-            self._searcher = game.kernel.Searcher(hash_mib, threads, game.swing)
+            self._searcher = game.kernel.Searcher(hash_mib, self._threads, game.swing)
         except MemoryError:
             raise hash_refusal(hash_mib) from None
 
@@ -72,8 +54,9 @@ class TreeSearch:
         self._is_clean = self._is_ready = True
         self._deepest = 0
 
-    def run(self, request: Request, evaluator: Evaluator, *, signals: bool) -> PlayResult:
-        """Search in this thread and the others. With `signals`, Ctrl-C raises from here."""
+    def run(self, request: Request, evaluator: Evaluator) -> PlayResult:
+        """Search in this thread and the helpers. In the main thread, Ctrl-C raises from here."""
+        algorithm = request.options["Algorithm"]
         self._is_clean = False
         budget = request.budget.less(request.elapsed())
         self._searcher.prepare(
@@ -84,8 +67,8 @@ class TreeSearch:
             **budget._asdict(),
             multipv=request.multipv,
             draw_plies=request.board.draw_plies,
-            algorithm=ALGORITHMS.index(request.algorithm),
-            textbook_table=request.textbook_table,
+            algorithm=ALGORITHMS.index(algorithm),
+            textbook_table=request.options["TextbookTable"],
         )
 
         def report() -> None:
@@ -93,28 +76,38 @@ class TreeSearch:
                 if request.on_info:
                     request.on_info(line)
 
-        assistants: list[threading.Thread] = []
-        try:
-            if request.algorithm == "best":
-                self._start_assistants(assistants)
-            self._searcher.run(report if request.on_info else None, signals)
-        finally:
-            self._searcher.finish()
-            for assistant in assistants:
-                assistant.join()
+        hears_signals = threading.current_thread() is threading.main_thread()
+        with self._helpers(self._threads - 1 if algorithm == "best" else 0):
+            self._searcher.run(report if request.on_info else None, hears_signals)
         result = PlayResult(self._lines(request))
         self._deepest = max(self._deepest, result.info.depth)
         return result
 
-    def _start_assistants(self, started: list[threading.Thread]) -> None:
-        for number in range(1, self._threads):
-            assistant = threading.Thread(target=self._searcher.assist, args=(number,), daemon=True)
-            try:
-                assistant.start()
-            except RuntimeError:
-                # The system has no more threads to give. Fewer still find a move.
-                return
-            started.append(assistant)
+    @contextmanager
+    def _helpers(self, count: int) -> Iterator[None]:
+        # A start waits for the scheduler, so each helper starts the next while the search runs.
+        started: list[threading.Thread] = []
+        is_over = False
+
+        def start(number: int) -> None:
+            if number <= count and not is_over:
+                # If the system has no more threads to give, fewer still find a move.
+                with suppress(RuntimeError):
+                    started.append(start_thread(lambda: run_helper(number)))
+
+        def run_helper(number: int) -> None:
+            start(number + 1)
+            self._searcher.assist(number)
+
+        try:
+            start(1)
+            yield
+        finally:
+            is_over = True
+            self._searcher.finish()
+            # The list grows meanwhile, and is whole once all that are on it have ended.
+            for helper in started:
+                helper.join()
 
     def _lines(self, request: Request) -> tuple[Info, ...]:
         searcher, move_type = self._searcher, request.board.game.move_type
@@ -123,15 +116,3 @@ class TreeSearch:
             Info(depth, seldepth, rank, Score(score), tuple(map(move_type, pv)), *totals)
             for rank, (depth, seldepth, score, pv) in enumerate(searcher.lines(), start=1)
         )
-
-
-def check_threads(count: int) -> None:
-    """Raise OptionError unless the system lets so many threads run at once."""
-    release = threading.Event()
-    try:
-        for _ in range(count - 1):
-            threading.Thread(target=release.wait, daemon=True).start()
-    except RuntimeError:
-        raise OptionError(f"this machine cannot give {count} Threads") from None
-    finally:
-        release.set()

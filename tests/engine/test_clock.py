@@ -1,7 +1,7 @@
 import pytest
 
 from crownhead import BLACK, WHITE, Limit, LimitError
-from crownhead.limit import plan
+from crownhead.search.budget import plan
 
 OVERHEAD = 0.010
 

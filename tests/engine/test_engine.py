@@ -1,7 +1,11 @@
 import _thread
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from crownhead import (
@@ -14,7 +18,7 @@ from crownhead import (
     SearchControl,
 )
 from crownhead.files.folders import SHIPPED_DATA
-from crownhead.search import memory
+from crownhead.search import memory, tree
 
 
 def test_play_gives_a_legal_move_and_leaves_the_board_alone():
@@ -50,6 +54,58 @@ def test_an_endless_analysis_gives_way_to_the_next_search():
     analysis = engine.analyse(Board())
     assert engine.play(Board(), Limit(depth=2)).move
     assert analysis.move
+
+
+def test_an_analysis_with_a_limit_ends_before_what_is_asked_next():
+    engine = Engine()
+    analysis = engine.analyse(Board(), Limit(depth=12))
+    engine.configure(evaluation="classic")
+    assert analysis.wait().info[:5] == Engine().search(Board(), Limit(depth=12)).info[:5]
+
+
+def test_endless_analyses_from_several_threads_give_way_to_each_other():
+    engine = Engine(hash=1)
+    with ThreadPoolExecutor(4) as pool:
+        analyses = list(pool.map(lambda _: engine.analyse(Board()), range(12)))
+    engine.new_game()
+    assert all(analysis.move for analysis in analyses)
+
+
+@pytest.mark.parametrize(("threads", "cores", "running"), [(256, 2, 2), (16, 5, 5), (3, 8, 3)])
+def test_no_more_threads_search_than_there_are_cores(threads, cores, running, monkeypatch):
+    monkeypatch.setattr(tree, "available_cores", lambda: cores)
+    control, others, counts = SearchControl(), set(threading.enumerate()), []
+
+    def count_threads(info):
+        counts.append(1 + len(set(threading.enumerate()) - others))
+        if counts.count(running) == 3 or info.depth == 22:
+            control.stop()
+
+    Engine(threads=threads).search(Board(), Limit(), control=control, on_info=count_threads)
+    assert max(counts) == running
+    assert set(threading.enumerate()) <= others
+
+
+def test_a_search_does_without_the_threads_that_the_system_refuses(monkeypatch):
+    def refuse(target):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(tree, "available_cores", lambda: 4)
+    monkeypatch.setattr(tree, "start_thread", refuse)
+    alone = Engine().search(Board(), Limit(depth=9)).info
+    assert Engine(threads=4).search(Board(), Limit(depth=9)).info[:6] == alone[:6]
+
+
+def test_our_threads_do_not_take_the_systems_stack_size():
+    program = """if True:
+        import threading
+        from crownhead import Board, Engine, Limit
+        threading.stack_size(64 << 10)
+        board = Board("B:WK29,K30,K31,K32:BK1,K2,K3,K4")
+        print(Engine(threads=2).analyse(board, Limit(nodes=500_000)).move, threading.stack_size())
+    """
+    move, size = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert (move[0] in "1234", int(size)) == (True, 64 << 10)
 
 
 def test_root_moves_are_the_only_ones_searched():
@@ -129,16 +185,16 @@ def test_a_bad_limit_is_refused(limit):
         Limit(**limit)
 
 
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [("meminfo", "MemAvailable: 200000 kB\nSwapFree: 0 kB\n"), ("limit", "209715200\n")],
-)
-def test_a_hash_that_would_be_granted_but_not_fit_is_refused(name, content, tmp_path, monkeypatch):
-    (tmp_path / "self").mkdir()
-    (tmp_path / "self/status").write_text("RssAnon:\t  9000 kB\n")
-    (tmp_path / name).write_text(content)
-    monkeypatch.setattr(memory, "_PROC", tmp_path)
-    monkeypatch.setattr(memory, "_GROUP_LIMITS", [tmp_path / "limit"])
+@pytest.mark.parametrize("shortage", ["machine", "container"])
+def test_a_hash_that_would_be_granted_but_not_fit_is_refused(shortage, tmp_path, monkeypatch):
+    room = 200 << 20
+    if shortage == "machine":
+        held = SimpleNamespace(rss=9 << 20)
+        monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=room))
+        monkeypatch.setattr(psutil.Process, "memory_info", lambda _: held)
+    else:
+        (tmp_path / "limit").write_text(f"{room}\n")
+        monkeypatch.setattr(memory, "_CGROUP_LIMITS", [tmp_path / "limit"])
     engine = Engine(hash=100)
     with pytest.raises(OptionError, match="cannot give a Hash of 300"):
         engine.configure(hash=300)

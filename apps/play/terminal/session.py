@@ -18,7 +18,7 @@ from crownhead.errors import InvalidMoveError, quote
 from crownhead.games import GAME_NAMES
 from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
 from crownhead.games.checkers.moves import read_squares
-from crownhead.search.levels import FULL_STRENGTH, LEVEL_NAMES
+from crownhead.options import FULL_STRENGTH, LEVEL_NAMES
 
 _SIDES = {
     **dict.fromkeys(("black", "red", "first"), (BLACK,)),

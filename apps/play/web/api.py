@@ -25,8 +25,8 @@ from crownhead.apps.play.web.questions import PAGE_GAMES, Json, Question, check_
 from crownhead.apps.play.web.searches import EnginePool, Report, SearchResponse
 from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
 from crownhead.games.connect4.fen import HEIGHTS, WIDTHS
-from crownhead.options import OPTIONS
-from crownhead.search.levels import FULL_STRENGTH, LEVEL_NAMES, LEVELS
+from crownhead.options import FULL_STRENGTH, LEVEL_NAMES, OPTIONS
+from crownhead.search.levels import LEVELS
 
 
 class Settings(NamedTuple):

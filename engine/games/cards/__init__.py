@@ -30,6 +30,7 @@ class Cards(Game):
     name = "cards"
     player_names = ("First", "Second")
     terminations = (Termination.MORE_LIFE, Termination.EQUAL_LIFE)
+    textbook_depth = 5
     kernel = table.kernel
 
     parse_fen = staticmethod(table.parse_fen)
@@ -85,7 +86,7 @@ class Cards(Game):
             f'<rect width="{width}" height="{height}" fill="#f4f1ea"/>{texts}</svg>'
         )
 
-    def evaluator(self, evaluation: str) -> Evaluator:
+    def evaluator(self) -> Evaluator:
         return table.kernel.Evaluator()
 
 

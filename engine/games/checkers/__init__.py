@@ -7,21 +7,27 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from crownhead import ext
-from crownhead.games.base import Fields, Game, GameSettings
+from crownhead.games.base import Evaluation, Fields, Game, GameSettings
 from crownhead.games.checkers import diagram, fen, moves
 
 if TYPE_CHECKING:
     from crownhead.board import Board
+    from crownhead.book.playing import OwnBook
+    from crownhead.endgames import Endgames
+    from crownhead.errors import ProblemListener
     from crownhead.ext.checkers import kernel
     from crownhead.openings import Opening
+    from crownhead.options import Options
 else:
     kernel = ext.load("checkers.kernel")
 
 
-__all__ = ["Checkers", "create", "kernel"]
+__all__ = ["CHECKERS", "Checkers", "create", "kernel"]
 
 
 class Checkers(Game):
+    """What it offers is imported when it is asked for, so that the protocol starts quickly."""
+
     name = "checkers"
     move_type = moves.CheckersMove
     kernel = kernel
@@ -57,9 +63,29 @@ class Checkers(Game):
     def draw_svg(self, fields: Fields, last_move: str | None) -> str:
         return diagram.draw_svg(self.piece_map(fields), last_move)
 
-    def evaluator(self, evaluation: str) -> kernel.Evaluator:
+    def evaluator(self) -> kernel.Evaluator:
         return kernel.Evaluator()
+
+    def evaluation(self, options: Options, on_problem: ProblemListener) -> Evaluation:
+        from crownhead.games.checkers.evaluation import CheckersEvaluation
+
+        return CheckersEvaluation(options["Evaluation"], options["WeightsFile"], on_problem)
+
+    def book(self, options: Options, on_problem: ProblemListener) -> OwnBook:
+        from crownhead.book.playing import OwnBook
+
+        return OwnBook(options["BookFile"], on_problem)
+
+    def endgames(self, options: Options, on_problem: ProblemListener) -> Endgames:
+        from crownhead.endgames import Endgames
+        from crownhead.endgames.catalogue import check_folder
+
+        check_folder(options["EgdbPath"])
+        return Endgames(options["EgdbPath"], options["EgdbPieces"], on_problem)
+
+
+CHECKERS = Checkers()
 
 
 def create(settings: GameSettings) -> Game:
-    return Checkers()
+    return CHECKERS

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import TYPE_CHECKING, cast
 
@@ -62,12 +62,13 @@ class Connect4(Game):
             reason = f"the columns are 1 to {self.settings.width}"
         raise IllegalMoveError(f"{column} cannot be played: {reason}")
 
-    def evaluator(self, evaluation: str) -> Evaluator:
+    def evaluator(self) -> Evaluator:
         evaluator: Evaluator = self._load("kernel").Evaluator(*self.settings[:2])
         return evaluator
 
-    def solver(self, hash_mib: int) -> Connect4Solver:
-        return Connect4Solver(self._load("solver").Solver(*self.settings[:2], hash_mib))
+    @property
+    def solver(self) -> Callable[[int], Connect4Solver]:
+        return lambda mib: Connect4Solver(self._load("solver").Solver(*self.settings[:2], mib))
 
     def proved_score(self, fields: Fields, exact: int) -> Score:
         if exact == 0:

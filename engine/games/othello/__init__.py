@@ -53,6 +53,7 @@ class Othello(Game):
     # A disc is 100, and matters far less than a man in checkers.
     verdict_thresholds = (200, 400, 800, 3000, 1500)
     kernel = kernel
+    solver = EndgameSolver
     start_fen = f"{'-' * 27}OX------XO{'-' * 27} X"
 
     parse_fen = staticmethod(fen.parse_fen)
@@ -81,11 +82,8 @@ class Othello(Game):
             reason = "it turns no disc"
         raise IllegalMoveError(f"{move} is illegal: {reason}")
 
-    def evaluator(self, evaluation: str) -> kernel.Evaluator:
+    def evaluator(self) -> kernel.Evaluator:
         return kernel.Evaluator()
-
-    def solver(self, hash_mib: int) -> EndgameSolver:
-        return EndgameSolver(hash_mib)
 
     def plies_left(self, fields: Fields) -> int:
         return count_empties(fields)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from crownhead import Board, openings
 from crownhead.apps.play.web.api import Settings
-from crownhead.search.levels import LEVEL_NAMES
+from crownhead.options import LEVEL_NAMES
 from support.matches import wait_until
 from support.play_page import serving
 

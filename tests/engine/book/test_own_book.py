@@ -70,7 +70,8 @@ def test_analysis_never_uses_the_book(path):
         ({"BookTrust": "all"}, Limit(), False),
     ],
 )
-def test_the_book_gives_way_to_a_much_deeper_search(path, options, limit, answers):
+def test_the_book_gives_way_to_a_much_deeper_search(path, options, limit, answers, monkeypatch):
+    monkeypatch.setattr("crownhead.book.playing.available_cores", lambda: 4)
     control = SearchControl()
     control.stop()
     result = Engine(options, book_file=path).play(Board(), limit, control=control)

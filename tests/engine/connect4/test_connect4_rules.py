@@ -98,7 +98,7 @@ def test_the_diagrams_show_the_stones_and_the_column_numbers():
 
 
 def terms(board):
-    return board.game.evaluator("classic").terms(board.state)
+    return board.game.evaluator().terms(board.state)
 
 
 @pytest.mark.parametrize("width", [7, 16])

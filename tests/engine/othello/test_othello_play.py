@@ -2,11 +2,11 @@ import time
 
 import pytest
 
-from crownhead import Engine, Limit, SearchControl
+from crownhead import Engine, Limit
 from crownhead.games.othello import EndgameSolver
-from crownhead.limit import Budget
+from crownhead.search.budget import Budget
+from crownhead.search.request import resolve
 from crownhead.search.solving import ExactSearch
-from crownhead.search.tree import Request
 from support.plain_othello import ENDING, ENDING_MARGIN, played, random_position
 from support.process import script, starting
 
@@ -48,17 +48,7 @@ def test_when_the_solver_gives_up_the_search_has_a_target_of_its_own(monkeypatch
     monkeypatch.setattr(EndgameSolver, "solve", give_up)
     board, asked = played(ENDING), []
     budget = Budget(0, 10**9, 0.04, 10.0)
-    request = Request(
-        board,
-        board.legal_moves,
-        budget,
-        1,
-        SearchControl(),
-        None,
-        time.perf_counter(),
-        "best",
-        True,
-    )
+    request = resolve(Engine().options, board, Limit())._replace(budget=budget)
     monkeypatch.setattr(EndgameSolver, "is_in_reach", lambda *_: True)
     ExactSearch(board.game, 1).play(request, asked.append)
     assert asked[0].budget.target_seconds >= 0.09

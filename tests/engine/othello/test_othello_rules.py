@@ -18,7 +18,7 @@ scattered_discs = st.builds(
 
 def terms(fen):
     board = Board("othello", fen)
-    return board.game.evaluator("classic").terms(board.state)
+    return board.game.evaluator().terms(board.state)
 
 
 # Aart Bik's counts. Passes first occur at depth 9, and finished games at depth 10.
@@ -120,7 +120,7 @@ def test_the_four_terms_add_up_to_the_score():
     board = random_position(seed=1, empties=20)
     shown = terms(board.fen())
     assert list(shown) == ["mobility", "stable discs", "square weights", "disc count"]
-    assert sum(shown.values()) == board.game.evaluator("classic").score(board.state)
+    assert sum(shown.values()) == board.game.evaluator().score(board.state)
 
 
 @given(scattered_discs)

@@ -1,0 +1,95 @@
+"""The line that a request runs down: from the first source that may know a move, to the search."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from crownhead.games.base import Evaluation, Solution
+from crownhead.results import Info, PlayResult
+from crownhead.score import MATE_SCORE, Score
+from crownhead.search.knowledge import Knowledge
+from crownhead.search.levels import LEVELS, play_at
+from crownhead.search.request import Request, Search, Source
+from crownhead.search.tables import Tables
+
+if TYPE_CHECKING:
+    from crownhead.endgames import Endgames
+
+
+def answer(request: Request, knowledge: Knowledge, tables: Tables) -> PlayResult:
+    sources = _sources(request, knowledge, tables)
+
+    def ask_next(request: Request) -> PlayResult:
+        if source := next(sources, None):
+            return source(request, ask_next)
+        game = request.board.game
+        evaluator = knowledge.evaluation.evaluator(game, request.tablebase)
+        return tables.tree(game).run(request, evaluator)
+
+    return ask_next(request)
+
+
+def _sources(request: Request, knowledge: Knowledge, tables: Tables) -> Iterator[Source]:
+    """Those that come before the tree search."""
+    board, options, endgames = request.board, request.options, knowledge.endgames
+    yield partial(_with_chances, knowledge.evaluation)
+    if not request.moves:
+        yield _game_over
+    elif request.is_for_play and (level := LEVELS.get(options["Level"])):
+        # What a deeper search left in the table would let a weak level see far.
+        tables.tree(board.game).forget_if_deeper(level.depth)
+        yield partial(play_at, level)
+    elif options["Algorithm"] == "best":
+        if request.wants_move_only:
+            # While pondering too, or a move would come from the search after every right guess.
+            if options["OwnBook"] and knowledge.book and not (endgames and endgames.probe(board)):
+                yield knowledge.book.play
+            solver = tables.solver(board.game, in_play=True)
+            if solver and not request.control.pondering:
+                yield solver.play
+        if endgames:
+            yield partial(_from_databases, endgames)
+
+
+def _with_chances(evaluation: Evaluation, request: Request, search: Search) -> PlayResult:
+    def with_wdl(info: Info) -> Info:
+        return info._replace(wdl=evaluation.wdl(request.board, info.score))
+
+    if on_info := request.on_info:
+        request = request._replace(on_info=lambda info: on_info(with_wdl(info)))
+    result = search(request)
+    return result._replace(lines=tuple(map(with_wdl, result.lines)))
+
+
+def _game_over(request: Request, search: Search) -> PlayResult:
+    score = Score((request.board.state.outcome() or 0) * MATE_SCORE)
+    return PlayResult((Info(0, 0, 1, score, ()),))
+
+
+def _from_databases(endgames: Endgames, request: Request, search: Search) -> PlayResult:
+    from crownhead.endgames.playing import search_with
+
+    return search_with(endgames, request, lambda r, address: search(r._replace(tablebase=address)))
+
+
+def solve(request: Request, knowledge: Knowledge, tables: Tables) -> Solution | None:
+    """By the game's solver, or else by searching until a win or a loss is proved."""
+    board, endgames = request.board, knowledge.endgames
+    if solver := tables.solver(board.game, in_play=False):
+        return solver.solve(request)
+
+    def stop_at_proof(info: Info) -> None:
+        if request.on_info:
+            request.on_info(info)
+        if info.score.is_proved():
+            request.control.stop()
+
+    info = answer(request._replace(on_info=stop_at_proof), knowledge, tables).info
+    if info.score.is_proved() or not request.moves:
+        return Solution(int(info.score), info.pv, info.nodes)
+    worth = endgames.worth(board, control=request.control) if endgames else None
+    if worth and worth.result == "draw":
+        return Solution(0, info.pv, info.nodes)
+    return None
