@@ -1,9 +1,16 @@
 """Forms that the arguments of several subcommands share."""
 
 import re
+from typing import Annotated
+
+import typer
 
 from crownhead import CrownheadError
 from crownhead.errors import quote
+
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace an output file that exists, if all goes well.")
+]
 
 _RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})\s*)?")
 

@@ -1,19 +1,24 @@
 """What a subcommand writes: results, to a file that appears only when whole, and its warnings."""
 
 import io
+import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from rich.progress import Progress
 from rich.text import Text
 
 from crownhead import CrownheadError
 from crownhead.apps.jobs.console import progress_bar
-from crownhead.files.writing import naming, replacing
+from crownhead.endgames.catalogue import folders_for
+from crownhead.endgames.files import CONTENTS, names_in
+from crownhead.files.folders import SHIPPED_DATA, named_path
+from crownhead.files.writing import check_writable, naming, replacing
+from crownhead.options import parse_options
 
 
 class Output:
@@ -21,6 +26,8 @@ class Output:
 
     def __init__(self, stream: TextIO, progress: Progress) -> None:
         self.progress = progress
+        #: To be cleared by a run that wrote only headings or errors: it then replaces no file.
+        self.has_results = True
         self._stream = stream
         self._shares_terminal = stream.isatty() and not progress.disable
 
@@ -37,50 +44,109 @@ class Output:
 
 
 @contextmanager
-def open_output(path: Path | None) -> Iterator[Output]:
-    """The file at `path`, or standard output, with a progress bar on standard error."""
-    with open_text(path) as stream, progress_bar() as progress:
-        yield Output(stream, progress)
+def open_output(path: Path | None, *, overwrite: bool = True) -> Iterator[Output]:
+    """`open_text`, with a progress bar on standard error."""
+    with open_text(path, overwrite=overwrite) as stream, progress_bar() as progress:
+        output = Output(stream, progress)
+        yield output
+        if not output.has_results and path and is_plain_file(path) and path.exists():
+            raise _nothing_for(path)
 
 
 @contextmanager
-def open_text(path: Path | None) -> Iterator[TextIO]:
-    """An earlier file at `path` is replaced only if all goes well."""
+def open_text(path: Path | None, *, overwrite: bool = True) -> Iterator[TextIO]:
+    """`open_binary` for text. None is standard output too."""
     if path is None or str(path) == "-":
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
         yield sys.stdout
         return
-    with (
-        naming(path),
-        replacing(path.resolve()) if is_plain_file(path) else path.open("wb") as file,
-    ):
+    with open_binary(path, overwrite=overwrite) as file:
         stream = io.TextIOWrapper(file, "utf-8", "replace", "")
         yield stream
         # Flushes it, and leaves the closing to whoever opened the file.
         stream.detach()
 
 
+@contextmanager
+def open_binary(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
+    """A device, a pipe, `-`, or a file that appears only if all goes well and it is not empty."""
+    if str(path) == "-":
+        yield sys.stdout.buffer
+    elif is_plain_file(path):
+        with replacing(path, overwrite=overwrite) as file:
+            yield file
+            if not file.tell():
+                raise _nothing_for(path)
+    else:
+        # Truncating /dev/stdout would empty a file that the shell has opened with >>.
+        with naming(path), path.open("ab") as stream:
+            yield stream
+
+
+def _nothing_for(path: Path) -> CrownheadError:
+    fate = "is left as it was" if path.exists() else "is not made"
+    return CrownheadError(f"there is nothing to write, so {path} {fate}")
+
+
 def is_plain_file(path: Path) -> bool:
     """Whether `path` is, or will be, an ordinary file: no device, pipe or open descriptor."""
-    if str(path) == "-" or (path.is_symlink() and path.absolute().parts[1] in ("dev", "proc")):
+    if str(path) == "-" or not path.is_file():
+        return str(path) != "-" and not path.exists()
+    folder = path.parent.resolve()
+    if folder.name == "fd" and folder.parts[1] in ("dev", "proc"):
         return False
-    return path.is_file() or not path.exists()
+    return not path.is_symlink() or is_plain_file(folder / path.readlink())
 
 
-def check_files(inputs: Iterable[str], *outputs: Path | None) -> None:
-    """Before any work: raise OSError for a missing input, CrownheadError if two files clash."""
-    paths = [path for path in outputs if path]
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise CrownheadError(f"two outputs would both go to {paths[-1]}; choose another file")
-    for name in inputs:
-        if name == "-":
-            continue
-        if stat.S_ISDIR(Path(name).stat().st_mode):
+def check_files(
+    inputs: Iterable[str | Path],
+    *outputs: Path | None,
+    overwrite: bool = True,
+    options: Iterable[Mapping[str, object]] = (),
+) -> None:
+    """Before any work: raise OSError for a missing input, CrownheadError for a file in danger.
+
+    `options` are those of each engine that the run uses, whose files are inputs too.
+    """
+    sources: list[str | Path | int] = [0 if name == "-" else name for name in inputs]
+    for name in sources:
+        if name != 0 and stat.S_ISDIR(Path(str(name)).stat().st_mode):
             raise CrownheadError(f"{name} is a folder; name the files in it")
-        for path in paths:
-            if path.is_file() and path.samefile(name):
-                raise CrownheadError(f"{path} is also an input; choose another output file")
+    sources += [path for given in options for path in _engine_files(given)]
+    read = set(map(_identity, [*sources, *SHIPPED_DATA.rglob("*")])) - {None}
+    if _identity(1) in read:
+        raise CrownheadError("standard output goes to a file that is also an input")
+    written: set[object] = set()
+    for path in filter(None, outputs):
+        identity = _identity(1 if str(path) == "-" else path)
+        if identity in read:
+            raise CrownheadError(f"{path} is also an input; choose another output file")
+        if is_plain_file(path) or path.is_dir():
+            check_writable(path, overwrite=overwrite)
+            if identity and identity == _identity(1):
+                raise CrownheadError(f"standard output goes to {path} too; choose another file")
+        place = identity or path.resolve()
+        if place in written and not path.is_char_device():
+            raise CrownheadError(f"two outputs would both go to {path}; choose another file")
+        written.add(place)
+
+
+def _engine_files(options: Mapping[str, object]) -> Iterator[Path]:
+    values = parse_options(options)
+    yield from (named_path(value) for name, value in values.items() if name.endswith("File"))
+    folder = folders_for(values.get("EgdbPath"))[0]
+    with suppress(OSError):
+        yield from (folder / name for name in (*names_in(folder), CONTENTS))
+
+
+def _identity(file: str | Path | int) -> tuple[int, int] | None:
+    """The same for every name, link and descriptor of one plain file; None for all else."""
+    try:
+        found = os.stat(file)  # noqa: PTH116 - it takes a descriptor too
+    except (OSError, ValueError):
+        return None
+    return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) and found.st_ino else None
 
 
 def printable(text: str) -> str:

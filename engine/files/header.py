@@ -32,6 +32,8 @@ class FileFormat(NamedTuple):
     description: str
     magic: bytes
     version: int
+    #: The first version that a release wrote.
+    oldest: int = 1
 
     def pack(self, payload: bytes) -> bytes:
         return _HEADER.pack(self.magic, self.version, zlib.crc32(payload), len(payload)) + payload
@@ -83,6 +85,8 @@ class FileFormat(NamedTuple):
         _, version, checksum, length = _HEADER.unpack(header.ljust(HEADER_BYTES, b"\0"))
         if version > self.version:
             raise NewerFileError(f"{path} has format {version}, from a newer Crownhead")
+        if 0 < version < self.oldest:
+            raise DataFileError(f"{path} has format {version}, which no release of Crownhead wrote")
         if size < length:
             raise DataFileError(f"{path} is truncated")
         if version < 1 or size != length:
