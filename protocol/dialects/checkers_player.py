@@ -1,15 +1,13 @@
 """The dialect of Checkers Player, a Tk GUI and match runner."""
 
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 
 from crownhead import Board, Info, Limit
 from crownhead.errors import quote
-from crownhead.options import Option, format_value, parse_integer
-from crownhead.protocol.dialects.checkers_options import CHECKERS_OPTIONS
+from crownhead.games.checkers import Checkers
+from crownhead.options import OPTIONS, Option, format_value
 from crownhead.protocol.server.controller import Controller, ProtocolError
-from crownhead.protocol.server.dialect import Dialect
+from crownhead.protocol.server.dialect import Dialect, read_count, read_seconds
 from crownhead.protocol.server.streams import Output
 
 # The GUI reads 32 bytes every 10 ms, so whatever is said before the move delays it.
@@ -19,31 +17,22 @@ PV_MOVES = 8
 _TYPES = {"check": "bool", "spin": "int", "combo": "string"}
 # A name or a value is at most 10 characters, which leaves no room for paths. The client has no
 # clock or pondering, shows one line, and insists on its own draw rule.
-_OFFERED = (
-    *("Hash", "Threads", "Level", "Seed", "Evaluation", "Algorithm"),
-    *("OwnBook", "BookVariety", "EgdbPieces"),
-)
-_SHORT_NAMES = {"BookVariety": "Variety"}
 PARAMETERS = {
-    _SHORT_NAMES.get(option.name, option.name): option
-    for option in CHECKERS_OPTIONS
-    if option.name in _OFFERED
+    name.replace("BookVariety", "Variety"): OPTIONS[name]
+    for name in (
+        *("Hash", "Threads", "OwnBook", "BookVariety", "EgdbPieces"),
+        *("Level", "Seed", "Algorithm", "Evaluation"),
+    )
 }
 
 
 def parse_limit(words: list[str]) -> Limit:
-    """From the arguments of GO. Raises ProtocolError or LimitError."""
+    """From the arguments of GO. Raises ProtocolError."""
     values = dict(zip(words, [*words[1:], ""], strict=False))
-    depth = time = None
-    if "maxdepth" in values and (depth := parse_integer(values["maxdepth"])) is None:
-        raise ProtocolError(f"maxdepth needs a whole number, not {quote(values['maxdepth'])}")
-    if "maxtime" in values:
-        try:
-            time = float(values["maxtime"])
-        except ValueError:
-            raise ProtocolError(f"maxtime needs seconds, not {quote(values['maxtime'])}") from None
-    # The GUI offers a depth of 0.
-    return Limit(time=time, depth=1 if depth == 0 else depth)
+    return Limit(
+        time=read_seconds("maxtime", values["maxtime"]) if "maxtime" in values else None,
+        depth=read_count("maxdepth", values["maxdepth"]) if "maxdepth" in values else None,
+    )
 
 
 def format_info(info: Info) -> str:
@@ -63,12 +52,13 @@ def is_over(board: Board) -> bool:
 
 
 class CheckersPlayer(Dialect):
+    game = Checkers
+
     def __init__(self, controller: Controller, output: Output) -> None:
         super().__init__(controller, output)
-        controller.report_problems_to(lambda cause: _complain(f"{cause}; left out"))
         self.interruptions = {"STOP": controller.scheduler.stop, "QUIT": controller.scheduler.quit}
         self._commands: dict[str, Callable[[list[str]], None]] = {
-            "INIT": lambda _: controller.engine.get_ready(),
+            "INIT": lambda _: controller.get_ready(),
             "NEWGAME": self._new_game,
             "MOVE": lambda words: controller.board.push(" ".join(words)),
             "GO": self._go,
@@ -88,7 +78,7 @@ class CheckersPlayer(Dialect):
         self._commands[command](words)
 
     def refuse(self, line: str, cause: str) -> None:
-        _complain(cause)
+        self.complain(cause)
         match line.split()[:1]:
             case ["NEWGAME" | "MOVE"]:
                 self.controller.refuse_position()
@@ -122,12 +112,6 @@ class CheckersPlayer(Dialect):
 
     def _set_parameter(self, words: list[str]) -> None:
         self.controller.set_option(_parameter(words).name, " ".join(words[1:]))
-
-
-def _complain(cause: str) -> None:
-    # The protocol has no word for an error. The client leaves standard error on its terminal.
-    with suppress(OSError):
-        print(f"crownhead: error: {cause}", file=sys.stderr, flush=True)
 
 
 def _parameter(words: list[str]) -> Option:

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from crownhead import BLACK, WHITE, Board, Color, MoveError
+from crownhead import BLACK, WHITE, Board, Color
 from crownhead.errors import quote
-from crownhead.games.othello import give_turn
-from crownhead.protocol.server.controller import ProtocolError
+from crownhead.games.othello import Othello, give_turn
+from crownhead.protocol.server.controller import ProtocolError, numbering_moves
 
 _TAG = re.compile(r"\s*([A-Z][A-Z0-9]*)\[([^\]]*)\]")
 # Java writes a short time as 1.0E-4.
@@ -70,12 +70,10 @@ def read_game(text: str) -> Record:
         if seconds := _seconds(main):
             record.clocks |= dict.fromkeys(owners, seconds)
             record.increments |= dict.fromkeys(owners, _seconds(increment))
-    board = Board("othello", record.fen)
-    try:
+    board = Board(Othello.name, record.fen)
+    with numbering_moves(board):
         for name, value in tags:
             if name in _MOVERS:
                 give_turn(board, _MOVERS[name])
                 record.push(board, value)
-    except MoveError as error:
-        raise type(error)(f"move {board.ply() + 1} of the game: {error}") from None
     return record

@@ -1,6 +1,5 @@
 """The Go Text Protocol, version 2, as Othello programs speak it. See docs/othello.md."""
 
-import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,10 +8,9 @@ from typing import NamedTuple
 
 from crownhead import BLACK, WHITE, Board, Color, Limit, MoveError, __version__
 from crownhead.errors import InvalidMoveError, quote
-from crownhead.games.othello import PASS, count_empties, final_margin, give_turn
-from crownhead.options import find_option
+from crownhead.games.othello import PASS, Othello, count_empties, final_margin, give_turn
 from crownhead.protocol.server.controller import Controller, ProtocolError
-from crownhead.protocol.server.dialect import Dialect
+from crownhead.protocol.server.dialect import Dialect, read_seconds
 from crownhead.protocol.server.streams import Output
 
 UNTIMED_SECONDS = 1.0
@@ -20,9 +18,10 @@ UNTIMED_SECONDS = 1.0
 INSTANT_EMPTIES = 12
 MIN_MOVES_TO_GO = 4
 OVERTIME_SHARE = 0.8
-MAX_NUMBER = 1e9
 
 _COLORS = {"b": BLACK, "black": BLACK, "w": WHITE, "white": WHITE}
+# As a table for `translate`: every control character but the tab is dropped.
+_CONTROL_CHARACTERS = dict.fromkeys([*range(9), *range(10, 32), 127])
 
 
 class TimeControl(NamedTuple):
@@ -65,7 +64,7 @@ class Clock:
 
 def _split(line: str) -> tuple[str, list[str]]:
     """A request's id, which may be empty, and its other words."""
-    words = line.partition("#")[0].split()
+    words = line.translate(_CONTROL_CHARACTERS).partition("#")[0].split()
     has_id = bool(words) and words[0].isascii() and words[0].isdigit()
     return (words[0], words[1:]) if has_id else ("", words)
 
@@ -76,25 +75,16 @@ def _color(word: str) -> Color:
     return _COLORS[word.lower()]
 
 
-def _number(word: str) -> float:
-    try:
-        number = float(word)
-    except ValueError:
-        number = math.nan
-    if not abs(number) <= MAX_NUMBER:
-        raise ProtocolError(f"syntax error: {quote(word)} is not a number up to {MAX_NUMBER:.0f}")
-    return number
-
-
 def _amount(word: str) -> float:
-    # A client that does not enforce its clocks lets them go below zero.
-    return max(_number(word), 0.0)
+    return read_seconds("syntax error: the command", word)
 
 
 class Gtp(Dialect):
+    game = Othello
+    cr_ends_line = False
+
     def __init__(self, controller: Controller, output: Output) -> None:
         super().__init__(controller, output)
-        controller.set_option("Game", "othello")
         self._time_control = TimeControl()
         self._clocks: dict[Color, Clock] = {}
         # The ply that each `undo` goes back to: a move may have brought an unspoken pass with it.
@@ -104,7 +94,7 @@ class Gtp(Dialect):
             "protocol_version": (lambda: "2", ""),
             "name": (lambda: "Crownhead", ""),
             "version": (lambda: __version__, ""),
-            "known_command": (lambda name: str(name in self._commands).lower(), "NAME"),
+            "known_command": (lambda name: str(name.lower() in self._commands).lower(), "NAME"),
             "list_commands": (lambda: "\n".join(self._commands), ""),
             "quit": (lambda: None, ""),
             "list_games": (lambda: "Othello", ""),
@@ -120,13 +110,13 @@ class Gtp(Dialect):
             "time_left": (self._time_left, "COLOR SECONDS MOVES"),
             "showboard": (lambda: f"\n{controller.board}", ""),
             "final_score": (self._final_score, ""),
-            "crownhead-set": (self._set_option, "OPTION VALUE"),
+            "crownhead-set": (self.set_option, "OPTION VALUE"),
         }
 
     def interrupt(self, line: str) -> bool:
         request_id, words = _split(line)
         # Every request is answered in its turn, so even `quit` cuts no search short.
-        if [word.lower() for word in words] == ["quit"]:
+        if words and words[0].lower() == "quit":
             self.controller.scheduler.is_quitting = True
         return not (request_id or words)
 
@@ -136,19 +126,21 @@ class Gtp(Dialect):
         if name.lower() not in self._commands:
             raise ProtocolError("unknown command")
         handler, usage = self._commands[name.lower()]
+        # Those that take no arguments never fail.
+        arguments = arguments if usage else []
         if len(arguments) != len(usage.split()):
-            raise ProtocolError(f"syntax error: write {name} {usage}".strip())
+            raise ProtocolError(f"syntax error: write {name} {usage}")
         self.send(f"={request_id} {handler(*arguments) or ''}", "")
 
     def refuse(self, line: str, cause: str) -> None:
         self.send(f"?{_split(line)[0]} {cause}", "")
 
     def _set_game(self, name: str) -> None:
-        if name.lower() not in ("othello", "reversi"):
+        if name.lower() not in (Othello.name, "reversi"):
             raise ProtocolError("unsupported game")
 
     def _boardsize(self, size: str) -> None:
-        if _number(size) != 8:
+        if _amount(size) != 8:
             raise ProtocolError("unacceptable size")
         self._clear_board()
 
@@ -160,12 +152,7 @@ class Gtp(Dialect):
 
     def _komi(self, komi: str) -> None:
         # Othello has none, but the protocol lets no engine refuse one.
-        _number(komi)
-
-    def _set_option(self, name: str, value: str) -> None:
-        if find_option(name).name == "Game":
-            raise ProtocolError("GTP plays only Othello")
-        self.controller.set_option(name, value)
+        _amount(komi)
 
     @contextmanager
     def _turn_of(self, color: Color) -> Iterator[Board]:
@@ -186,8 +173,9 @@ class Gtp(Dialect):
                     board.push(move)
         except InvalidMoveError as error:
             raise ProtocolError(f"syntax error: {error}") from None
-        except MoveError as error:
-            raise ProtocolError(f"illegal move: {error}") from None
+        except MoveError:
+            # The specification fixes these words, and clients compare them.
+            raise ProtocolError("illegal move") from None
 
     def _genmove(self, color: str) -> str:
         start, player = perf_counter(), _color(color)

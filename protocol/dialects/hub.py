@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from crownhead import Board, IllegalMoveError, Info, Limit, MoveError, Score, __version__
 from crownhead.errors import InvalidFenError, quote
+from crownhead.games.checkers import Checkers
 from crownhead.games.checkers.fen import SQUARES
 from crownhead.games.checkers.moves import CheckersMove, read_squares
-from crownhead.options import Option, format_value, parse_integer
-from crownhead.protocol.dialects.checkers_options import CHECKERS_OPTIONS, find_checkers_option
+from crownhead.options import OPTIONS, Option, format_value
 from crownhead.protocol.server.controller import Controller, ProtocolError
-from crownhead.protocol.server.dialect import Dialect
+from crownhead.protocol.server.dialect import MAX_SECONDS, Dialect, read_count, read_seconds
 from crownhead.protocol.server.streams import Output
 from crownhead.score import MATE_SCORE, MIN_PROVED_SCORE
 
@@ -21,7 +21,8 @@ VARIANT = Option("variant", "english", "the rules", choices=("english",))
 # pydraughts 0.6 turns the position half round and swaps the colours, yet leaves the moves alone.
 # Earlier versions open with the very same lines, so the engine cannot tell by itself.
 ORIENTATION = Option("orientation", "flipped", "how pos is read", choices=("flipped", "literal"))
-# lidraughts-bot sends this to every engine.
+OPTIONS_OF_OTHER_GAMES = ("Game", "Width", "Height")
+# Some clients send this to every engine.
 IGNORED_PARAMETERS = ("initial-time",)
 DEFAULT_LIMIT = Limit(time=1.0)
 
@@ -31,8 +32,8 @@ WIN = 100
 PROVED_WIN = 80
 
 _TYPES = {"check": "bool", "spin": "int", "combo": "enum", "string": "string"}
-_FIELD = re.compile(r'([^\s=]+)(?:=(?:"([^"]*)"|(\S*)))?')
-_BARE_VALUE = re.compile(r'\svalue=([^"=]*)$')
+_FIELD = re.compile(r'([^\s=]+)(?:\s*=\s*(?:"([^"]*)"|(\S*)))?')
+_BARE_PATH = re.compile(r'(?i)(?:path|file)\s+value=([^"=]*)$')
 _POSITION = re.compile(f"[WB][wbWBe]{{{len(SQUARES)}}}")
 
 
@@ -40,8 +41,8 @@ def parse_line(line: str) -> tuple[str, Fields]:
     """The command and its fields. A flag's value is empty."""
     command, *rest = line.split(maxsplit=1) or [""]
     fields = {key: quoted or bare for key, quoted, bare in _FIELD.findall("".join(rest))}
-    # pydraughts leaves the quotes off a parameter's value, even a path with spaces.
-    if value := _BARE_VALUE.search(line):
+    # pydraughts leaves the quotes off a path with spaces.
+    if value := _BARE_PATH.search(line):
         fields["value"] = value[1]
     return command, fields
 
@@ -115,54 +116,49 @@ def format_parameter(option: Option) -> str:
     return format_line("param", **fields)
 
 
+def push_move(board: Board, text: str) -> None:
+    """Raises a MoveError."""
+    try:
+        board.push(parse_move(text, board))
+    except MoveError as error:
+        hint = "" if board.ply() else "; is the parameter orientation right for this client?"
+        raise type(error)(f"{error}{hint}") from None
+
+
 def add_level(limit: Limit, fields: Fields) -> Limit:
-    """`limit` with what a `level` line adds. Raises ProtocolError or LimitError."""
-
-    def count(key: str) -> int:
-        if (number := parse_integer(fields[key])) is None:
-            raise ProtocolError(f"level {key} needs a whole number, not {quote(fields[key])}")
-        return number
-
-    def seconds(key: str) -> float:
-        try:
-            return float(fields.get(key, 0))
-        except ValueError:
-            raise ProtocolError(f"level {key} needs seconds, not {quote(fields[key])}") from None
-
+    """`limit` with what a `level` line adds. Raises ProtocolError."""
     if "infinite" in fields:
         return Limit()
     if "depth" in fields:
-        limit = replace(limit, depth=count("depth"))
+        limit = replace(limit, depth=read_count("level depth", fields["depth"]))
     if "nodes" in fields:
-        limit = replace(limit, nodes=count("nodes"))
+        limit = replace(limit, nodes=read_count("level nodes", fields["nodes"]))
     if "move-time" in fields:
-        limit = replace(limit, time=seconds("move-time"))
+        limit = replace(limit, time=read_seconds("level move-time", fields["move-time"]))
     if "time" in fields:
         # Hub adds the increment before the move, so it is there to be spent.
-        increment = seconds("inc")
-        clock = seconds("time") + increment
-        moves = count("moves") if "moves" in fields else 0
+        increment = read_seconds("level inc", fields.get("inc", "0"))
+        clock = read_seconds("level time", fields["time"], -MAX_SECONDS) + increment
         limit = replace(
             limit,
             black_clock=clock,
             white_clock=clock,
             black_inc=increment,
             white_inc=increment,
-            remaining_moves=moves or None,
+            remaining_moves=read_count("level moves", fields.get("moves", "0"), least=0) or None,
         )
-    if limit.is_infinite():
-        raise ProtocolError("level takes depth, nodes, move-time, time or infinite")
     return limit
 
 
 class Hub(Dialect):
+    game = Checkers
+
     def __init__(self, controller: Controller, output: Output) -> None:
         super().__init__(controller, output)
         self._is_flipped = True
         # The `level` lines before one search add up, and those before the next replace them.
         self._limit: Limit | None = None
         self._limit_was_used = False
-        controller.report_problems_to(lambda cause: self._send_error(f"{cause}; left out"))
         scheduler = controller.scheduler
         self.interruptions = {
             "stop": scheduler.stop,
@@ -187,7 +183,7 @@ class Hub(Dialect):
             self._commands[command](fields)
 
     def refuse(self, line: str, cause: str) -> None:
-        self._send_error(cause)
+        self.complain(cause)
         # Clients only log an error, and wait on for the answer.
         match self.command_of(line):
             case "pos":
@@ -197,52 +193,50 @@ class Hub(Dialect):
             case "init":
                 self.send("ready")
 
-    def _send_error(self, cause: str) -> None:
+    def complain(self, cause: str) -> None:
         self.send(format_line("error", message=cause))
 
     def _handshake(self, _: Fields) -> None:
+        options = [option for name, option in OPTIONS.items() if name not in OPTIONS_OF_OTHER_GAMES]
         self.send(
             format_line(
                 "id", name="Crownhead", version=__version__, author="The Crownhead authors"
             ),
-            *map(format_parameter, (VARIANT, ORIENTATION, *CHECKERS_OPTIONS)),
+            *map(format_parameter, (VARIANT, ORIENTATION, *options)),
             "wait",
         )
 
     def _init(self, _: Fields) -> None:
-        self.controller.engine.get_ready()
+        self.controller.get_ready()
         self.send("ready")
 
     def _set_parameter(self, fields: Fields) -> None:
         if not {"name", "value"} <= fields.keys():
             raise ProtocolError("set-param needs a name and a value")
-        name, value = fields["name"], fields["value"]
+        self.set_option(fields["name"], fields["value"])
+
+    def set_option(self, name: str, value: str) -> None:
         if name.lower() == VARIANT.name:
             VARIANT.parse(value)
         elif name.lower() == ORIENTATION.name:
             self._is_flipped = ORIENTATION.parse(value) == "flipped"
         elif name not in IGNORED_PARAMETERS:
-            self.controller.set_option(find_checkers_option(name).name, value)
+            super().set_option(name, value)
 
     def _position(self, fields: Fields) -> None:
         # Other fields are passed over, as the protocol asks. These are the rest of a position.
-        for key in fields:
-            if _POSITION.fullmatch(key) or key[0].isdigit():
+        for key, value in fields.items():
+            if not value and (_POSITION.fullmatch(key) or key[0].isdigit()):
                 raise ProtocolError(f'{quote(key)} has no name: write pos=... and moves="..."')
         fen = position_to_fen(fields["pos"], flipped=self._is_flipped) if "pos" in fields else None
-        self.controller.set_position(fen)
-        board = self.controller.board
-        try:
-            for text in fields.get("moves", "").split():
-                board.push(parse_move(text, board))
-        except MoveError as error:
-            hint = "" if board.ply() else "; is the parameter orientation right for this client?"
-            raise ProtocolError(f"move {board.ply() + 1} of the list: {error}{hint}") from None
+        self.controller.set_position(fen, fields.get("moves", "").split(), push_move)
 
     def _level(self, fields: Fields) -> None:
-        if self._limit_was_used:
-            self._limit, self._limit_was_used = None, False
-        self._limit = add_level(self._limit or Limit(), fields)
+        # A line with no limit that we know changes nothing.
+        if fields.keys() & {"infinite", "depth", "nodes", "move-time", "time"}:
+            if self._limit_was_used:
+                self._limit, self._limit_was_used = None, False
+            self._limit = add_level(self._limit or Limit(), fields)
 
     def _go(self, fields: Fields) -> None:
         analyses = "analyze" in fields

@@ -7,15 +7,13 @@ from time import perf_counter
 from typing import NamedTuple
 
 from crownhead import Board, Info, Limit, SearchControl
-from crownhead.errors import quote
 from crownhead.games.base import Solution
-from crownhead.games.othello import DISC, PASS, count_empties
-from crownhead.options import parse_integer
+from crownhead.games.othello import DISC, PASS, Othello, count_empties
+from crownhead.options import FULL_STRENGTH
 from crownhead.protocol.dialects.ggf import Record, read_game
-from crownhead.protocol.server.controller import Controller, ProtocolError
-from crownhead.protocol.server.dialect import Dialect
+from crownhead.protocol.server.controller import Controller
+from crownhead.protocol.server.dialect import Dialect, read_count
 from crownhead.protocol.server.streams import Output
-from crownhead.search.levels import FULL_STRENGTH
 
 DEFAULT_DEPTH = 12
 # An endgame is solved from this many more empty squares than the depth, but not from more than
@@ -55,21 +53,15 @@ def _split(line: str) -> tuple[str, str]:
     return " ".join(words[:length]), "".join(words[length:])
 
 
-def _count(name: str, text: str) -> int:
-    count = parse_integer(text)
-    if count is None or not 1 <= count <= 1000:
-        raise ProtocolError(f"{name} takes a whole number from 1 to 1000, not {quote(text)}")
-    return count
-
-
 def _format_move(move: str) -> str:
     return "PA" if move == PASS else move.upper()
 
 
 class NBoard(Dialect):
+    game = Othello
+
     def __init__(self, controller: Controller, output: Output) -> None:
         super().__init__(controller, output)
-        controller.set_option("Game", "othello")
         self._depth = DEFAULT_DEPTH
         self._record = Record()
         self._start = 0.0
@@ -100,17 +92,20 @@ class NBoard(Dialect):
         if command in self._commands:
             self._commands[command](rest)
 
+    def complain(self, cause: str) -> None:
+        self.send(f"status error: {cause}")
+
     def refuse(self, line: str, cause: str) -> None:
         if _split(line)[0] in ("set game", "move"):
             self.controller.refuse_position()
-        self.send(f"status error: {cause}")
+        self.complain(cause)
 
     def _set_game(self, text: str) -> None:
         self._record = read_game(text)
         self.controller.set_position(self._record.fen, self._record.moves)
 
     def _set_depth(self, text: str) -> None:
-        self._depth = _count("set depth", text)
+        self._depth = read_count("set depth", text)
 
     def _go(self, _: str) -> None:
         board = self.controller.board
@@ -131,7 +126,7 @@ class NBoard(Dialect):
         self.send(f"=== {move}/{verdict.discs:.2f}/{perf_counter() - self._start:.2f}")
 
     def _hint(self, text: str) -> None:
-        count, board = _count("hint", text), self.controller.board
+        count, board = read_count("hint", text or "1"), self.controller.board
         is_exact = self._should_solve(board)
         with self._working("Analysing") as control:
             self.controller.engine.search(

@@ -1,22 +1,66 @@
 """What a dialect is: a thin translation between lines and the controller."""
 
+import math
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 
-from crownhead import CrownheadError
-from crownhead.protocol.server.controller import Controller
+from crownhead import CrownheadError, OptionError
+from crownhead.errors import quote
+from crownhead.games.base import Game
+from crownhead.limit import MAX_COUNT
+from crownhead.options import find_option, parse_integer
+from crownhead.protocol.server.controller import Controller, ProtocolError
 from crownhead.protocol.server.streams import MAX_LINE_BYTES, Line, Output
+
+# Longer than any game, and short enough for sums of clocks to stay within a Limit.
+MAX_SECONDS = 1e12
+
+
+def read_count(name: str, text: str, least: int = 1) -> int:
+    """A whole number, brought into a limit's range: a client that asks for depth 0 wants a move."""
+    if (number := parse_integer(text)) is None:
+        raise ProtocolError(f"{name} needs a whole number, not {quote(text)}")
+    return min(max(number, least), MAX_COUNT)
+
+
+def read_seconds(name: str, text: str, least: float = 0.0) -> float:
+    """As `read_count`. A client that does not enforce its clocks lets them go below zero."""
+    with suppress(ValueError):
+        if not math.isnan(seconds := float(text)):
+            return min(max(seconds, least), MAX_SECONDS)
+    raise ProtocolError(f"{name} needs a number, not {quote(text)}")
 
 
 class Dialect(ABC):
+    #: The one game that it can speak of, if it knows no other.
+    game: type[Game] | None = None
+    cr_ends_line = True
+
     def __init__(self, controller: Controller, output: Output) -> None:
         self.controller = controller
         self.send = output.send
         #: By `command_of`: what is done as soon as its line arrives, even during a search.
         self.interruptions: dict[str, Callable[[], None]] = {}
+        controller.on_problem = lambda problem: self.complain(f"{problem}; left out")
+        if self.game:
+            controller.set_option("Game", self.game.name)
 
     def greet(self) -> None:  # noqa: B027 - most dialects wait to be spoken to
         """Say whatever the engine says first."""
+
+    def complain(self, cause: str) -> None:
+        """Tell the user of an error. Without a word for one, that takes standard error."""
+        with suppress(OSError):
+            print(f"crownhead: error: {cause}", file=sys.stderr, flush=True)
+
+    def set_option(self, name: str, value: str) -> None:
+        """By its name in any letter case, with or without hyphens. Raises OptionError."""
+        option = find_option(name.replace("-", ""))
+        if self.game and option.name == "Game" and option.parse(value) != self.game.name:
+            raise OptionError(f"Game cannot be set: this protocol is for {self.game.name} alone")
+        self.controller.set_option(option.name, value)
 
     def command_of(self, line: str) -> str:
         return "".join(line.split(maxsplit=1)[:1])

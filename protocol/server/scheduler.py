@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from queue import SimpleQueue
 
 from crownhead import SearchControl
+from crownhead.search.threads import start_thread
 
 Task = Callable[[], None]
 
@@ -19,7 +20,6 @@ class Scheduler:
 
     def __init__(self) -> None:
         self._tasks: SimpleQueue[Task | None] = SimpleQueue()
-        self._thread = threading.Thread(target=self._run, daemon=True)
         self._lock = threading.RLock()  # The handler of Ctrl-C may interrupt its holder.
         # Tasks are numbered from 1 as they are submitted.
         self._submitted = 0
@@ -30,9 +30,9 @@ class Scheduler:
         self._is_infinite = False
         self._answers_pings = True
         self._input_ended = False
-        self._pings: list[Task] = []
+        self._pings: dict[Task, Task] = {}
         self.is_quitting = False
-        self._thread.start()
+        self._thread = start_thread(self._run)
 
     def submit(self, task: Task) -> None:
         self._submitted += 1
@@ -58,15 +58,11 @@ class Scheduler:
 
         def answer_if_owed() -> None:
             with self._lock:
-                if answer_now in self._pings:
-                    self._pings.remove(answer_now)
-                    answer()
-
-        def answer_now() -> None:
-            answer()
+                if owed := self._pings.pop(answer_if_owed, None):
+                    owed()
 
         with self._lock:
-            self._pings.append(answer_now)
+            self._pings[answer_if_owed] = answer
             self._steer()
         self.submit(answer_if_owed)
 
@@ -108,7 +104,7 @@ class Scheduler:
         if self._running <= self._stopped_up_to or (self._input_ended and waits_for_input):
             control.stop()
         while self._pings and self._answers_pings and not control.stopped:
-            self._pings.pop(0)()
+            self._pings.popitem()[1]()
 
     def _run(self) -> None:
         while task := self._tasks.get():

@@ -1,14 +1,12 @@
-"""The dialects by name, and the loop that serves one on standard input and output."""
+"""The loop that serves a dialect on standard input and output."""
 
 import os
 import signal
 from collections.abc import Mapping
 from importlib import import_module
-from typing import NamedTuple
 
 from crownhead import __version__
-from crownhead.options import find_option
-from crownhead.protocol.dialects.checkers_options import find_checkers_option
+from crownhead.protocol.dialects import DIALECTS, detect
 from crownhead.protocol.server.controller import Controller
 from crownhead.protocol.server.dialect import Dialect
 from crownhead.protocol.server.streams import STDIN, STDOUT, Output, read_lines
@@ -16,44 +14,15 @@ from crownhead.protocol.server.streams import STDIN, STDOUT, Output, read_lines
 INTERRUPTED = 130
 
 
-class Entry(NamedTuple):
-    """A dialect's class, imported only when it is spoken, and the words that give it away."""
-
-    module: str
-    class_name: str
-    summary: str
-    first_words: tuple[str, ...] = ()
-    is_for_checkers: bool = False
-
-
-_GTP_WORDS = (
-    *("protocol_version", "name", "version", "list_commands", "known_command", "list_games"),
-    *("set_game", "boardsize", "clear_board", "komi", "time_settings", "time_left", "showboard"),
-    *("play", "genmove", "reg_genmove", "final_score", "crownhead-set"),
-)
-
-DIALECTS = {
-    "uci": Entry("uci", "Uci", "Speak UCI and UGI, as with no arguments."),
-    "hub": Entry("hub", "Hub", "Speak Hub, for pydraughts.", ("hub",), is_for_checkers=True),
-    "checkers-player": Entry(
-        "checkers_player", "CheckersPlayer", "Speak to Checkers Player.", is_for_checkers=True
-    ),
-    "gtp": Entry("gtp", "Gtp", "Play Othello by GTP, as in Quarry.", _GTP_WORDS),
-    "nboard": Entry("nboard", "NBoard", "Play Othello in NBoard.", ("nboard",)),
-}
-
-
-def detect(first_line: str) -> str:
-    """The name of the dialect that opens with this line."""
-    # GTP may put a number before its command.
-    word = next((word for word in first_line.split() if not word.isdigit()), "")
-    return next((name for name, entry in DIALECTS.items() if word in entry.first_words), "uci")
-
-
-def create(name: str, controller: Controller, output: Output) -> Dialect:
+def create(
+    name: str, controller: Controller, output: Output, options: Mapping[str, str] | None = None
+) -> Dialect:
+    """The dialect, once it has said what it says first. Raises OptionError."""
     entry = DIALECTS[name]
     module = import_module(f"crownhead.protocol.dialects.{entry.module}")
     dialect: Dialect = getattr(module, entry.class_name)(controller, output)
+    for option, value in (options or {}).items():
+        dialect.set_option(option, value)
     dialect.greet()
     return dialect
 
@@ -61,12 +30,9 @@ def create(name: str, controller: Controller, output: Output) -> Dialect:
 def serve(name: str | None = None, options: Mapping[str, str] | None = None) -> int:
     """Speak the named dialect, or the one that the first line shows. Returns the exit code.
 
-    Raises OptionError for one of the first `options`.
+    Raises OptionError for one of the `options`, which a named dialect starts with.
     """
     controller, output = Controller(), Output()
-    find = find_checkers_option if name and DIALECTS[name].is_for_checkers else find_option
-    for option, value in (options or {}).items():
-        controller.set_option(find(option).name, value)
     scheduler = controller.scheduler
     at_terminal = os.isatty(STDIN) and os.isatty(STDOUT)
 
@@ -77,12 +43,14 @@ def serve(name: str | None = None, options: Mapping[str, str] | None = None) -> 
         scheduler.stop()
 
     signal.signal(signal.SIGINT, on_ctrl_c)
-    dialect = create(name, controller, output) if name else None
+    dialect = create(name, controller, output, options) if name else None
     if at_terminal and not name:
         output.send(f"Crownhead {__version__}. Type help for the commands, or quit.")
-    for line in read_lines():
-        dialect = dialect or create(detect(line.text), controller, output)
-        dialect.receive(line)
+    for line in read_lines(cr_ends_line=not dialect or dialect.cr_ends_line):
+        if not dialect and (name := detect(line.text)):
+            dialect = create(name, controller, output)
+        if dialect:
+            dialect.receive(line)
         if scheduler.is_quitting:
             break
     scheduler.finish()

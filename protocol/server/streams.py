@@ -1,17 +1,14 @@
 """Standard input and output as lines, whatever arrives and however the other end behaves."""
 
-import codecs
+import io
 import os
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
-
-from crownhead.files.writing import NO_ROOM
+from typing import Any, NamedTuple
 
 STDIN, STDOUT, STDERR = 0, 1, 2
 MAX_LINE_BYTES = 1 << 20
-_CHUNK_BYTES = 1 << 16
 # Enough of an over-long line to tell which command it was.
 _HEAD_BYTES = 256
 
@@ -30,37 +27,28 @@ def _make_blocking(descriptor: int) -> None:
             os.set_blocking(descriptor, True)
 
 
-def _decode(raw: bytes) -> str:
-    # Without its zero bytes UTF-16, which PowerShell pipes, reads as ASCII. Other bytes that are
-    # not UTF-8 are kept as they are, since they may be part of a file's name.
-    raw = raw.replace(b"\0", b"").lstrip()
-    for mark in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        raw = raw.removeprefix(mark)
-    return raw.decode(errors="surrogateescape").strip()
+class _AnyLineEnd(io.FileIO):
+    """Reads CR as LF. Universal newlines would hold a line back until the byte after its CR."""
+
+    def readinto(self, buffer: Any, /) -> int:
+        chunk = os.read(self.fileno(), len(buffer))
+        buffer[: len(chunk)] = chunk.replace(b"\r", b"\n")
+        return len(chunk)
 
 
-def _read_chunks(descriptor: int) -> Iterator[bytes]:
-    _make_blocking(descriptor)
-    with suppress(OSError):
-        while chunk := os.read(descriptor, _CHUNK_BYTES):
-            yield chunk
-    yield b"\n"
-
-
-def read_lines(descriptor: int = STDIN) -> Iterator[Line]:
+def read_lines(descriptor: int = STDIN, *, cr_ends_line: bool = True) -> Iterator[Line]:
     """The lines that are not blank, each as soon as it is whole."""
-    pending = b""
-    too_long = False
-    for chunk in _read_chunks(descriptor):
-        for index, piece in enumerate(chunk.replace(b"\r", b"\n").split(b"\n")):
-            if index:
-                if (text := _decode(pending)) or too_long:
-                    yield Line(text, too_long)
-                pending, too_long = b"", False
-            if not too_long:
-                pending += piece
-                if len(pending) > MAX_LINE_BYTES:
-                    pending, too_long = pending.lstrip()[:_HEAD_BYTES], True
+    _make_blocking(descriptor)
+    source = _AnyLineEnd if cr_ends_line else io.FileIO
+    with suppress(OSError), io.BufferedReader(source(descriptor, closefd=False)) as file:
+        while raw := file.readline(MAX_LINE_BYTES + 1):
+            if too_long := len(raw.removesuffix(b"\n")) > MAX_LINE_BYTES:
+                raw = raw.lstrip()[:_HEAD_BYTES]
+                while (rest := file.readline(MAX_LINE_BYTES)) and not rest.endswith(b"\n"):
+                    pass
+            # Bytes that are not UTF-8 are kept as they are, as they may be part of a file's name.
+            if (text := raw.decode("utf-8-sig", "surrogateescape").strip()) or too_long:
+                yield Line(text, too_long)
 
 
 class Output:
@@ -78,6 +66,8 @@ class Output:
                 while data:
                     data = data[os.write(self._descriptor, data) :]
             except OSError as error:
+                from crownhead.files.writing import NO_ROOM
+
                 is_full = error.errno in NO_ROOM
                 if is_full:
                     with suppress(OSError):

@@ -97,7 +97,7 @@ def test_parameters_fit_the_limits_of_the_protocol():
         ("SETPARAMETER Level ea", "Level must be one of", []),
         ("GETPARAMETER Colour", "no parameter is called", []),
         ("HELLO", "unknown command", []),
-        ("GO maxtime soon", "maxtime needs seconds", ["BESTMOVE none"]),
+        ("GO maxtime soon", "maxtime needs a number", ["BESTMOVE none"]),
         ("MOVE 11x20\nGO maxdepth 1", "11x20 is illegal", ["BESTMOVE none"]),
         ("NEWGAME W:W33:B1\nGO maxdepth 1", "33", ["BESTMOVE none"]),
     ],

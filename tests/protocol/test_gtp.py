@@ -38,7 +38,7 @@ def test_the_greeting_of_quarry():
 
 @pytest.mark.parametrize(
     ("line", "reply"),
-    [("protocol_version", "= 2"), ("7 name", "=7 Crownhead"), ("boardsize 8", "=")],
+    [("protocol_version", "= 2"), ("7 name", "=7 Crownhead"), ("# Hi\nna\1me#", "= Crownhead")],
 )
 def test_the_first_line_gives_the_protocol_away(line, reply):
     assert gtp(line, "known_command play", arguments=()) == [reply, "= true"]
@@ -49,21 +49,36 @@ def test_ids_comments_and_quit():
     assert gtp(*lines) == ["=1 false", "?2 unknown command", "=3"]
 
 
+def test_control_characters_are_dropped():
+    lines = ["\0\x1b", "1\x7f2 na\rm\x0ce\x01", "\x02# nothing", "play\tb f\x1f5"]
+    assert gtp(*lines) == ["=12 Crownhead", "="]
+
+
+def test_what_the_specification_lets_no_engine_refuse():
+    lines = ["komi -1e30", "time_settings 2147483647 0 0", "clear_board now", "quit now", "name"]
+    assert gtp(*lines) == ["="] * 4
+
+
+def test_the_standard_errors_are_given_word_for_word():
+    replies = gtp("play b a1", "boardsize 99999999999", "undo", "final_score")
+    assert replies == ["? illegal move", "? unacceptable size", "? cannot undo", "? cannot score"]
+
+
 def test_bad_requests_are_refused_and_change_nothing():
     refusals = {
         "boardsize 10": "unacceptable size",
         "set_game Go": "unsupported game",
-        "play black a1": "illegal move: a1 is illegal: it turns no disc",
+        "play black a1": "illegal move",
         "play black pass": "illegal move",
-        "play white f4": "illegal move: Black is to move",
+        "play white f4": "illegal move",
         "play black z9": "syntax error: 'z9'",
         "play red f5": "syntax error: 'red'",
         "play black": "syntax error: write play COLOR MOVE",
         "genmove white": "Black is to move",
-        "time_left black nan 0": "syntax error: 'nan'",
+        "time_left black nan 0": "syntax error",
         "undo": "cannot undo",
         "final_score": "cannot score",
-        "crownhead-set Game checkers": "GTP plays only Othello",
+        "crownhead-set Game checkers": "Game cannot be set",
     }
     *replies, board = gtp(*refusals, "showboard")
     for reply, cause in zip(replies, refusals.values(), strict=True):

@@ -99,6 +99,8 @@ def test_scores_are_in_men_and_only_a_counted_win_is_beyond_ninety(score, text):
         ("level time=-0.5", Limit(black_clock=-0.5, white_clock=-0.5)),
         ("level moves=8 time=9 inc=1", Limit(None, None, None, 10, 10, 1, 1, 8)),
         ("level infinite", Limit()),
+        ("level depth = 0  foo=3 nodes=-1 bar", Limit(depth=1, nodes=1)),
+        ("level move-time=-1", Limit(time=0)),
     ],
 )
 def test_levels(line, limit):
@@ -108,7 +110,7 @@ def test_levels(line, limit):
 def test_each_search_has_the_levels_given_since_the_last():
     lines = talk(
         *("level depth=2", "level nodes=1000000", "go think"),
-        *("level depth=4", "go think", "go think"),
+        *("level depth=4", "go think", "level foo=3", "go think"),
     )
     totals = [lines[index - 1] for index, line in enumerate(lines) if line.startswith("done")]
     assert [hub.parse_line(line)[1]["depth"] for line in totals] == ["2", "4", "4"]
@@ -167,8 +169,7 @@ def test_a_finished_game_has_no_move():
         ("set-param name=Game value=othello", "checkers alone"),
         ("set-param name=Hash", "needs a name and a value"),
         ("level depth=deep", "depth needs a whole number"),
-        ("level time=nan", "must be a number of seconds"),
-        ("level", "level takes"),
+        ("level time=nan", "time needs a number"),
     ],
 )
 def test_a_bad_line_gets_one_error(line, cause):
@@ -187,6 +188,10 @@ def test_what_clients_send_unasked_is_taken_in_silence(tmp_path):
         f'set-param name=EgdbPath value="{folder}"',
         "new-game",
         "unheard-of key=value",
+        "set-param name=Hash value=8 foo",
+        f"pos pos={START} 3d=true",
+        "level foo=3",
+        "level",
         "ping",
     ) == ["pong"]
 

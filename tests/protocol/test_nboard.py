@@ -102,13 +102,18 @@ def test_analyze_values_every_position():
     assert lines[0] == "analysis 9 -64.00"
 
 
+def test_the_least_depth_and_the_fewest_hints_are_one():
+    lines = nboard(f"set game {ggf()}", "set depth 0", "hint 0", "hint")
+    assert [line.split()[-1] for line in starting("search", lines)] == ["1", "1"]
+
+
 def test_unknown_lines_are_ignored():
     assert nboard("set contempt 100", "dance", "set", "ping 3") == ["pong 3"]
 
 
 def test_no_move_is_given_for_a_refused_game():
     lines = nboard("set depth x", "move A1", "go", f"set game {ggf()}", "set depth 1", "go")
-    causes = ["set depth takes a whole number", "a1 is illegal", "the last position was refused"]
+    causes = ["set depth needs a whole number", "a1 is illegal", "the last position was refused"]
     for line, cause in zip(lines, causes, strict=False):
         assert line.startswith(f"status error: {cause}")
     assert len(answers_to_go(lines)) == 1
@@ -129,7 +134,7 @@ def test_a_record_may_leave_a_pass_out():
     [
         ("f5d6", "a game is written"),
         ("(;B[F5]oops;)", "not 'oops'"),
-        ("(;B[F5]W[A1];)", "move 2 of the game: a1 is illegal"),
+        ("(;B[F5]W[A1];)", "move 2 of the list: a1 is illegal"),
         ("(;W[F4];)", "Black is to move"),
         ("(;TY[10];)", "8 by 8"),
         ("(;TY[8a];)", "standard Othello"),

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from crownhead.search.request import FORCED_MOVE_NODES
 from support.process import COMMAND, PATIENCE, Conversation, run, script, starting
 
 
@@ -30,21 +31,35 @@ def test_the_end_of_input_stops_a_search_that_would_wait(go):
         ("go ponder btime 100 wtime 100", "ponderhit"),
     ],
 )
-def test_no_move_comes_before_it_is_asked_for_even_if_forced(go, release):
+def test_no_move_comes_before_it_is_asked_for_even_if_the_databases_know_it(go, release):
     with Conversation() as engine:
         engine.send("position fen B:W14,22:B9", go)
-        engine.until("info")
+        lines = engine.until("info")
         time.sleep(0.2)
         engine.send("isready")
-        assert not starting("bestmove", engine.until("readyok"))
+        assert not starting("bestmove", lines + engine.until("readyok"))
         engine.send(release)
         assert engine.until("bestmove")[-1] == "bestmove 9x18x25"
 
 
-def test_ponderhit_turns_pondering_into_a_timed_search():
+@pytest.mark.parametrize("moves", ["9-13", "11-15 22-18"], ids=["free", "forced"])
+@pytest.mark.parametrize("limit", ["movetime 1", "btime 9 wtime 9", "nodes 1"])
+def test_pondering_searches_past_its_limit_until_ponderhit(moves, limit):
     with Conversation() as engine:
-        engine.send("position fen B:W22-32:B1-11", "go ponder movetime 50", "ponderhit")
+        engine.send("setoption name OwnBook value false")
+        engine.send(f"position startpos moves {moves}", f"go ponder {limit}")
+        nodes = 0
+        while nodes < 50 * FORCED_MOVE_NODES:
+            (info,) = engine.until("info")
+            nodes = int(info.split(" nodes ")[1].split()[0])
+        engine.send("ponderhit")
         assert engine.until("bestmove")[-1] != "bestmove (none)"
+
+
+def test_ponderhit_leaves_the_search_the_rest_of_its_limit():
+    with Conversation() as engine:
+        engine.send("position fen B:W22-32:B1-11", "go ponder depth 14", "ponderhit")
+        assert engine.until("bestmove")[-2].startswith("info depth 14 ")
 
 
 def test_isready_is_answered_during_a_search():
@@ -85,11 +100,23 @@ def test_quit_acts_at_once(go):
     [
         b"\xef\xbb\xbfposition\tstartpos  moves 11-15 \r\n\r\n\n fen\r\n",
         b"position startpos moves 11-15\rfen",
-        "position startpos moves 11-15\r\nfen\r\n".encode("utf-16"),
+        b"\xff\xfe\xe9 position startpos moves 11-15\n\xef\xbb\xbffen\n",
     ],
 )
 def test_lines_are_read_however_they_were_saved(data):
     assert run(stdin=data).stdout == script("position startpos moves 11-15", "fen")[0] + "\n"
+
+
+def test_a_line_that_ends_in_a_bare_cr_is_answered_at_once():
+    with Conversation() as engine:
+        engine.process.stdin.write(b"isready\r")
+        assert engine.until("readyok") == ["readyok"]
+
+
+def test_the_longest_line_is_read_and_one_byte_more_is_refused():
+    longest = "isready".ljust(1 << 20)
+    assert script(longest) == ["readyok"]
+    assert script(f"{longest} ") == ["info string error: the line is over the limit of 1 MiB"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -58,6 +58,15 @@ def test_ugi_never_names_a_move_to_ponder():
         "btime 100 wtime 100 movestogo 0",
         "p1time 100 p2time 9999999 p1inc 0 p2inc 0",
         "depth 9999 nodes 1000",
+        "depth 0",
+        "depth -1",
+        "nodes 0",
+        "movetime -1",
+        "btime 100 wtime 100 binc -1 movestogo -1",
+        "DEPTH 2 nodes 99999999999999999999",
+        "wtime 100",
+        "mate 2",
+        "searchmoves depth 2",
     ],
 )
 def test_every_kind_of_limit_ends_in_a_legal_move(limit):
@@ -65,6 +74,99 @@ def test_every_kind_of_limit_ends_in_a_legal_move(limit):
     with Conversation() as engine:
         engine.send(f"position fen {fen}", f"go {limit}")
         assert engine.until("bestmove")[-1].split()[1] in Board(fen).legal_moves
+
+
+@pytest.mark.parametrize(
+    ("arguments", "remark"),
+    [
+        ("depth 2 foo", "'foo'"),
+        ("foo 3 depth 2", "'foo 3'"),
+        ("searchmoves 9-13 foo depth 2", "'foo'"),
+        ("dept 2", "'dept 2'; with no limit, the search runs until stop"),
+    ],
+)
+def test_unknown_words_of_go_are_passed_over_and_named(arguments, remark):
+    lines = script(f"go {arguments}")
+    assert lines[0] == f"info string ignored {remark}"
+    assert best_moves(lines)[0] in Board().legal_moves
+
+
+def test_unknown_words_before_a_command_are_passed_over():
+    lines = script("joho debug on", "register later", "a b Position StartPos MOVES 9-13", "fen")
+    assert lines == script("position startpos moves 9-13", "fen")
+    assert script("joho isready") == ["readyok"]
+
+
+def test_the_rest_of_a_mistyped_position_is_not_taken_for_a_command():
+    error, fen = script("positon startpos moves 11-15", "fen")
+    assert "unknown command 'positon'" in error
+    assert fen == f"fen {Board().fen()}"
+
+
+@pytest.mark.parametrize(
+    ("fen", "move"),
+    [
+        # The usual search ends these lines where they enter the databases, with no count.
+        ("B:W5,13,28:B6,K10,K27", "6-9"),
+        ("B:W8,16,18:BK11,K12,25", "12x3"),
+    ],
+)
+def test_go_mate_ends_at_the_mate_or_where_there_is_none(fen, move):
+    lines = script(f"position fen {fen}", "go mate 40")
+    assert " score mate 3 " in lines[-2]
+    assert best_moves(lines) == [move]
+    *_, last, _ = script(f"position fen {fen}", "go mate 2")
+    assert last.startswith("info depth 4 ")
+    assert " score cp " in last
+
+
+def test_go_mate_asks_the_databases_and_leaves_the_usual_search_as_it_was():
+    assert " score mate " in script("position fen B:WK29:BK1,K2", "go mate 40")[-2]
+    assert " score cp " in script("position fen B:WK32:BK1", "go mate 40")[-2]
+    after, fresh = script("go mate 1", "ucinewgame", "go depth 5"), script("go depth 5")
+    assert after[-2].split(" nps ")[0] == fresh[-2].split(" nps ")[0]
+
+
+def test_after_ugi_a_mate_counts_plies():
+    assert " score mate 5 " in script("ugi", "position fen B:W5,13,28:B6,K10,K27", "go mate 3")[-2]
+    assert " score mate -2 " in script("ugi", "position fen W:W29:B21,K22", "go depth 3")[-2]
+
+
+@pytest.mark.parametrize(
+    ("lines", "arguments", "from_book"),
+    [
+        (["uci"], [], True),
+        (["ugi"], [], False),
+        (["ugi", "uci"], [], True),
+        (["ugi", "setoption name ownbook value true"], [], True),
+        (["setoption name ownbook value true", "ugi"], [], True),
+        (["ugi"], ["uci", "--option", "ownbook=true"], True),
+    ],
+)
+def test_after_ugi_the_book_is_off_unless_the_user_has_asked_for_it(lines, arguments, from_book):
+    assert (" nodes 0 " in script(*lines, "go nodes 500", arguments=arguments)[-2]) == from_book
+
+
+def test_the_other_commands_of_ugi():
+    lines = script("ugi", "options", "joho", "moves 11-15", "movelist", "perft 2", "split depth 1")
+    end = lines.index("ugiok")
+    options, answers = lines[2:end], lines[end + 1 :]
+    assert "option name OwnBook type check default false" in options
+    board = Board()
+    board.push("11-15")
+    assert answers == [
+        *options,
+        " ".join(["moves", *board.legal_moves]),
+        f"nodes {board.perft(2)}",
+        *(f"{move}: 1" for move in board.legal_moves),
+        "nodes 7",
+    ]
+
+
+def test_a_count_of_plies_without_progress_is_echoed_if_it_was_given():
+    lines = script("position fen B:WK32:BK1:H70 moves 1-5", "fen", "d")
+    assert (lines[0], lines[-1]) == ("fen W:WK32:BK5:H71", "FEN: W:WK32:BK5:H71")
+    assert script("position fen B:WK32:BK1 moves 1-5", "fen") == ["fen W:WK32:BK5"]
 
 
 def test_searchmoves_and_multipv():
@@ -134,6 +236,7 @@ def test_a_finished_game_does_not_get_the_last_search_s_move():
         ("position fen W:W21,33:B1", "no square 33"),
         ("position startpos 11-15", "startpos or fen"),
         ("position", "startpos or fen"),
+        ("moves 11-15 11-15", "move 2 of the list"),
         pytest.param("position startpos moves" + " 11-15" * 200_000, "1 MiB", id="too long"),
     ],
 )
@@ -150,13 +253,8 @@ def test_a_refused_position_gets_no_move_until_a_good_one_comes(line, cause):
     ("arguments", "cause"),
     [
         ("depth", "depth needs a whole number"),
-        ("depth 0", "depth must be at least 1"),
-        ("movetime -1", "movetime must be at least 0"),
-        ("nodes 99999999999999999999", "nodes must be at most"),
-        ("fast", "'fast'"),
+        ("movetime soon", "movetime needs a whole number"),
         ("searchmoves 1-5 depth 2", "1-5 is illegal"),
-        ("searchmoves depth 2", "at least one move"),
-        ("wtime 1000", "only the other clock"),
         ("perft 999", "at most 64"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from crownhead import BLACK, WHITE, Info, __version__
 from crownhead.errors import quote
@@ -14,15 +15,22 @@ from crownhead.protocol.dialects.uci.text import (
     format_option,
     format_probe,
 )
-from crownhead.protocol.server.controller import Controller, ProtocolError
-from crownhead.protocol.server.dialect import Dialect
+from crownhead.protocol.server.controller import Controller, ProtocolError, numbering_moves
+from crownhead.protocol.server.dialect import Dialect, read_count
 from crownhead.protocol.server.streams import Output
 from crownhead.score import result_of
 
+# Those of the specifications, which count after unknown words. Ours do not: `fen` and `moves` are
+# also the rest of a mistyped `position`.
+_STANDARD_COMMANDS = {
+    *("uci", "ugi", "debug", "isready", "setoption", "register", "ucinewgame", "uginewgame"),
+    *("position", "go", "stop", "ponderhit", "query", "quit"),
+}
 
-def _split(line: str) -> tuple[str, str]:
-    """The first word in lower case, and the rest."""
-    word, rest, *_ = [*line.split(maxsplit=1), "", ""]
+
+def _split(line: str, skipped: int = 0) -> tuple[str, str]:
+    """The next word after so many, in lower case, and the rest."""
+    word, rest, *_ = [*line.split(maxsplit=skipped + 1)[skipped:], "", ""]
     return word.lower(), rest
 
 
@@ -30,9 +38,6 @@ class Uci(Dialect):
     def __init__(self, controller: Controller, output: Output) -> None:
         super().__init__(controller, output)
         self._is_ugi = False
-        controller.report_problems_to(
-            lambda cause: self.send(f"info string error: {cause}; left out")
-        )
         scheduler = controller.scheduler
         self.interruptions = {
             "stop": scheduler.stop,
@@ -46,9 +51,13 @@ class Uci(Dialect):
             "ucinewgame": self._new_game,
             "uginewgame": self._new_game,
             "debug": lambda _: None,
+            "register": lambda _: None,
+            "options": lambda _: self.send(*self._option_lines()),
             "setoption": self._setoption,
             "position": self._position,
             "go": self._go,
+            "perft": partial(self._count, by_move=False),
+            "split": partial(self._count, by_move=True),
             "solve": self._solve,
             "probe": lambda _: self.send(
                 format_probe(controller.engine.endgames, controller.board)
@@ -57,26 +66,39 @@ class Uci(Dialect):
                 *map(format_book_move, controller.engine.book_moves(controller.board)), "bookok"
             ),
             "query": self._query,
-            "moves": lambda _: self.send(" ".join(["moves", *controller.board.legal_moves])),
-            "fen": lambda _: self.send(f"fen {controller.board.fen()}"),
+            "moves": self._moves,
+            "movelist": lambda _: self._moves(""),
+            "fen": lambda _: self.send(f"fen {self._fen()}"),
             "d": self._draw,
             "eval": self._eval,
             "help": lambda _: self.send(HELP),
         }
 
+    def _parse(self, line: str) -> tuple[str, str]:
+        """The command, and the rest of the line."""
+        command, rest = _split(line)
+        if command in self._commands:
+            return command, rest
+        words = enumerate(line.lower().split())
+        return _split(line, next((n for n, word in words if word in _STANDARD_COMMANDS), 0))
+
     def command_of(self, line: str) -> str:
-        return _split(line)[0]
+        return self._parse(line)[0]
 
     def execute(self, line: str) -> None:
-        command, rest = _split(line)
-        if command not in self._commands:
+        command, rest = self._parse(line)
+        if command in self._commands:
+            self._commands[command](rest)
+        elif not self._is_ugi:  # UGI asks for silence.
             raise ProtocolError(f"unknown command {quote(line.split()[0])}; help lists them")
-        self._commands[command](rest)
+
+    def complain(self, cause: str) -> None:
+        self.send(f"info string error: {cause}")
 
     def refuse(self, line: str, cause: str) -> None:
-        command = _split(line)[0]
-        self.send(f"info string error: {cause}")
-        if command == "position":
+        command = self.command_of(line)
+        self.complain(cause)
+        if command in ("position", "moves"):
             self.controller.refuse_position()
         elif command == "go":
             self.send("bestmove (none)")
@@ -87,21 +109,27 @@ class Uci(Dialect):
 
     def _handshake(self, name: str) -> None:
         self._is_ugi = name == "ugi"
+        if "OwnBook" not in self.controller.given_options:
+            self.controller.engine.configure(OwnBook=not self._is_ugi)
         self.send(
             f"id name Crownhead {__version__}",
             "id author The Crownhead authors",
-            *map(format_option, OPTIONS.values()),
+            *self._option_lines(),
             f"{name}ok",
         )
 
+    def _option_lines(self) -> list[str]:
+        options = {**OPTIONS, "OwnBook": OPTIONS["OwnBook"]._replace(default=not self._is_ugi)}
+        return list(map(format_option, options.values()))
+
     def _isready(self) -> None:
-        self.in_turn("isready", self.controller.engine.open_files)
+        self.in_turn("isready", self.controller.get_ready)
         self.controller.scheduler.ping(lambda: self.send("readyok"))
 
     def _new_game(self, _: str) -> None:
         self.controller.engine.new_game()
         # A client starts the clock before it sends the first position.
-        self.controller.engine.get_ready()
+        self.controller.get_ready()
 
     def _setoption(self, text: str) -> None:
         keyword, rest = _split(text)
@@ -113,47 +141,71 @@ class Uci(Dialect):
             raise ProtocolError(f"setoption name {option.name} needs a value")
         self.controller.set_option(option.name, value[0])
         if option.name in ("Hash", "Threads"):
-            self.controller.engine.get_ready()
+            self.controller.get_ready()
 
     def _position(self, text: str) -> None:
         words = text.split()
-        split = words.index("moves") if "moves" in words else len(words)
+        keywords = [*map(str.lower, words), "moves"]
+        split = keywords.index("moves")
         start, moves = words[:split], words[split + 1 :]
-        if start == ["startpos"]:
+        if keywords[:split] == ["startpos"]:
             self.controller.set_position(None, moves)
-        elif len(start) > 1 and start[0] == "fen":
+        elif split > 1 and keywords[0] == "fen":
             self.controller.set_position(" ".join(start[1:]), moves)
         else:
             raise ProtocolError(
                 f"position takes startpos or fen F, then moves M..., not {quote(' '.join(start))}"
             )
 
+    def _moves(self, text: str) -> None:
+        board = self.controller.board
+        if not text:
+            self.send(" ".join(["moves", *board.legal_moves]))
+        with numbering_moves(board):
+            for move in text.split():
+                board.push(move)
+
+    def _fen(self) -> str:
+        board = self.controller.board
+        return board.fen(count=board.starts_with_count)
+
     def _go(self, text: str) -> None:
-        go = parse_go(text.split())
+        go = parse_go(text, self.controller.board)
+        if go.ignored:
+            is_endless = go.limit.is_infinite() and not go.mate and go.perft is None
+            warning = "; with no limit, the search runs until stop" if is_endless else ""
+            self.send(f"info string ignored {quote(' '.join(go.ignored))}{warning}")
         if go.perft is not None:
-            self._perft(go.perft)
+            self._perft(go.perft, by_move=True)
             return
-        result = self.controller.think(
-            go.limit,
-            infinite=go.infinite,
-            ponder=go.ponder,
-            root_moves=go.searchmoves,
-            on_info=self._send_info,
+        search = partial(self.controller.think, infinite=go.infinite)
+        if go.mate and not go.infinite:
+            search = partial(self.controller.find_mate, go.mate)
+        result = search(
+            go.limit, ponder=go.ponder, root_moves=go.searchmoves, on_info=self._send_info
         )
         if result.move is None:
             self.send("bestmove (none)")
             return
         # A UGI runner waits for ever on a `bestmove` of more than two words.
         ponder = f" ponder {result.ponder}" if result.ponder and not self._is_ugi else ""
-        self.send(*map(format_info, result.lines), f"bestmove {result.move}{ponder}")
+        self.send(*map(self._format_info, result.lines), f"bestmove {result.move}{ponder}")
+
+    def _format_info(self, info: Info) -> str:
+        return format_info(info, mate_in_plies=self._is_ugi)
 
     def _send_info(self, info: Info) -> None:
-        self.send(format_info(info))
+        self.send(self._format_info(info))
 
-    def _perft(self, depth: int) -> None:
+    def _count(self, text: str, *, by_move: bool) -> None:
+        depth = text.lower().removeprefix("depth").strip()
+        self._perft(read_count("perft", depth, least=0), by_move=by_move)
+
+    def _perft(self, depth: int, *, by_move: bool) -> None:
         total = 0
         for move, leaves in self.controller.divide(depth):
-            self.send(f"{move}: {leaves}")
+            if by_move:
+                self.send(f"{move}: {leaves}")
             total += leaves
         self.send(f"nodes {total if depth else 1}")
 
@@ -184,7 +236,7 @@ class Uci(Dialect):
         status = f"{board.game.player_names[board.turn.value]} to move"
         if reason := board.reason():
             status += f"; the game is over, {board.result()} ({reason})"
-        self.send(str(board), "", status, f"FEN: {board.fen()}")
+        self.send(str(board), "", status, f"FEN: {self._fen()}")
 
     def _eval(self, _: str) -> None:
         board, engine = self.controller.board, self.controller.engine

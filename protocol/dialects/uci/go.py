@@ -1,15 +1,10 @@
 """Reads the arguments of `go`."""
 
-from itertools import takewhile
 from typing import Any, NamedTuple
 
-from crownhead import Limit
-from crownhead.errors import quote
-from crownhead.limit import MAX_COUNT
-from crownhead.options import parse_integer
-from crownhead.protocol.server.controller import ProtocolError
+from crownhead import Board, InvalidMoveError, Limit
+from crownhead.protocol.server.dialect import read_count
 
-_COUNTS = {"depth": "depth", "nodes": "nodes", "movestogo": "remaining_moves"}
 _MILLISECONDS = {
     "movetime": "time",
     "btime": "black_clock",
@@ -21,53 +16,57 @@ _MILLISECONDS = {
     "p1inc": "black_inc",
     "p2inc": "white_inc",
 }
-_KEYWORDS = (*_COUNTS, *_MILLISECONDS, "infinite", "ponder", "searchmoves", "perft")
+# The least that each count can be. Some GUIs send `movestogo 0` for sudden death.
+_COUNTS = {"depth": 1, "nodes": 1, "mate": 1, "movestogo": 0, "perft": 0}
 
 
 class Go(NamedTuple):
     limit: Limit
+    searchmoves: list[str] | None
+    #: The words that mean nothing here, which UCI has an engine pass over.
+    ignored: list[str]
     infinite: bool = False
     ponder: bool = False
-    searchmoves: list[str] | None = None
+    mate: int | None = None
     perft: int | None = None
 
 
-def parse_go(words: list[str]) -> Go:
-    """Raises ProtocolError or LimitError."""
+def parse_go(text: str, board: Board) -> Go:
+    """Raises ProtocolError, or a MoveError for one of `searchmoves`."""
     limits: dict[str, Any] = {}
     others: dict[str, Any] = {}
-    index = 0
-    while index < len(words):
-        word = words[index].lower()
-        index += 1
-        if word in ("infinite", "ponder"):
-            others[word] = True
-        elif word == "searchmoves":
-            others[word] = list(takewhile(lambda w: w.lower() not in _KEYWORDS, words[index:]))
-            if not others[word]:
-                raise ProtocolError("go searchmoves needs at least one move")
-            index += len(others[word])
-        elif word in _KEYWORDS:
-            number = _read_number(word, words[index] if index < len(words) else "")
-            index += 1
-            if word == "perft":
-                others[word] = number
-            elif word in _MILLISECONDS:
-                limits[_MILLISECONDS[word]] = number / 1000
-            elif number:  # Some GUIs send `movestogo 0` for sudden death.
-                limits[_COUNTS[word]] = number
-        else:
-            raise ProtocolError(f"go does not take {quote(word)}; it takes {', '.join(_KEYWORDS)}")
-    return Go(Limit(**limits), **others)
+    moves: list[str] = []
+    ignored: list[str] = []
+    words, last_keyword = iter(text.split()), ""
+    for word in words:
+        keyword = word.lower()
+        if keyword in _MILLISECONDS:
+            limits[_MILLISECONDS[keyword]] = read_count(f"go {keyword}", next(words, ""), 0) / 1000
+        elif keyword in _COUNTS:
+            count = read_count(f"go {keyword}", next(words, ""), _COUNTS[keyword])
+            (limits if keyword in ("depth", "nodes") else others)[keyword] = count
+        elif keyword in ("infinite", "ponder"):
+            others[keyword] = True
+        elif keyword != "searchmoves":
+            is_move = last_keyword == "searchmoves" and _is_move(word, board)
+            (moves if is_move else ignored).append(word)
+            continue
+        last_keyword = keyword
+    limit = Limit(**limits, remaining_moves=others.pop("movestogo", 0) or None)
+    return Go(_with_own_clock(limit, board), moves or None, ignored, **others)
 
 
-def _read_number(keyword: str, text: str) -> int:
-    number = parse_integer(text)
-    if number is None:
-        raise ProtocolError(f"go {keyword} needs a whole number, not {quote(text)}")
-    is_clock = _MILLISECONDS.get(keyword, "").endswith("clock")
-    least = -MAX_COUNT if is_clock else 1 if keyword in ("depth", "nodes") else 0
-    if not least <= number <= MAX_COUNT:
-        bound = f"at least {least}" if number < least else f"at most {MAX_COUNT}"
-        raise ProtocolError(f"go {keyword} must be {bound}, not {number}")
-    return number
+def _is_move(word: str, board: Board) -> bool:
+    try:
+        board.parse_move(word)
+    except InvalidMoveError:
+        return False
+    return True
+
+
+def _with_own_clock(limit: Limit, board: Board) -> Limit:
+    """A client that gives the opponent's clock and no other limit is still waiting for a move."""
+    if limit.clock(board.turn) is not None or limit.depth or limit.nodes or limit.time is not None:
+        return limit
+    clock = limit.clock(board.turn.other)
+    return Limit(black_clock=clock, white_clock=clock, remaining_moves=limit.remaining_moves)
