@@ -32,19 +32,13 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MAX_JOBS = 1024
-MAX_WINDOWS_JOBS = 61
+MAX_WINDOWS_JOBS = 60
 # How many finished results may wait behind a slow one, for each task in flight.
 LOOKAHEAD = 8
 # A wait without a timeout cannot be interrupted on Windows.
 WAKE_SECONDS = 0.5
-# How long an abandoned worker may take to finish sending a result.
-SENDING_SECONDS = 1
-
-# The state of a worker process.
-_exit_hooks: list[Callable[[], None]] = []
-_in_task = threading.Event()
-_abandoned = threading.Event()
-_leaving = threading.Lock()
+# loky would take a table that fills up for a leak, and print the stack of a worker that crashes.
+WORKER_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18", "PYTHONFAULTHANDLER": ""}
 
 
 class Workers:
@@ -86,7 +80,7 @@ class Workers:
                 room = min(limit - len(running), limit * LOOKAHEAD - len(pending))
                 for item in islice(items, max(room, 0)):
                     with _interrupts_held():
-                        future = self._executor.submit(_run_task, function, item)
+                        future = self._executor.submit(function, item)
                     pending.append(future)
                     running.append(future)
                 if not pending:
@@ -148,10 +142,7 @@ def worker_cache(factory: Callable[P, Result]) -> Callable[P, Result]:
     return cached
 
 
-def at_worker_exit(hook: Callable[[], None]) -> None:
-    """Call `hook` when this process ends, even as a worker that is abandoned in mid-task."""
-    _exit_hooks.append(hook)
-    atexit.register(hook)
+at_worker_exit = atexit.register
 
 
 @contextmanager
@@ -159,21 +150,24 @@ def _local_workers(jobs: int) -> Iterator[Workers]:
     if jobs == 1:
         yield Workers(None, 1, lambda: 1)
         return
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import Pipe, resource_tracker
+
+    from loky import ProcessPoolExecutor  # type: ignore[import-untyped]
 
     if sys.platform == "win32":
         jobs = min(jobs, MAX_WINDOWS_JOBS)
-    # Forking would copy the locks of running threads, and Windows cannot do it at all.
-    context = multiprocessing.get_context("spawn")
-    lifeline, held_end = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(jobs, context, _start_worker, (lifeline,))
-    try:
-        yield Workers(pool, jobs, lambda: 2 * jobs)
-    finally:
-        held_end.close()
-        pool.shutdown()
-        lifeline.close()
+    else:
+        # Left to the first task, this would lift the mask of `_interrupts_held`.
+        resource_tracker.ensure_running()
+    lifeline, held_end = Pipe(duplex=False)
+    pool = ProcessPoolExecutor(
+        jobs, initializer=_start_worker, initargs=(lifeline,), env=WORKER_ENVIRONMENT
+    )
+    with lifeline, held_end:
+        try:
+            yield Workers(pool, jobs, lambda: 2 * jobs)
+        finally:
+            pool.shutdown(kill_workers=True)
 
 
 @contextmanager
@@ -191,39 +185,14 @@ def _interrupts_held() -> Iterator[None]:
 
 def _start_worker(lifeline: Connection[Any, Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # The pool terminates its other workers as soon as one has gone. A thread does the leaving,
-    # as the hooks may need a lock that the interrupted task holds.
-    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=_leave).start())
     threading.Thread(target=_leave_with_parent, args=(lifeline,), daemon=True).start()
 
 
 def _leave_with_parent(lifeline: Connection[Any, Any]) -> None:
-    """Nothing is ever sent: the pipe closes when the parent is done, or is killed."""
+    """loky's workers outlive a parent that is killed. Nothing is sent, but then the pipe closes."""
     with suppress(EOFError, OSError):
         lifeline.recv_bytes()
-    _abandoned.set()
-    # Between tasks a result may be half sent, and the parent would wait for the rest for ever.
-    _in_task.wait(SENDING_SECONDS)
-    _leave()
-
-
-def _run_task(function: Callable[[Item], Result], item: Item) -> Result:
-    _in_task.set()
-    try:
-        return function(item)
-    finally:
-        _in_task.clear()
-        if _abandoned.is_set():
-            _leave()
-
-
-def _leave() -> None:
-    _leaving.acquire()
-    try:
-        for hook in _exit_hooks:
-            hook()
-    finally:
-        os._exit(0)
+    os._exit(0)
 
 
 @contextmanager

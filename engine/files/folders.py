@@ -16,12 +16,17 @@ def named_path(text: str | os.PathLike[str]) -> Path:
 
 def data_folder() -> Path:
     """The folder for what the user builds: CROWNHEAD_DATA, or the system's usual place."""
-    # Not by platformdirs, since the protocol starts without any third-party import.
     if folder := os.environ.get("CROWNHEAD_DATA"):
         return Path(folder)
-    home = named_path("~")
-    if sys.platform == "win32":
-        return Path(os.environ.get("LOCALAPPDATA") or home / "AppData/Local") / "crownhead"
-    if sys.platform == "darwin":
-        return home / "Library/Application Support/crownhead"
-    return Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share") / "crownhead"
+    # In these two cases platformdirs would look elsewhere, and miss what the user has built.
+    if sys.platform == "win32" and (folder := os.environ.get("LOCALAPPDATA")):
+        return Path(folder, "crownhead")
+    if sys.platform == "darwin" and "XDG_DATA_HOME" in os.environ:
+        return named_path("~/Library/Application Support/crownhead")
+    from platformdirs import user_data_path
+
+    try:
+        return user_data_path("crownhead", appauthor=False)
+    except RuntimeError:
+        # A container's user may have no home, and can still play.
+        return Path("~/.local/share/crownhead")

@@ -2,13 +2,18 @@ import itertools
 import math
 import multiprocessing
 import os
+import signal
+import subprocess
+import sys
 import threading
 import time
 
+import psutil
 import pytest
 
 from crownhead import CrownheadError
 from crownhead.apps.jobs.executor import LOOKAHEAD, open_workers, worker_cache
+from support.matches import wait_until
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -70,3 +75,49 @@ def test_the_cache_is_by_thread_and_by_arguments():
     assert make({"Hash": 1}) is first
     assert elsewhere[0] is not first
     assert make({"Hash": 2}) == [{"Hash": 2}]
+
+
+PARENT = """
+import time
+from crownhead.apps.jobs.executor import open_workers
+try:
+    with open_workers(2) as workers:
+        for _ in workers.map_unordered(time.sleep, [0, 3600, 3600]):
+            print("working", flush=True)
+except KeyboardInterrupt:
+    pass
+"""
+
+
+def start_parent():
+    pipe = subprocess.PIPE
+    command = [sys.executable, "-c", PARENT]
+    return subprocess.Popen(command, stdout=pipe, stderr=pipe, start_new_session=True)
+
+
+def test_workers_end_with_a_parent_that_is_killed():
+    with start_parent() as parent:
+        parent.stdout.readline()
+        assert len(psutil.Process(parent.pid).children(recursive=True)) >= 2
+        parent.kill()
+        # The workers share these pipes, which close only when the last of them has gone.
+        parent.communicate(timeout=60)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no signals")
+@pytest.mark.parametrize("is_working", [False, True], ids=["as they start", "at work"])
+def test_ctrl_c_is_quiet(is_working):
+    with start_parent() as parent:
+        children = psutil.Process(parent.pid).children
+        if is_working:
+            parent.stdout.readline()
+        else:
+            wait_until(lambda: any("LokyProcess" in " ".join(c.cmdline()) for c in children()))
+        os.killpg(parent.pid, signal.SIGINT)
+        assert parent.communicate(timeout=60)[1] == b""
+
+
+def test_a_worker_that_crashes_prints_nothing(capfd):
+    with open_workers(2) as workers, pytest.raises(CrownheadError, match="worker process died"):
+        list(workers.map(signal.raise_signal, [signal.SIGSEGV]))
+    assert capfd.readouterr().err == ""
