@@ -4,14 +4,13 @@ import re
 import shutil
 import struct
 import sys
-from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
 from crownhead import CrownheadError
 from crownhead.errors import quote
 from crownhead.files.text import read_lines
-from crownhead.files.writing import replacing
+from crownhead.files.writing import check_writable, replacing
 
 DEFAULT_NAME = "crownhead64"
 _DATA = Path(__file__).parent / "data"
@@ -21,11 +20,9 @@ _NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,39}", re.ASCII)
 _MARK = rb"Software\Crownhead\CheckerBoard"
 _X86_MACHINE = 0x14C
 
-_SETTINGS = """\
-# The engine that {name}.dll starts. Under Wine, a path that begins with / is a native program.
-program = {program}
-arguments ={arguments}
-"""
+_HEADING = "# The engine that {}.dll starts."
+_NATIVE_NOTE = "Under Wine, a path that begins with / is a native program."
+_PROGRAM_LINE = re.compile(r"(?i)\s*program\s*=")
 
 
 class InstallError(CrownheadError):
@@ -51,14 +48,16 @@ def install(folder: Path, *, name: str = DEFAULT_NAME, program: Path | None = No
     dll = _child(engines, f"{name}.dll")
     if dll.exists() and _MARK not in dll.read_bytes():
         raise InstallError(f"{dll} is another engine; choose another name")
-    arguments = _arguments_in(dll.with_suffix(".ini"))
-    settings = _SETTINGS.format(name=name, program=program, arguments=arguments)
-    settings = settings.replace("\n", "\r\n")
+    ini = _child(engines, f"{dll.stem}.ini")
+    contents = {
+        dll: (_DATA / f"{DEFAULT_NAME}.dll").read_bytes(),
+        ini: _settings(ini, dll, program).encode(errors="surrogateescape"),
+    }
+    if not (page := _child(engines, _HELP_FILE)).exists():
+        contents[page] = (_DATA / _HELP_FILE).read_bytes()
     try:
         engines.mkdir(exist_ok=True)
-        _write(dll, (_DATA / f"{DEFAULT_NAME}.dll").read_bytes())
-        _write(dll.with_suffix(".ini"), settings.encode(errors="surrogateescape"))
-        _write(engines / _HELP_FILE, (_DATA / _HELP_FILE).read_bytes())
+        _write_all(contents)
     except PermissionError:
         raise InstallError(
             f"cannot write in {engines}: close CheckerBoard, and if it is under Program Files, "
@@ -79,14 +78,15 @@ def find_launcher() -> Path:
     raise InstallError("the crownhead command cannot be found; name it with --program")
 
 
-def _arguments_in(settings: Path) -> str:
-    """What the user has put after `arguments =`, which outlasts a new installation."""
-    with suppress(OSError, CrownheadError):
-        for line in read_lines(settings):
-            key, _, value = line.partition("=")
-            if key.strip().lower() == "arguments":
-                return value.rstrip()
-    return ""
+def _settings(ini: Path, dll: Path, program: Path) -> str:
+    """The text for `ini`. Of one that is there already, only the program changes."""
+    heading, named = _HEADING.format(dll.stem), f"program = {program}"
+    lines = [f"{heading} {_NATIVE_NOTE}", named, "arguments ="]
+    if ini.exists():
+        lines = [named if _PROGRAM_LINE.match(line) else line for line in read_lines(ini)]
+        if not (dll.exists() or heading.lower() in "".join(lines).lower()):
+            raise InstallError(f"{ini} is another program's; choose another name")
+    return "".join(f"{line}\r\n" for line in (lines if named in lines else [*lines, named]))
 
 
 def _engines_folder(folder: Path) -> Path:
@@ -120,8 +120,11 @@ def _is_32_bit(program: Path) -> bool:
         return False
 
 
-def _write(path: Path, content: bytes) -> None:
+def _write_all(contents: dict[Path, bytes]) -> None:
     # A DLL in use cannot be replaced, and need not be if it is the same.
-    if not path.exists() or path.read_bytes() != content:
+    stale = [path for path in contents if not path.is_file() or path.read_bytes() != contents[path]]
+    for path in stale:
+        check_writable(path, overwrite=True)
+    for path in stale:
         with replacing(path) as file:
-            file.write(content)
+            file.write(contents[path])

@@ -6,7 +6,6 @@ import time
 
 import pytest
 
-from crownhead.search.request import FORCED_MOVE_NODES
 from support.process import COMMAND, PATIENCE, Conversation, run, script, starting
 
 
@@ -49,7 +48,7 @@ def test_pondering_searches_past_its_limit_until_ponderhit(moves, limit):
         engine.send("setoption name OwnBook value false")
         engine.send(f"position startpos moves {moves}", f"go ponder {limit}")
         nodes = 0
-        while nodes < 50 * FORCED_MOVE_NODES:
+        while nodes < 200_000:
             (info,) = engine.until("info")
             nodes = int(info.split(" nodes ")[1].split()[0])
         engine.send("ponderhit")

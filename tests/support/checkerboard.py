@@ -53,6 +53,7 @@ class Host:
     def __init__(self, program, dll, prefix):
         self._process = subprocess.Popen(
             ["wine", program, windows_path(dll)],
+            cwd=dll.parent.parent,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"WINEPREFIX": str(prefix), "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"},

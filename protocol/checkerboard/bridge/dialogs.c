@@ -148,10 +148,26 @@ bool dialogs_get(const char *name, Text *reply) {
     return true;
 }
 
+/* A relative path starts from the GUI's current folder, which is not the engine's and may change.
+   One that begins with ~ or / is for the engine to read. */
+static void make_absolute(Text *path) {
+    Text bare;
+    wchar_t wide[TEXT_SIZE], full[TEXT_SIZE] = {0};
+    const char *start = path->chars + strspn(path->chars, " \"");
+    text_set(&bare, "%.*s", (int)strcspn(start, "\""), start);
+    if (!*bare.chars || strchr("~/", *start) || !_stricmp(start, "<empty>")) return;
+    text_to_wide(bare.chars, wide);
+    GetFullPathNameW(wide, TEXT_SIZE, full, NULL);
+    if (*full) text_from_wide(path, full);
+}
+
 bool dialogs_set(const char *name, const char *value, Text *reply) {
     Control control = control_named(name);
     Option option;
     if (!options_find(control.option, &option)) return false;
-    control.set(&option, value, reply);
+    Text text;
+    text_set(&text, "%s", value);
+    if (option.is_path) make_absolute(&text);
+    control.set(&option, text.chars, reply);
     return true;
 }

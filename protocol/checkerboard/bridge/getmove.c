@@ -19,13 +19,20 @@ static bool send_board(Board board, int color) {
     return engine_ask(command.chars, &answer);
 }
 
+static bool engine_has_board(Board board, int color) {
+    Text answer, fen;
+    board_to_fen(board, color, &fen);
+    if (!engine_ask("fen", &answer)) return false;
+    /* A count of plies without progress may follow. */
+    const char *rest = after_marker(answer.chars, fen.chars);
+    return rest && (*rest == '\n' || *rest == ':');
+}
+
 /* With its history if that leads to the board, so that the engine sees repetitions. */
 static bool send_position(Board board, int color) {
-    Text command, answer, fen, expected;
-    board_to_fen(board, color, &fen);
-    text_set(&expected, "fen %s\n", fen.chars);
+    Text command, answer;
     return (history_take(&command) && engine_ask(command.chars, &answer) &&
-            engine_ask("fen", &answer) && !strcmp(answer.chars, expected.chars)) ||
+            engine_has_board(board, color)) ||
            send_board(board, color);
 }
 

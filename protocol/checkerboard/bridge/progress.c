@@ -16,9 +16,14 @@ static Result result_of(const char *line) {
     return mate < 0 || score <= -MIN_PROVED_SCORE ? LOSS : UNKNOWN;
 }
 
+static bool is_lower_bound(const char *line) {
+    return strstr(line, " lowerbound ");
+}
+
 static void add_score(const char *line, Text *text) {
     Result result = result_of(line);
     long long mate = number_after(line, " score mate ");
+    if (is_lower_bound(line)) text_add(text, "at least ");
     if (result == UNKNOWN) {
         text_add(text, "%+lld", number_after(line, " score cp "));
     } else {
@@ -72,7 +77,8 @@ void progress_show(Progress *progress, const char *remark) {
 }
 
 Result progress_result(const Progress *progress) {
-    return result_of(progress->best.chars);
+    Result result = result_of(progress->best.chars);
+    return result == LOSS && is_lower_bound(progress->best.chars) ? UNKNOWN : result;
 }
 
 void progress_best_move(const Progress *progress, Text *move) {

@@ -23,52 +23,34 @@ const char *settings_dll_name(void) {
     return dll_name.chars;
 }
 
-/* In any encoding that Notepad saves. Windows' own reader of such files does not know UTF-8. */
-static void read_file(const char *path, Text *content) {
-    union {
-        char bytes[2 * TEXT_SIZE];
-        wchar_t wide[TEXT_SIZE];
-    } raw = {0};
-    wchar_t wide_path[TEXT_SIZE];
-    text_to_wide(path, wide_path);
-    FILE *file = _wfopen(wide_path, L"rb");
-    if (file) {
-        fread(&raw, 1, sizeof raw - sizeof(wchar_t), file);
-        fclose(file);
-    }
-    if (raw.wide[0] == 0xFFFE) _swab(raw.bytes, raw.bytes, sizeof raw);
-    const char *unmarked = after_prefix(raw.bytes, "\xEF\xBB\xBF");
-    if (raw.wide[0] == 0xFEFF) {
-        text_from_wide(content, raw.wide + 1);
-    } else if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, raw.bytes, -1, NULL, 0)) {
-        text_set(content, "%s", unmarked ? unmarked : raw.bytes);
-    } else {
-        text_from_gui(content, raw.bytes);
-    }
+/* If the line is `key = value`, the value without the `padding` characters at its ends. */
+static void read_value(const char *line, const char *key, const char *padding, Text *value) {
+    line += strspn(line, " \t");
+    if (_strnicmp(line, key, strlen(key))) return;
+    line += strlen(key);
+    line += strspn(line, " \t");
+    if (*line++ != '=') return;
+    line += strspn(line, padding);
+    int length = (int)strcspn(line, "\r\n");
+    while (length && strchr(padding, line[length - 1])) length--;
+    text_set(value, "%.*s", length, line);
 }
 
-/* The value on the line `key = value`, without the `padding` characters at its ends. */
-static void find_value(const char *content, const char *key, const char *padding, Text *value) {
-    for (const char *line = content; *line; line += strcspn(line, "\r\n")) {
-        line += strspn(line, " \t\r\n");
-        if (_strnicmp(line, key, strlen(key))) continue;
-        const char *start = line + strlen(key);
-        start += strspn(start, " \t");
-        if (*start++ != '=') continue;
-        start += strspn(start, padding);
-        int length = (int)strcspn(start, "\r\n");
-        while (length && strchr(padding, start[length - 1])) length--;
-        text_set(value, "%.*s", length, start);
-    }
-}
-
+/* Not by GetPrivateProfileString, which needs sections and does not know UTF-8. */
 void settings_read_launch(Launch *launch) {
-    Text path, content;
-    text_set(&path, "%s\\%s.ini", folder.chars, dll_name.chars);
-    read_file(path.chars, &content);
+    Text path, line;
+    wchar_t wide[TEXT_SIZE];
     *launch = (Launch){.program = {"crownhead"}, .folder = folder};
-    find_value(content.chars, "program", " \t\"", &launch->program);
-    find_value(content.chars, "arguments", " \t", &launch->arguments);
+    text_set(&path, "%s\\%s.ini", folder.chars, dll_name.chars);
+    text_to_wide(path.chars, wide);
+    FILE *file = _wfopen(wide, L"rt, ccs=UTF-8");
+    if (!file) return;
+    while (fgetws(wide, TEXT_SIZE, file)) {
+        text_from_wide(&line, wide);
+        read_value(line.chars, "program", " \t\"", &launch->program);
+        read_value(line.chars, "arguments", " \t", &launch->arguments);
+    }
+    fclose(file);
 }
 
 typedef struct {

@@ -92,6 +92,27 @@ def test_the_history_lets_a_lost_game_be_drawn_by_repetition(host):
         assert host.getmove(Board()).move
 
 
+def test_a_count_in_the_history_is_kept(host):
+    start, board = "W:WK18,K19,K22:BK4", Board("B:WK15,K18,K22:BK4")
+    for count, result in (("", LOSS), (":H76", UNKNOWN)):
+        host.command(f"set gamehist {start}{count} 19-15")
+        assert host.getmove(board, 0.2).result == result
+
+
+def test_a_relative_path_starts_from_the_current_folder(bridge, host):
+    folder = bridge.engines.parent / "my db"
+    folder.mkdir()
+    (folder / "0m1k-0m1k.wdl").write_bytes(b"rubbish")
+    (bridge.engines / "elsewhere").mkdir()
+    assert "must name a folder" in host.command("set dbpath elsewhere")
+    assert "0m1k-0m1k.wdl" in host.command("set check_wld_dir engines\\..\\my db")
+    for text in ("my db", '"my db"'):
+        host.command(f"set dbpath {text}")
+        assert host.command("get dbpath") == windows_path(folder)
+    assert "0m1k-0m1k.wdl" in host.getmove(MIDDLE_GAME).status
+    assert host.command("set dbpath") == "EgdbPath = "
+
+
 def test_an_infinite_search_shows_its_progress_takes_commands_and_plays_now(host):
     host.start(MIDDLE_GAME, INFINITE)
     shape = r"\d+-\d+ [+-]\d+; depth \d\d+/\d+, [\d.]+ s, \d+ kN/s; pv \d"

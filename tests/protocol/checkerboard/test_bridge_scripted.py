@@ -52,6 +52,8 @@ def test_only_a_proved_score_is_a_claim(bridge, host):
         "cp -9999": UNKNOWN,
         "cp 10000": WIN,
         "cp -10000": LOSS,
+        "mate -4 lowerbound": UNKNOWN,
+        "mate 4 lowerbound": WIN,
         "mate 4": WIN,
         "mate -4": LOSS,
     }
@@ -130,8 +132,8 @@ def test_an_engine_that_fails_to_start_has_its_last_words_shown(bridge, tmp_path
     assert "No module named 'no_such_module'" in bridge.load().getmove(Board()).status
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"])
-def test_the_settings_are_read_however_notepad_saves_them(bridge, host, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le"])
+def test_the_settings_are_read_as_utf_8_or_by_their_byte_order_mark(bridge, host, encoding):
     program, *rest = bridge.settings.read_text().splitlines()
     mark = "\ufeff" if "16" in encoding else ""
     text = "\r\n".join([f'{mark}PROGRAM="{program.split(" = ")[1]}" ', "; program = no", *rest])

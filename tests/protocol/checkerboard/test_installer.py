@@ -1,9 +1,11 @@
 import struct
+import sys
 from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
+from crownhead import CrownheadError
 from crownhead.protocol.checkerboard import installer
 from support.process import COMMAND, run
 
@@ -65,6 +67,28 @@ def test_another_engine_is_not_overwritten(folder):
     assert other.read_bytes() == b"another"
 
 
+def test_another_program_s_settings_and_the_user_s_help_page_are_kept(folder):
+    engines = folder / "engines"
+    engines.mkdir()
+    mine = {engines / "Cake64.ini": "program = mine", engines / "crownhead.htm": "my notes"}
+    for path, text in mine.items():
+        path.write_text(text)
+    with pytest.raises(installer.InstallError, match="is another program's"):
+        installer.install(folder, name="cake64")
+    assert set(engines.iterdir()) == set(mine)
+    installer.install(folder)
+    assert {path: path.read_text() for path in mine} == mine
+
+
+def test_a_refused_installation_replaces_nothing(folder):
+    dll = installer.install(folder)
+    dll.write_bytes(SHIPPED + b"older")
+    dll.with_suffix(".ini").chmod(0o400)
+    with pytest.raises(CrownheadError, match="read-only"):
+        installer.install(folder, program=folder / "CheckerBoard64.exe")
+    assert dll.read_bytes().endswith(b"older")
+
+
 def test_a_32_bit_checkerboard_is_refused(folder):
     (folder / "CheckerBoard64.exe").unlink()
     (folder / "checkerboard.exe").write_bytes(program_for(0x14C))
@@ -89,9 +113,14 @@ def test_bad_arguments_get_one_line_and_leave_nothing(folder, arguments, cause):
     assert len(list(folder.parent.rglob("*"))) == 2
 
 
-def test_installing_again_keeps_the_users_arguments(folder):
+def test_installing_again_changes_only_the_program_in_the_settings(folder):
     settings = installer.install(folder).with_suffix(".ini")
-    edited = settings.read_bytes().replace(b"arguments =", b"arguments = uci --option Hash=9")
-    settings.write_bytes(edited)
+    edited = settings.read_bytes().replace(
+        b"arguments =", b"; mine\r\narguments = uci --option A=9"
+    )
+    settings.write_bytes(edited.replace(b"program = ", b"Program=moved"))
+    settings.chmod(0o600)
+    settings.with_suffix(".dll").unlink()
     installer.install(folder)
     assert settings.read_bytes() == edited
+    assert sys.platform == "win32" or settings.stat().st_mode & 0o777 == 0o600
