@@ -8,13 +8,12 @@ import typer
 from crownhead import CrownheadError
 from crownhead.apps.jobs.console import progress_bar, require_extra
 from crownhead.endgames.catalogue import check_folder
-from crownhead.files.locking import lock_file
-from crownhead.games.checkers.network import SHIPPED_WEIGHTS
+from crownhead.files.locking import locked
 
 app = typer.Typer()
 
 WIDTHS = range(128, 1025, 128)
-PASSES = 4
+EPOCHS = 4
 
 
 def _count(help: str, least: int = 1, most: int = 10**12) -> Any:
@@ -26,15 +25,21 @@ def train(
     folder: Annotated[Path, typer.Argument(help="Holds the run. The same command resumes it.")],
     generations: Annotated[int, _count("Go on until the folder has so many.")] = 1,
     start: Annotated[
-        str, typer.Option(metavar="FROM", help="shipped, classic, or a weights file.")
-    ] = "shipped",
+        str | None,
+        typer.Option(
+            metavar="FROM",
+            help="shipped, classic, or a weights file; by default FOLDER/best.weights, or shipped.",
+        ),
+    ] = None,
     positions: Annotated[int, _count("New positions in a generation.", 1000)] = 2_000_000,
     nodes: Annotated[int, _count("Nodes a move in self-play.")] = 1000,
     views: Annotated[
-        int | None, _count(f"Positions shown in a fit; {PASSES} times --positions by default.")
+        int | None, _count(f"Samples seen in a fit; {EPOCHS} times --positions by default.")
     ] = None,
     window: Annotated[int, _count("Generations whose positions a fit draws on.")] = 3,
-    width: Annotated[int, _count("Of the first layer: a multiple of 128.", 128, 1024)] = 512,
+    width: Annotated[
+        int | None, _count("Of the accumulator; by default that of the best weights.", 128, 1024)
+    ] = None,
     games: Annotated[int, _count("Of the match against the weights before.", 2, 10**6)] = 400,
     seed: Annotated[int, _count("Fixes the games, the fit and the match.", 0)] = 1,
     egdb: Annotated[
@@ -51,29 +56,30 @@ def train(
 
     Example: crownhead train my-run --start classic --generations 3
     """
-    if width not in WIDTHS:
+    if width and width not in WIDTHS:
         raise CrownheadError(f"--width must be a multiple of {WIDTHS.step}, not {width}")
     if games % 2:
         raise CrownheadError(f"--games must be even, since colours are swapped, not {games}")
     check_folder(egdb)
     require_extra("torch", "train")
     require_extra("numpy", "train")
+    from crownhead.apps.training.folder import RunFolder
     from crownhead.apps.training.generation import Recipe
     from crownhead.apps.training.pipeline import Run
 
-    recipe = Recipe(positions, nodes, views or PASSES * positions, window, width, games, seed)
-    first = {"shipped": SHIPPED_WEIGHTS, "classic": None}.get(start, Path(start))
+    recipe = Recipe(positions, nodes, views or EPOCHS * positions, window, width, games, seed)
+    files = RunFolder(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "train.lock").open("ab") as lock, progress_bar() as bar:
-        if not lock_file(lock.fileno()):
-            raise CrownheadError(f"another run is training in {folder}")
+    busy = f"another run is training in {folder}"
+    with locked(folder / "train.lock", busy), progress_bar() as bar:
+        files.open(start)
         task = bar.add_task("")
 
         def show(doing: str, done: int, total: int) -> None:
             bar.update(task, description=doing, completed=done, total=total)
 
-        run = Run(folder, recipe, egdb, jobs, cluster, show)
-        for number, outcome in run.train(first, generations):
+        run = Run(files, recipe, egdb, jobs, cluster, show)
+        for number, outcome in run.train(generations):
             bar.stop()
             print(
                 f"generation {number}: loss {outcome.loss_before:.5f} to {outcome.loss_after:.5f}, "
@@ -82,5 +88,5 @@ def train(
                 flush=True,
             )
             bar.start()
-    if run.best_weights.exists():
-        print(f"best weights: {run.best_weights}")
+    if files.best_weights.exists():
+        print(f"best weights: {files.best_weights}")

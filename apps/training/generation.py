@@ -1,7 +1,7 @@
 """What one generation is asked to do, and the folder in which it keeps its progress."""
 
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,23 +9,26 @@ from crownhead.errors import CrownheadError, DataFileError
 from crownhead.files.header import FileFormat
 
 RECORD = FileFormat("training record", b"CRWNGNRT", 1)
+SHARD_POSITIONS = 50_000
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """`views` are positions shown to the network, drawn from the last `window` generations."""
+class Recipe(NamedTuple):
+    """A fit draws `samples_seen` from the last `window` generations. No `width` keeps the old."""
 
     positions: int
     nodes: int
-    views: int
+    samples_seen: int
     window: int
-    width: int
+    width: int | None
     games: int
     seed: int
 
+    def as_options(self) -> dict[str, int | None]:
+        return {name.replace("samples_seen", "views"): n for name, n in self._asdict().items()}
+
 
 class Outcome(NamedTuple):
-    """The held-out loss before and after the fit, and the match against the weights before."""
+    """The validation loss before and after the fit, and the match against the weights before."""
 
     loss_before: float
     loss_after: float
@@ -45,43 +48,60 @@ class Generation:
         self.weights = self.folder / "fitted.weights"
         self.checkpoint = self.folder / "fit.checkpoint"
         self.match = self.folder / "match.json"
-        self._record_path = self.folder / "record"
+        self.record_path = self.folder / "record"
         self._record: dict[str, Any] = {}
-        if self._record_path.exists():
+        if self.record_path.exists():
             try:
-                self._record = dict(json.loads(RECORD.read(self._record_path)))
+                self._record = dict(json.loads(RECORD.read(self.record_path)))
             except (ValueError, TypeError):
-                raise DataFileError(f"{self._record_path} is damaged") from None
+                raise DataFileError(f"{self.record_path} is damaged") from None
 
     @property
-    def losses(self) -> tuple[float, float] | None:
-        """Once the fit is done."""
-        return tuple(self._record["losses"]) if "losses" in self._record else None
+    def options(self) -> dict[str, int]:
+        """Empty until it is begun."""
+        return dict(self._record.get("recipe", {}))
+
+    @property
+    def is_fitted(self) -> bool:
+        return "losses" in self._record and self.weights.exists()
 
     @property
     def outcome(self) -> Outcome | None:
         """Once the match is done."""
         rating = self._record.get("rating")
-        return Outcome(*self.losses, *rating) if self.losses and rating else None
-
-    def shard(self, number: int) -> Path:
-        return self.folder / f"{number:06}.samples"
+        return Outcome(*self._record["losses"], *rating) if rating else None
 
     def shards(self) -> list[Path]:
-        return sorted(self.folder.glob("*.samples"))
+        """The files for its samples, whether or not they are there."""
+        count = -(-self.options["positions"] // SHARD_POSITIONS)
+        return [self.folder / f"{number:06}.samples" for number in range(count)]
 
-    def begin(self, recipe: Recipe) -> None:
-        """Raises CrownheadError if it was begun with another recipe."""
-        wanted = asdict(recipe)
-        for name, value in self._record.get("recipe", {}).items():
-            if wanted[name] != value:
+    def begin(self, recipe: Recipe, inputs: Mapping[str, str]) -> None:
+        """Or resume. `inputs` describe what else the results depend on.
+
+        Raises CrownheadError if that would mix unlike results, or replace someone else's file.
+        """
+        wanted, begun = recipe.as_options(), self._record.get("inputs", {})
+        changes = [(f"--{name}", value, wanted.get(name)) for name, value in self.options.items()]
+        changes += [(name, begun.get(name, value), value) for name, value in inputs.items()]
+        for name, old, new in changes:
+            if old != new:
                 raise CrownheadError(
-                    f"{self.folder} was begun with --{name} {value}, not {wanted[name]}; "
+                    f"{self.folder} was begun with {name} {old}, not {new}; "
                     "finish it that way, or delete it"
                 )
+        unwritten = [] if self.is_fitted else [self.weights.name, f"{self.match.name}*"]
+        unwritten += [] if self.options else [self.checkpoint.name, "*.samples"]
+        for pattern in unwritten:
+            for path in self.folder.glob(pattern):
+                raise not_ours(path)
         self.folder.mkdir(exist_ok=True)
-        self.note(recipe=wanted)
+        self.note(recipe=wanted, inputs={**begun, **inputs})
 
     def note(self, **facts: object) -> None:
         self._record |= facts
-        RECORD.write(self._record_path, json.dumps(self._record).encode())
+        RECORD.write(self.record_path, json.dumps(self._record).encode())
+
+
+def not_ours(path: Path) -> CrownheadError:
+    return CrownheadError(f"{path} is not from this run; move it away, or choose another folder")

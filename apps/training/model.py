@@ -1,25 +1,25 @@
-"""The network of ext/checkers/network.pxd in floating point, and its rounding to integers."""
+"""The NNUE of ext/checkers/network.pxd in floating point, and its quantisation."""
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from crownhead.apps.training.feature_transformer import sparse_layers
 from crownhead.apps.training.samples import INPUT, STAGES, Records
-from crownhead.apps.training.wide_layers import wide_layers
 
 PIECE_FEATURES = 128
 TRAITS = 32
 FIRST = 16
 SECOND = 32
 PADDING = 15
-WIDE = ("rows", "biases", "first_weights")
+SPARSE = ("rows", "biases", "first_weights")
 
 SCORE_SPREAD = 60
 PIECE_VALUE = 100
 
 # What stands for 1.0 in the integer network.
-SUM_ONE = 255
-PRODUCT_ONE = SUM_ONE**2 / 2**4
+ACCUMULATOR_ONE = 255
+PRODUCT_ONE = ACCUMULATOR_ONE**2 / 2**4
 ACTIVATION_ONE = 1024
 FIRST_ONE = ACTIVATION_ONE * 2**11
 SECOND_ONE = ACTIVATION_ONE * 2**10
@@ -28,14 +28,15 @@ MAX_ACTIVATION = 8191 / ACTIVATION_ONE
 # No sum of the integer network can overflow with weights up to this.
 MAX_WEIGHT = 1.98
 
-# Each parameter's shape in one stage, and the integer that stands for 1.0.
+# Each parameter's shape in one stage, and the integer that stands for 1.0. The rows and biases are
+# the feature transformer's. Checkpoints store these names.
 Layout = dict[str, tuple[tuple[int, ...], float]]
 
 
 def _layout(width: int) -> Layout:
     return {
-        "rows": ((PIECE_FEATURES, width), SUM_ONE),
-        "biases": ((1, width), SUM_ONE),
+        "rows": ((PIECE_FEATURES, width), ACCUMULATOR_ONE),
+        "biases": ((1, width), ACCUMULATOR_ONE),
         "first_weights": ((FIRST, width // 2), FIRST_ONE / PRODUCT_ONE),
         "traits": ((TRAITS, FIRST), FIRST_ONE),
         "second_weights": ((FIRST, SECOND), SECOND_ONE / ACTIVATION_ONE),
@@ -48,7 +49,7 @@ def _layout(width: int) -> Layout:
 def _stored_type(width: int) -> np.dtype[np.void]:
     """One stage's parameters as the kernel lays them out."""
     rows, *others = [
-        (name, "<i2" if name in WIDE else "<i4", shape)
+        (name, "<i2" if name in SPARSE else "<i4", shape)
         for name, (shape, _) in _layout(width).items()
     ]
     return np.dtype([rows, ("zeros", "<i2", (width,)), *others, ("padding", "<i4", (PADDING,))])
@@ -79,10 +80,14 @@ class Model(nn.Module):
     def forward(self, records: Records) -> Tensor:
         values, inputs = self.values, records.view(INPUT)
         traits = torch.from_numpy(np.unpackbits(inputs["traits"], axis=2, bitorder="little"))
-        wide = wide_layers(inputs["pieces"], *(values[name] for name in WIDE))
-        first = torch.baddbmm(wide, traits.float(), values["traits"])
-        second = torch.baddbmm(values["second_biases"], _activate(first), values["second_weights"])
-        output = torch.baddbmm(values["output_bias"], _activate(second), values["output_weights"])
+        sparse = sparse_layers(inputs["pieces"], *(values[name] for name in SPARSE))
+        first = torch.baddbmm(sparse, traits.float(), values["traits"])
+        second = torch.baddbmm(
+            values["second_biases"], _clipped_relu(first), values["second_weights"]
+        )
+        output = torch.baddbmm(
+            values["output_bias"], _clipped_relu(second), values["output_weights"]
+        )
         return PIECE_VALUE * (torch.from_numpy(inputs["lead"].copy()) + output.squeeze(2))
 
     @torch.no_grad()
@@ -105,7 +110,7 @@ class Model(nn.Module):
         return model
 
 
-def _activate(values: Tensor) -> Tensor:
+def _clipped_relu(values: Tensor) -> Tensor:
     return nn.functional.hardtanh(values, 0, MAX_ACTIVATION)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from crownhead.errors import DataFileError, NewerFileError
 from crownhead.files.header import FileFormat
 from crownhead.games.checkers import kernel
 
@@ -28,6 +29,18 @@ VALUE_ONE = 30_000
 STAGES = 7
 
 Records = NDArray[Any]
+
+
+def is_whole(path: Path) -> bool:
+    """False if they must be played again. Raises DataFileError for a file that is not ours."""
+    try:
+        FORMAT.read(path)
+    except DataFileError as error:
+        start = path.read_bytes()[: len(FORMAT.magic)] if path.exists() else b""
+        if isinstance(error, NewerFileError) or not FORMAT.magic.startswith(start):
+            raise
+        return False
+    return True
 
 
 def read_inputs(paths: Iterable[Path]) -> list[Records]:

@@ -27,17 +27,18 @@ def test_a_score_does_not_depend_on_what_was_judged_before(positions):
 @pytest.mark.parametrize(
     ("fen", "score"),
     [
-        ("B:W19,21,22,23,25,26,27,29,30,31,32:B1,2,3,4,5,6,7,9,10,11,12", 2),
-        ("W:W17,19,21,22,23,26,27,28,31:B1,3,6,9,10,12,14,16,20", -8),
-        ("W:W13,17,21,23,24,27,30:B2,6,10,12,14,15,20", 20),
-        ("B:WK3,13,19,21,24,30:B5,6,12,14,18,K31", 7),
-        ("W:WK2,K11,20,21,28:B5,12,14,K22,K27", 11),
-        ("B:WK5,12,13,K28:BK1,3,K10,K23", 26),
-        ("W:WK19,K23:B12,K28", 23),
+        ("B:W19,21,22,23,25,26,27,29,30,31,32:B1,2,3,4,5,6,7,9,10,11,12", 3),
+        ("W:W17,19,21,22,23,26,27,28,31:B1,3,6,9,10,12,14,16,20", -3),
+        ("W:W13,17,21,23,24,27,30:B2,6,10,12,14,15,20", -1),
+        ("B:WK3,13,19,21,24,30:B5,6,12,14,18,K31", 1),
+        ("W:WK2,K11,20,21,28:B5,12,14,K22,K27", 3),
+        ("B:WK5,12,13,K28:BK1,3,K10,K23", -2),
+        ("W:WK19,K23:B12,K28", 2),
     ],
 )
-def test_weights_of_format_1_score_as_their_release_did(fen, score):
-    assert Engine(weights_file=RELEASED / "format-1.weights").evaluate(Board(fen)) == score
+def test_released_weights_score_as_in_the_release(fen, score):
+    engine = Engine(weights_file=RELEASED / "training/stopped-in-match/fitted.weights")
+    assert engine.evaluate(Board(fen)) == score
 
 
 def test_other_weights_can_be_chosen(tmp_path):
@@ -55,7 +56,7 @@ def test_other_weights_can_be_chosen(tmp_path):
         (FORMAT._replace(version=99).pack(PAYLOAD), "newer Crownhead"),
         (FORMAT.pack(b"short"), "damaged"),
         (FORMAT.pack(PAYLOAD[:-2]), "does not fit"),
-        (FORMAT._replace(version=1).pack(PAYLOAD), "does not fit"),
+        (FORMAT._replace(version=1).pack(PAYLOAD), "format 1, which no release"),
         (FORMAT.pack(struct.pack("<I", 2**32 - 1) + PAYLOAD[4:]), "damaged"),
         (FORMAT.pack(PAYLOAD[:4] + bytes(16) + PAYLOAD[20:]), "chances"),
     ],

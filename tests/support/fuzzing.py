@@ -260,7 +260,7 @@ def book_text(data):
 def weights(data):
     """The first byte is the version. The rest overwrites the start of a file, and a later part."""
     kind = network.FORMAT._replace(version=data[0] % 4 if data else 0)
-    whole = _weights_payloads()[kind.version == 1]
+    whole = _weights_payload()
     head, patch = data[1:21], data[21:]
     place = sum(patch) * 997 % len(whole)
     payload = head + whole[len(head) : place] + patch + whole[place + len(patch) :]
@@ -273,10 +273,8 @@ def weights(data):
 
 
 @cache
-def _weights_payloads():
-    former = RELEASED / "format-1.weights"
-    network.Network.read(former).write(path := _file("weights", b""))
-    return _payload(path), _payload(former)
+def _weights_payload():
+    return _payload(RELEASED / "training/start.weights")
 
 
 @cache
@@ -320,7 +318,7 @@ TARGETS = {
     "book-block": Target(book_block, _book_blocks),
     "book-text": Target(book_text, lambda: ["\n".join(export_lines(_seed_graph())).encode()]),
     "weights": Target(
-        weights, lambda: [bytes([n]) + _weights_payloads()[0][:20] + b"\x7f" * 64 for n in (1, 2)]
+        weights, lambda: [bytes([n]) + _weights_payload()[:20] + b"\x7f" * 64 for n in (1, 2)]
     ),
     **{
         f"endgame{kind}": Target(

@@ -1,4 +1,4 @@
-"""The file of a learned evaluation."""
+"""The file of a learned evaluation: an NNUE, and the WDL model of its scores."""
 
 from __future__ import annotations
 
@@ -14,13 +14,11 @@ from crownhead.games.checkers import kernel
 from crownhead.score import Score, Wdl
 
 SHIPPED_WEIGHTS = SHIPPED_DATA / "checkers.weights"
-FORMAT = FileFormat("weights", b"CRWNWGTS", 2)
+FORMAT = FileFormat("weights", b"CRWNWGTS", 2, oldest=2)
 
 # The width, then the four numbers of `Chances`. The parameters follow.
 _HEADER = struct.Struct("<I4f")
-MOST_PIECES = 24
-#: For each stage, the one of format 1 that it is part of. Those four shared their first layer.
-FORMER_STAGES = (0, 1, 1, 2, 2, 3, 3)
+MAX_PIECES = 24
 
 
 class Chances(NamedTuple):
@@ -33,7 +31,7 @@ class Chances(NamedTuple):
     scale_when_full: float
 
     def of_win(self, score: float, pieces: int) -> float:
-        full = min(pieces / MOST_PIECES, 1)
+        full = min(pieces / MAX_PIECES, 1)
         even = self.even_when_empty + full * (self.even_when_full - self.even_when_empty)
         scale = self.scale_when_empty + full * (self.scale_when_full - self.scale_when_empty)
         return (1 + tanh((score - even) / scale / 2)) / 2
@@ -55,12 +53,10 @@ class Network(NamedTuple):
     @classmethod
     def read(cls, path: Path) -> Network:
         """Raises DataFileError."""
-        version, payload = FORMAT.read_with_version(path)
+        payload = FORMAT.read(path)
         try:
             width, *chances = _HEADER.unpack_from(payload)
             parameters = payload[_HEADER.size :]
-            if version == 1:
-                parameters = _split_former_stages(width, parameters)
             network = cls(width, Chances(*chances), parameters)
             if not all(1 <= number <= 10_000 for number in chances):
                 raise ValueError("its chances make no sense")
@@ -74,16 +70,3 @@ class Network(NamedTuple):
 
     def weights(self) -> kernel.Weights:
         return kernel.Weights(self.width, self.parameters)
-
-
-def _split_former_stages(width: int, parameters: bytes) -> bytes:
-    """Format 1 has 130 rows, then four sets of first weights, then four heads."""
-    rows, first, head = 260 * width, 16 * width, 4416
-    if len(parameters) != rows + 4 * (first + head):
-        raise ValueError(f"its length does not fit a network {width} wide")
-    return b"".join(
-        parameters[:rows]
-        + parameters[rows + stage * first :][:first]
-        + parameters[rows + 4 * first + stage * head :][:head]
-        for stage in FORMER_STAGES
-    )

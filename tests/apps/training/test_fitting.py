@@ -1,10 +1,12 @@
-import shutil
+import zlib
 
 import numpy as np
 import pytest
 
-from crownhead import Board, DataFileError, Engine
+from crownhead import Board, CrownheadError, DataFileError, Engine
 from crownhead.apps.training import samples
+from crownhead.apps.training.folder import RunFolder
+from crownhead.apps.training.generation import Generation, Recipe
 from crownhead.apps.training.selfplay import Shard, play_shard
 from crownhead.games.checkers import kernel
 from crownhead.games.checkers.network import SHIPPED_WEIGHTS, Chances, Network
@@ -15,10 +17,12 @@ pytestmark = pytest.mark.system
 torch = pytest.importorskip("torch")
 
 from crownhead.apps.training import calibration, fitting  # noqa: E402
-from crownhead.apps.training.model import WIDE, Model  # noqa: E402
-from crownhead.apps.training.wide_layers import wide_layers  # noqa: E402
+from crownhead.apps.training.feature_transformer import sparse_layers  # noqa: E402
+from crownhead.apps.training.model import SPARSE, Model  # noqa: E402
+from crownhead.apps.training.pipeline import Run  # noqa: E402
 
 SMALL_RUN = ("--positions", 20_000, "--nodes", 30, "--width", 128, "--games", 4, "--jobs", 1)
+RELEASED_RUN = ("--positions", 1000, "--nodes", 30, "--views", 172_032, "--games", 4, "--jobs", 1)
 
 
 @pytest.fixture(scope="module")
@@ -46,9 +50,9 @@ def test_the_gradients_are_those_of_plain_matrices(shard):
     inputs = np.stack([stage[:50] for stage in samples.read_inputs([shard])]).view(samples.INPUT)
     words = np.ascontiguousarray(inputs["pieces"])
     bits = torch.from_numpy(np.unpackbits(words.view("u1"), axis=2, bitorder="little")).float()
-    rows, biases, weights = (Model(256).values[name] for name in WIDE)
+    rows, biases, weights = (Model(256).values[name] for name in SPARSE)
     left, right = (bits @ rows + biases).clamp(0, 1).chunk(2, dim=2)
-    plain, fast = (left * right) @ weights.mT, wide_layers(words, rows, biases, weights)
+    plain, fast = (left * right) @ weights.mT, sparse_layers(words, rows, biases, weights)
     torch.testing.assert_close(fast, plain)
     gradients = (
         torch.autograd.grad(units.square().sum(), (rows, biases, weights))
@@ -57,24 +61,42 @@ def test_the_gradients_are_those_of_plain_matrices(shard):
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
 
 
-def test_a_checkpoint_of_format_1_resumes(shard, tmp_path):
-    def new_fit(views):
-        return fitting.Fit(Model(128), samples.read_inputs([shard]), views, seed=1)
-
-    # The two files were saved together, after 60 steps of 4,096 positions.
-    finished = new_fit(60 * 4096)
-    finished.run(RELEASED / "format-1.checkpoint", pytest.fail)
-    assert finished.model.to_integers() == Network.read(RELEASED / "format-1.weights").parameters
-    longer, steps = new_fit(10 * fitting.BATCH), []
-    longer.run(shutil.copy(RELEASED / "format-1.checkpoint", tmp_path / "fit"), steps.append)
-    assert steps == [9, 10]
-    assert longer.model.to_integers() != finished.model.to_integers()
+def matrices_of(path):
+    network = Network.read(path)
+    values = Model.from_integers(network.width, network.parameters).values
+    return torch.cat([values[name].flatten() for name in ("first_weights", "second_weights")])
 
 
-def test_a_checkpoint_of_another_run_is_refused_by_name(shard):
-    fit = fitting.Fit(Model(256), samples.read_inputs([shard]), 1, seed=1)
-    with pytest.raises(DataFileError, match=r"format-1\.checkpoint does not fit"):
-        fit.run(RELEASED / "format-1.checkpoint", pytest.fail)
+def test_a_released_checkpoint_resumes_with_all_its_state(released_run):
+    folder = RunFolder(released_run("fit"))
+    start, generation = Network.read(folder.start_weights), folder.generation(1)
+    inputs, seed = samples.read_inputs(generation.shards()), zlib.crc32(b"1 1 fit")
+    unbroken = fitting.Fit(Model.from_integers(128, start.parameters), inputs, 172_032, seed)
+    unbroken.run(folder.path / "none", lambda step: None)
+    resumed, steps = fitting.Fit(Model(128), inputs, 172_032, seed), []
+    resumed.run(generation.checkpoint, steps.append)
+    assert steps == [4, 5, 6]
+    values = (fit.model.state_dict() for fit in (resumed, unbroken))
+    # Rounding makes a difference of 5e-6, and a lost momentum one of 2e-4.
+    torch.testing.assert_close(*values, atol=3e-5, rtol=0)
+
+
+def test_a_fit_stopped_under_the_release_ends_as_it_did_there(released_run):
+    done = run("train", released_run("fit"), *RELEASED_RUN)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("generation 1: loss 0.00174 to 0.00153, Elo ")
+
+
+@pytest.mark.parametrize(
+    ("width", "version", "cause"),
+    [(256, 2, "does not fit"), (128, 1, "format 1, which no release"), (128, 3, "newer")],
+)
+def test_a_checkpoint_that_will_not_do_is_refused_by_name(width, version, cause, shard, tmp_path):
+    payload = fitting.CHECKPOINT.read(RELEASED / "training/stopped-in-fit/fit.checkpoint")
+    fitting.CHECKPOINT._replace(version=version).write(tmp_path / "old", payload)
+    fit = fitting.Fit(Model(width), samples.read_inputs([shard]), 1, seed=1)
+    with pytest.raises(DataFileError, match=f"old .*{cause}"):
+        fit.run(tmp_path / "old", pytest.fail)
 
 
 def test_a_fit_learns_and_resumes_to_the_same_weights(shard, tmp_path, monkeypatch):
@@ -86,9 +108,9 @@ def test_a_fit_learns_and_resumes_to_the_same_weights(shard, tmp_path, monkeypat
             raise KeyboardInterrupt
 
     whole = new_fit()
-    loss_before = whole.held_out_loss()
+    loss_before = whole.validation_loss()
     whole.run(tmp_path / "whole", lambda step: None)
-    assert whole.held_out_loss() < 0.95 * loss_before
+    assert whole.validation_loss() < 0.95 * loss_before
 
     monkeypatch.setattr(fitting, "CHECKPOINT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
@@ -119,11 +141,36 @@ def test_a_run_gives_weights_and_mends_itself(tmp_path):
     assert Engine(weights_file=folder / "fitted.weights").evaluate(Board("B:W21-31:B1-12")) > 30
     assert run(*command).stdout == first.stdout
 
-    for name in ("record", "fitted.weights"):
-        (folder / name).unlink()
-    (folder / "000000.samples").write_bytes(b"cut short")
+    recipe = Generation(tmp_path, 1).options
+    (tmp_path / "best.weights").unlink(missing_ok=True)
+    for path in folder.iterdir():
+        path.write_bytes(path.read_bytes()[:1000]) if path.suffix == ".samples" else path.unlink()
+    Generation(tmp_path, 1).note(recipe=recipe)
     assert run(*command).stdout == first.stdout
     assert (folder / "fitted.weights").read_bytes() == weights
+
+
+def test_training_starts_from_the_best_weights_in_a_new_folder(tmp_path):
+    mine = RELEASED / "training/start.weights"
+    (tmp_path / "best.weights").write_bytes(mine.read_bytes())
+    assert run("train", tmp_path, *RELEASED_RUN).returncode == 0
+    assert (tmp_path / "start.weights").read_bytes() == mine.read_bytes()
+    fitted = matrices_of(tmp_path / "generation-1/fitted.weights")
+    assert 0 < (fitted - matrices_of(mine)).abs().max() < 0.01
+
+
+def test_a_run_is_not_resumed_with_other_weights(tmp_path):
+    def interrupt(*progress):
+        raise KeyboardInterrupt
+
+    folder, recipe = RunFolder(tmp_path), Recipe(1000, 30, 1000, 1, None, 2, 1)
+    folder.open(None)
+    training = Run(folder, recipe, "", 1, None, interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        next(training.train(1))
+    folder.start_weights.unlink()
+    with pytest.raises(CrownheadError, match=r"begun with the weights \w{8}, not classic"):
+        next(training.train(1))
 
 
 def test_a_cluster_plays_the_same_games(tmp_path, cluster):

@@ -1,15 +1,16 @@
-"""The match that decides whether new weights take the place of the old."""
+"""The gating match, which decides whether new weights take the place of the old."""
 
 import sys
 from collections.abc import Callable
 from contextlib import closing
+from math import inf
 from pathlib import Path
 
 from crownhead.apps.jobs.executor import open_workers
 from crownhead.apps.match.archive import Archive
 from crownhead.apps.match.schedule import open_deck
 from crownhead.apps.match.settings import Pace, Player, Rules, Streak
-from crownhead.apps.match.stats import Rating
+from crownhead.apps.match.stats import Rating, elo_of
 from crownhead.apps.match.tournament import Plan, Tournament
 
 NODES = 5000
@@ -25,7 +26,7 @@ def _player(name: str, weights: Path | None) -> Player:
     return Player(command, Pace(nodes=NODES), name, tuple(options.items()), tuple(OPTIONS.items()))
 
 
-def play_trial(
+def play_gating_match(
     new: Path,
     old: Path | None,
     record: Path,
@@ -45,5 +46,5 @@ def play_trial(
         tournament = Tournament(plan, workers, archive, lambda note: print(note, file=sys.stderr))
         tally = tournament.standings.engines[0].tally
         tournament.play(lambda: on_game(tally.played))
-    assert tally.rating is not None
-    return tally.rating
+    # A few games give no interval.
+    return tally.rating or Rating(elo_of(tally.points / tally.played), -inf, inf, 0.5)

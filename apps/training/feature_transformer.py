@@ -1,4 +1,4 @@
-"""The layers from the pieces to the first units, which a kernel works out for PyTorch."""
+"""The feature transformer and the layer after it, which a kernel works out for PyTorch."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ else:
     gradients = ext.load("checkers.gradients")
 
 
-class _WideLayers(torch.autograd.Function):
+class _SparseLayers(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, pieces: NDArray[np.uint64], rows: Tensor, weights: Tensor) -> Tensor:
         context.batches = [gradients.Batch(np.ascontiguousarray(stage)) for stage in pieces]
@@ -36,10 +36,10 @@ class _WideLayers(torch.autograd.Function):
         return None, torch.from_numpy(of_rows), torch.from_numpy(of_weights)
 
 
-def wide_layers(
+def sparse_layers(
     pieces: NDArray[np.uint64], rows: Tensor, biases: Tensor, weights: Tensor
 ) -> Tensor:
     """[stage, position, unit], from the two words of features of each [stage, position]."""
     with_biases = torch.cat([rows, biases], 1)
-    units: Tensor = _WideLayers.apply(pieces, with_biases, weights)  # type: ignore[no-untyped-call]
+    units: Tensor = _SparseLayers.apply(pieces, with_biases, weights)  # type: ignore[no-untyped-call]
     return units
