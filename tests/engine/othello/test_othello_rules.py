@@ -132,9 +132,10 @@ def test_the_terms_favour_neither_a_colour_nor_a_direction(fen):
     assert terms(fen.translate(str.maketrans("XO", "OX"))) == terms(fen)
 
 
-def test_few_discs_are_better_early_and_many_late():
-    assert terms(fen_of("", "-XXXO"))["disc count"] < 0
-    assert terms("X" * 40 + "O" * 22 + "-- X")["disc count"] > 0
+def test_discs_count_for_little_until_the_end():
+    early = terms(fen_of("", "-XXXO"))["disc count"]
+    late = terms("X" * 32 + "O" * 30 + "-- X")["disc count"]
+    assert late > 5 * abs(early)
 
 
 def test_only_discs_joined_to_a_corner_are_stable():

@@ -1,0 +1,6 @@
+SLOPE_UNIT: int
+
+def table_shape() -> tuple[list[str], int]: ...
+def play_out(
+    fields: tuple[int, ...], table: list[int], depth: int, exact_empties: int
+) -> list[tuple[list[int] | None, int]]: ...
