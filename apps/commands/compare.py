@@ -16,7 +16,7 @@ from crownhead.apps.compare.trials import Method, Trial, run_trials
 from crownhead.apps.jobs.console import progress_bar, require_extra
 from crownhead.apps.jobs.output import check_files, open_text
 from crownhead.errors import quote
-from crownhead.games import GAME_NAMES
+from crownhead.games import DEFAULT_GAME, GAME_NAMES, sized_games
 from crownhead.limit import MAX_DEPTH
 from crownhead.options import ALGORITHMS, OPTIONS
 from crownhead.pdn.positions import game_of
@@ -24,7 +24,6 @@ from crownhead.pdn.positions import game_of
 app = typer.Typer()
 
 PLOT_FORMATS = ("png", "svg", "pdf")
-DEFAULT_DEPTHS = {"cards": "1-5"}
 MAX_SECONDS = 86_400
 
 
@@ -48,9 +47,9 @@ def _boards(
     game: str | None, fen: str | None, width: str | None, height: str | None
 ) -> list[Board]:
     is_sized = bool(width or height)
-    implied = "connect4" if is_sized else game_of(fen or "")
-    name = str(OPTIONS["Game"].parse(game or implied or "checkers"))
-    if is_sized and (name != "connect4" or fen):
+    implied = sized_games()[0] if is_sized else game_of(fen or "")
+    name = str(OPTIONS["Game"].parse(game or implied or DEFAULT_GAME))
+    if is_sized and (name not in sized_games() or fen):
         raise CrownheadError("--width and --height are for Connect-4 from its empty board")
     sizes = product(_read_sizes(width, "Width"), _read_sizes(height, "Height"))
     boards = [Board(name, fen, width=columns, height=rows) for columns, rows in sizes]
@@ -88,7 +87,7 @@ def _show(trials: list[Trial], seconds: float) -> None:
 @app.command()
 def compare(
     game: Annotated[
-        str | None, typer.Option(help=f"One of {', '.join(GAME_NAMES)}.", show_default="checkers")
+        str | None, typer.Option(help=f"One of {', '.join(GAME_NAMES)}.", show_default=DEFAULT_GAME)
     ] = None,
     fen: Annotated[str | None, typer.Option(help="A position of any game, not the start.")] = None,
     depth: Annotated[
@@ -113,8 +112,8 @@ def compare(
     Example: crownhead compare --game connect4 --depth 2-7 --width 5-9 --plot searches.png
     """
     boards, methods = _boards(game, fen, width, height), _methods(algorithm, table)
-    name = boards[0].game.name
-    depths = _read_numbers(depth or DEFAULT_DEPTHS.get(name, "1-8"), "depth", 1, MAX_DEPTH)
+    name, usual_depth = boards[0].game.name, boards[0].game.textbook_depth
+    depths = _read_numbers(depth or f"1-{usual_depth}", "depth", 1, MAX_DEPTH)
     if not 0 < timeout <= MAX_SECONDS:
         raise CrownheadError(f"--timeout must be above 0 and at most {MAX_SECONDS}, not {timeout}")
     plot_format = _plot_format(plot) if plot else ""

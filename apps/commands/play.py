@@ -11,8 +11,9 @@ from typing import Annotated, Any
 import typer
 
 from crownhead import CrownheadError
-from crownhead.apps.play.starts import START_NAMES
-from crownhead.games import GAME_NAMES
+from crownhead.apps.play.starts import start_names
+from crownhead.games import DEFAULT_GAME, GAME_NAMES, get_game, sized_games
+from crownhead.games.presentation import either
 from crownhead.options import LEVEL_NAMES
 
 MAX_MOVETIME = 30_000
@@ -49,7 +50,7 @@ def play(
     side: Annotated[
         str | None, _terminal_option("Yours: black (who starts), white, or both for two people.")
     ] = None,
-    start: Annotated[str | None, _terminal_option(f"{', '.join(START_NAMES)}.")] = None,
+    start: Annotated[str | None, _terminal_option(f"{', '.join(start_names())}.")] = None,
     fen: Annotated[str | None, _terminal_option("A position to start from.")] = None,
     width: Annotated[int | None, _terminal_option("Columns of a Connect-4 board.")] = None,
     height: Annotated[int | None, _terminal_option("Rows of a Connect-4 board.")] = None,
@@ -77,8 +78,9 @@ def _play_in_terminal(choices: dict[str, Any], move_seconds: float, seed: int | 
 
     if {"start", "fen"} <= choices.keys():
         raise CrownheadError("give --start or --fen, not both")
-    if choices.keys() & {"width", "height"} and choices.get("game") != "connect4":
-        raise CrownheadError("--width and --height need --game connect4")
+    is_sized = get_game(choices.get("game", DEFAULT_GAME)).is_sized
+    if choices.keys() & {"width", "height"} and not is_sized:
+        raise CrownheadError(f"--width and --height need --game {either(sized_games())}")
     if not isinstance(sys.stdin, io.TextIOWrapper):
         raise CrownheadError("standard input is closed")
     sys.stdin.reconfigure(errors="replace")

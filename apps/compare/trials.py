@@ -31,7 +31,7 @@ class Trial(NamedTuple):
 
 
 def _size_of(board: Board) -> Size:
-    return board.game.settings[:2] if board.game.name == "connect4" else None
+    return board.game.settings[:2] if board.game.is_sized else None
 
 
 def _search(engine: Engine, board: Board, depth: int, seconds: float) -> Info | None:

@@ -21,3 +21,8 @@ def get_game(name: str, settings: GameSettings = _USUAL_SETTINGS) -> Game:
         raise OptionError(f"no game is called {quote(name)}; choose from {', '.join(GAME_NAMES)}")
     game: Game = import_module(f"{__name__}.{name}").create(settings)
     return game
+
+
+def sized_games() -> list[str]:
+    """Those that take a width and a height."""
+    return [name for name in GAME_NAMES if get_game(name).is_sized]

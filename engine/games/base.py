@@ -131,6 +131,10 @@ class Game(ABC):
         """Its tournaments' openings by name, the usual deck first."""
         return {}
 
+    def position_name(self, board: Board) -> str | None:
+        """The name of the opening that this very position forms."""
+        return None
+
     def opening_name(self, board: Board) -> str | None:
         """Of the last named position that the board's game has passed through."""
         return None

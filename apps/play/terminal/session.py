@@ -1,6 +1,5 @@
 """The conversation: a board, a prompt, and the engine's replies."""
 
-import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,14 +11,23 @@ from rich.console import Console
 from crownhead import BLACK, WHITE, Board, Color, CrownheadError, Limit, OptionError, pdn
 from crownhead.apps.play import starts, wording
 from crownhead.apps.play.opponent import make_engine
-from crownhead.apps.play.terminal import drawing
-from crownhead.apps.play.terminal.help import COMMANDS, HOW_TO_MOVE, RULES
 from crownhead.errors import InvalidMoveError, quote
-from crownhead.games import GAME_NAMES
+from crownhead.games import DEFAULT_GAME, GAME_NAMES
 from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
-from crownhead.games.checkers.moves import read_squares
+from crownhead.games.presentation import PASS, either, player_name
 from crownhead.options import FULL_STRENGTH, LEVEL_NAMES
 
+COMMANDS = """\
+undo, redo    take back your last move, or play it again
+hint          the move that Crownhead would play
+moves         the legal moves
+board, flip   show the board again; turn a draughts board round
+fen, pdn      the position, or the game so far, as text
+new [START]   start again, from: {starts}
+game NAME     start another game: {games}
+level NAME    {levels}
+side NAME     the side that you play, or both for two people
+rules, help, quit"""
 _SIDES = {
     **dict.fromkeys(("black", "red", "first"), (BLACK,)),
     **dict.fromkeys(("white", "yellow", "second"), (WHITE,)),
@@ -31,7 +39,7 @@ _SIDES = {
 class Choices:
     """With no `side` the person starts, or in a classic ending has the side with the task."""
 
-    game: str = "checkers"
+    game: str = DEFAULT_GAME
     level: str = "medium"
     side: str | None = None
     start: str = "normal"
@@ -42,7 +50,7 @@ class Choices:
 
 def _read_side(name: str) -> tuple[Color, ...]:
     if name not in _SIDES:
-        raise OptionError(f"the side is {wording.either(list(_SIDES))}, not {quote(name)}")
+        raise OptionError(f"the side is {either(list(_SIDES))}, not {quote(name)}")
     return _SIDES[name]
 
 
@@ -62,9 +70,9 @@ class Session:
             "moves": self._list_moves,
             "board": self._show,
             "flip": self._flip,
-            "fen": lambda: print(self._board.fen()),
+            "fen": lambda: print(self._board.fen(count=self._board.starts_with_count)),
             "pdn": self._print_pdn,
-            "rules": lambda: self._say(RULES[self._board.game.name]),
+            "rules": self._tell_rules,
             "help": self._help,
         }
         self._settings: dict[str, Callable[[str], None]] = {
@@ -90,7 +98,7 @@ class Session:
 
     def _read_line(self) -> str:
         board = self._board
-        prompt = "Game over" if board.is_game_over() else wording.player_name(board, board.turn)
+        prompt = "Game over" if board.is_game_over() else player_name(board, board.turn)
         try:
             return " ".join(input(f"{prompt}> ").replace("\ufeff", "").split())
         except EOFError:
@@ -119,21 +127,21 @@ class Session:
             board, title = Board(choices.game, choices.fen), ""
         self._people = _read_side(choices.side) if choices.side else (board.root().turn,)
         self._choices, self._board, self._title = choices, board, title
+        self._presentation = board.game.presentation
         self._given_plies = board.ply()
         self._undone: list[str] = []
         self._flipped = BLACK in self._people
 
     def _begin(self) -> None:
-        game = self._board.game.name
         players = " against ".join(self._player(color) for color in Color)
-        self._say(f"{wording.GAME_TITLES[game]}: {players}", "bold")
+        self._say(f"{wording.title(self._board.game)}: {players}", "bold")
         if self._title:
             self._say(self._title)
-        self._say(f"{HOW_TO_MOVE[game]} Also: undo, hint, help, quit.")
+        self._say(f"{self._presentation.how_to_type} Also: undo, hint, help, quit.")
         self._carry_on()
 
     def _player(self, color: Color) -> str:
-        side = wording.player_name(self._board, color)
+        side = player_name(self._board, color)
         if color not in self._people:
             return f"Crownhead ({side}, {self._engine.options['Level']})"
         return f"you ({side})" if len(self._people) == 1 else side
@@ -145,14 +153,14 @@ class Session:
             move = self._engine.play(board, self._limit).pv[0]
             board.push(move)
             self._undone.clear()
-            self._say("Crownhead passes." if move == wording.PASS else f"Crownhead plays {move}.")
+            self._say("Crownhead passes." if move == PASS else f"Crownhead plays {move}.")
         self._show()
 
     def _show(self) -> None:
         board, console = self._board, self._console
         console.print()
         if console.color_system and not console.no_color:
-            console.print(drawing.draw(board, flipped=self._flipped))
+            console.print(self._presentation.draw(board, self._flipped))
         else:
             print(board)
         console.print()
@@ -160,7 +168,7 @@ class Session:
             result = wording.headline(board, outcome)
             self._say(f"{result}. {wording.reason(board, outcome)}", "bold")
             self._say("Type new to play again, undo, or quit.")
-        elif compulsion := wording.compulsion(board):
+        elif compulsion := self._presentation.compulsion(board):
             self._say(compulsion, "yellow")
 
     def _check_not_over(self) -> None:
@@ -170,13 +178,12 @@ class Session:
     def _move(self, text: str) -> None:
         self._check_not_over()
         board = self._board
-        if board.game.name == "checkers":
-            if re.fullmatch("[0-9]{1,2}", text):
-                self._list_moves_from(int(text))
-                return
-            text = re.sub(r"(?<=[0-9])[ ,]+(?=[0-9])", "-", text).replace(" ", "")
+        if (moves := self._presentation.moves_from(board, text)) is not None:
+            refusal = self._presentation.compulsion(board) or f"There is no move from {text}."
+            self._say(f"From {text}: {either(moves)}." if moves else refusal)
+            return
         try:
-            board.push(text)
+            board.push(self._presentation.tidy(text))
         except InvalidMoveError as error:
             raise InvalidMoveError(f"{error}. Type help for the commands.") from None
         self._undone.clear()
@@ -186,10 +193,9 @@ class Session:
         self._check_not_over()
         self._say(" ".join(self._board.legal_moves))
 
-    def _list_moves_from(self, square: int) -> None:
-        moves = [move for move in self._board.legal_moves if read_squares(move)[0] == square]
-        refusal = wording.compulsion(self._board) or f"There is no move from {square}."
-        self._say(f"From {square}: {wording.either(moves)}." if moves else refusal)
+    def _tell_rules(self) -> None:
+        for rule in self._presentation.rules:
+            self._say(f"{rule.title}. {rule.text}")
 
     def _undo(self) -> None:
         board, taken = self._board.copy(), []
@@ -229,8 +235,9 @@ class Session:
         print(pdn.dumps(pdn.Record.from_board(self._board, tags)), end="")
 
     def _help(self) -> None:
-        self._say(HOW_TO_MOVE[self._board.game.name])
-        lists = {"starts": starts.START_NAMES, "games": GAME_NAMES, "levels": LEVEL_NAMES}
+        self._say(self._presentation.how_to_type)
+        start_names = ["normal", *self._presentation.starts]
+        lists = {"starts": start_names, "games": GAME_NAMES, "levels": LEVEL_NAMES}
         self._say(COMMANDS.format_map({key: ", ".join(names) for key, names in lists.items()}))
 
     def _new(self, start: str) -> None:

@@ -60,9 +60,10 @@ class Analyst:
         # A game from a file may go on past a draw by our rules.
         if is_last and (outcome := board.outcome()):
             return scores.show_outcome(board, outcome)
-        if probe := self._engine.endgames.probe(board):
+        worth = self._engine.endgames.worth(board, control=self._control)
+        if worth and worth.result:
             score = {"win": Score(scores.WON), "draw": Score(0), "loss": Score(-scores.WON)}
-            return scores.show_score(board, score[probe.result])
+            return scores.show_score(board, score[worth.result])
         result = self._engine.search(board, Limit(nodes=GRAPH_NODES), control=self._control)
         return scores.show_score(board, result.score)
 

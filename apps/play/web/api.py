@@ -23,8 +23,8 @@ from crownhead.apps.play.web.files import file_routes
 from crownhead.apps.play.web.guard import Guard
 from crownhead.apps.play.web.questions import PAGE_GAMES, Json, Question, check_game
 from crownhead.apps.play.web.searches import EnginePool, Report, SearchResponse
+from crownhead.games import DEFAULT_GAME, get_game
 from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
-from crownhead.games.connect4.fen import HEIGHTS, WIDTHS
 from crownhead.options import FULL_STRENGTH, LEVEL_NAMES, OPTIONS
 from crownhead.search.levels import LEVELS
 
@@ -60,6 +60,23 @@ def _post(name: str, endpoint: Callable[[Request], Awaitable[Response]]) -> Rout
     return Route(f"/api/{name}", endpoint, methods=["POST"])
 
 
+def _describe_game(name: str) -> Json:
+    game = get_game(name)
+    offered = {}
+    for key, start in game.presentation.starts.items():
+        board = Board(game, start.fen or None)
+        task, side = starts.task(board, start), board.turn.value
+        offered[key] = {"name": start.name, "task": task, "side": side}
+    return {
+        "title": wording.title(game),
+        "sides": game.player_names,
+        "board": game.presentation.board,
+        "isSized": game.is_sized,
+        "rules": [rule._asdict() for rule in game.presentation.rules],
+        "starts": offered,
+    }
+
+
 class Api:
     """`app` is the ASGI application. `on_quit` is called when the page's Quit is chosen."""
 
@@ -90,22 +107,15 @@ class Api:
         )
 
     def _menu(self, question: Question) -> Response:
-        games = {
-            name: {"title": wording.GAME_TITLES[name], "sides": Board(name).game.player_names}
-            for name in PAGE_GAMES
-        }
+        games = {name: _describe_game(name) for name in PAGE_GAMES}
         levels = [
             {"name": name, "depth": LEVELS[name].depth if name in LEVELS else None}
             for name in LEVEL_NAMES
         ]
-        endings = {
-            key: {"name": ending.name, "task": ending.task, "side": ending.side.value}
-            for key, ending in starts.ENDINGS.items()
-        }
-        sizes = {"widths": list(WIDTHS), "heights": list(HEIGHTS)}
-        return _answer(
-            {"version": __version__, "games": games, "levels": levels, "endings": endings, **sizes}
-        )
+        sides = OPTIONS["Width"], OPTIONS["Height"]
+        widths, heights = (list(range(side.min, side.max + 1)) for side in sides)
+        menu = {"version": __version__, "games": games, "usualGame": DEFAULT_GAME, "levels": levels}
+        return _answer({**menu, "widths": widths, "heights": heights})
 
     def _start(self, question: Question) -> Response:
         game = question.game()
@@ -146,7 +156,7 @@ class Api:
         return SearchResponse(self._pool, job)
 
     async def _import(self, request: Request) -> Response:
-        game = check_game(request.query_params.get("game", "checkers"))
+        game = check_game(request.query_params.get("game", DEFAULT_GAME))
         return _answer(await run_in_threadpool(records.read, await request.body(), game))
 
     def _export(self, question: Question) -> Response:

@@ -5,8 +5,9 @@ from typing import Any, TypeVar
 
 from crownhead import Board, CrownheadError, MoveError
 from crownhead.errors import quote
+from crownhead.games import DEFAULT_GAME, GAME_NAMES, get_game
 
-PAGE_GAMES = ("checkers", "othello", "connect4")
+PAGE_GAMES = tuple(name for name in GAME_NAMES if get_game(name).presentation.board)
 MAX_PLIES = 2000
 MAX_FEN_LENGTH = 1000
 
@@ -18,10 +19,10 @@ _TYPE_NAMES = {str: "text", int: "a whole number"}
 
 def check_game(name: str) -> str:
     """Raises CrownheadError unless the page can show this game."""
-    if name == "cards":
-        raise CrownheadError("the card battle is played with `crownhead play --terminal`")
-    if name not in PAGE_GAMES:
+    if name not in GAME_NAMES:
         raise CrownheadError(f"the page plays {', '.join(PAGE_GAMES)}, not {quote(name)}")
+    if name not in PAGE_GAMES:
+        raise CrownheadError(f"{name} is played with `crownhead play --terminal`")
     return name
 
 
@@ -50,7 +51,7 @@ class Question:
         return values
 
     def game(self) -> str:
-        return check_game(self.get("game", "checkers"))
+        return check_game(self.get("game", DEFAULT_GAME))
 
     def board(self) -> Board:
         """The `game` after its `moves` from `fen`."""

@@ -1,12 +1,12 @@
 """Scores as the page shows them: always from the side of the player who starts."""
 
+from math import log10
+
 from crownhead import BLACK, Board, Color, Outcome, Score
 from crownhead.apps.play.web.questions import Json
 
 # On the scale of the score bar and the graph, where a man in checkers is 100.
 WON = 10_000
-# A lead of so many Othello discs fills the bar as far as a man does.
-DISCS_A_MAN = 10
 DRAWN: Json = {"lead": 0, "text": "Draw"}
 
 
@@ -23,14 +23,16 @@ def show_outcome(board: Board, outcome: Outcome) -> Json:
 
 def show_score(board: Board, score: Score) -> Json:
     """`score` is that of the side to move."""
+    presentation = board.game.presentation
     if score.is_proved():
         winner = board.turn if score > 0 else board.turn.other
-        moves = None if board.game.name == "othello" else score.mate()
+        moves = score.mate() if presentation.counts_moves_to_win else None
         return _won(board, winner, f"in {abs(moves)}" if moves else "wins")
     lead = int(score if board.turn is BLACK else -score)
-    if board.game.name == "othello":
-        return {"lead": round(lead / DISCS_A_MAN), "text": _signed(lead, 1)}
-    return {"lead": lead, "text": _signed(lead, 2)}
+    men = lead / presentation.score_of_a_man
+    # The last figure shown is a hundredth of a man.
+    places = round(log10(10_000 / presentation.score_of_a_man))
+    return {"lead": round(100 * men), "text": _signed(lead, places)}
 
 
 def _signed(hundredths: int, places: int) -> str:

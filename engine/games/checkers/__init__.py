@@ -50,7 +50,13 @@ class Checkers(Game):
             "three-move-all": partial(three_move, barred=True),
             "two-move": two_move,
             "eleven-man": eleven_man,
+            "eleven-man-all": partial(eleven_man, lost=True),
         }
+
+    def position_name(self, board: Board) -> str | None:
+        from crownhead.openings import position_name
+
+        return position_name(board)
 
     def opening_name(self, board: Board) -> str | None:
         from crownhead.openings import opening_name

@@ -6,7 +6,8 @@ from crownhead import Board, OptionError, openings
 from crownhead.apps.play import starts, wording
 from crownhead.endgames import Endgames
 
-SHIPPED_ENDINGS = [e for e in starts.ENDINGS.values() if len(Board(e.fen).piece_map()) <= 5]
+STARTS = Board().game.presentation.starts.values()
+SHIPPED_ENDINGS = [e for e in STARTS if e.goal and len(Board(e.fen).piece_map()) <= 5]
 
 
 @pytest.mark.parametrize("ending", SHIPPED_ENDINGS, ids=lambda ending: ending.name)
@@ -14,20 +15,20 @@ def test_the_databases_agree_with_an_endings_task(ending):
     assert Endgames().probe(Board(ending.fen)).result == ending.goal
 
 
-@pytest.mark.parametrize("name", starts.START_NAMES)
+@pytest.mark.parametrize("name", starts.start_names())
 def test_every_start_can_be_played(name):
-    assert not starts.set_up("checkers", name, Random(0)).board.is_game_over()
+    assert not starts.set_up("checkers", name, Random(0))[0].is_game_over()
 
 
 def test_ballots_are_drawn_from_the_deck():
     random = Random(0)
-    drawn = {tuple(starts.set_up("checkers", "ballot", random).board.move_stack) for _ in range(20)}
+    drawn = {tuple(starts.set_up("checkers", "ballot", random)[0].move_stack) for _ in range(20)}
     assert len(drawn) > 10
     assert drawn <= {ballot.moves for ballot in openings.three_move()}
 
 
 def test_the_other_games_have_only_the_normal_start():
-    with pytest.raises(OptionError, match="for checkers"):
+    with pytest.raises(OptionError, match="in othello, which has: normal"):
         starts.set_up("othello", "ballot", Random(0))
 
 

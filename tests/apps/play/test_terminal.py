@@ -96,13 +96,14 @@ def test_the_game_the_side_and_the_start_can_be_changed():
         assert "48;" not in player.raw
         assert player.screen.count(" w") == 8
         assert "no move to undo" in player.type("undo")
+        assert "first-position" in player.type("help")
         assert "Ballot" in player.type("new ballot")
         assert "no move to undo" in player.type("undo")
         assert "Crownhead plays" in player.type("side black")
         assert "level hard" in player.type("level hard")
         assert "Crownhead (Yellow, hard)" in player.type("game connect4")
         assert "Four in a line" in player.type("rules")
-        assert "first-position" in player.type("help")
+        assert "first-position" not in player.type("help")
 
 
 def test_flip_turns_the_board():

@@ -2,10 +2,11 @@
 
 import { Analysis } from "./analysis.js";
 import { bestMove } from "./api.js";
-import { BOARDS } from "./boards/index.js";
+import { boardOf } from "./boards/index.js";
+import { menu } from "./menu.js";
 import { MoveList } from "./move-list.js";
 import { capitalise, onClicks, onSubmit, swatch } from "./page.js";
-import { describeStatus, PASS } from "./status.js";
+import { describeStatus, nameMove, PASS } from "./status.js";
 import { recall, remember } from "./storage.js";
 
 // An instant reply is easy to miss.
@@ -27,8 +28,7 @@ const SHORTCUTS = {
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class GameScreen {
-  constructor(menu, { playAgain }) {
-    this.menu = menu;
+  constructor({ playAgain }) {
     this.numbers = recall("numbers") ?? true;
     this.moveList = new MoveList((ply) => this.goTo(ply));
     this.analysis = new Analysis({
@@ -62,16 +62,17 @@ export class GameScreen {
   }
 
   open(game) {
+    const Board = (this.Board = boardOf(game.game));
     this.game = game;
-    this.sides = this.menu.games[game.game].sides;
-    byId("game").dataset.game = game.game;
-    byId("game-title").textContent = game.title || this.menu.games[game.game].title;
+    this.sides = menu.games[game.game].sides;
+    byId("game").dataset.board = menu.games[game.game].board;
+    byId("game-title").textContent = game.title || menu.games[game.game].title;
     byId("game-title").classList.toggle("plain", !game.title);
-    byId("flip").hidden = !BOARDS[game.game].CAN_FLIP;
-    byId("edit").hidden = game.game !== "checkers";
+    byId("flip").hidden = !Board.CAN_FLIP;
+    byId("edit").hidden = !Board.CAN_EDIT;
     byId("opponent").textContent = game.engine === null ? "Play Crownhead" : "Play both sides";
     byId("board").replaceChildren();
-    this.board = new BOARDS[game.game](byId("board"), game.position, {
+    this.board = new Board(byId("board"), game.position, {
       play: (move) => this.tryMove(move),
       say: (text) => this.say(text),
     });
@@ -166,7 +167,7 @@ export class GameScreen {
     try {
       this.hinted = await bestMove(game.upTo(game.ply), signal);
       this.board.suggest(this.hinted);
-      this.message = `Hint: ${game.game === "connect4" ? "column " : ""}${this.hinted}.`;
+      this.message = `Hint: ${nameMove(game, this.hinted)}.`;
     } catch (error) {
       if (!signal.aborted) this.message = error.message;
     }
@@ -220,7 +221,7 @@ export class GameScreen {
   render() {
     const { game } = this;
     game.save();
-    const near = (game.game === "checkers" ? game.flipped : (game.engine !== 0) !== game.flipped) ? 0 : 1;
+    const near = (this.Board.HAS_HOME_SIDES ? game.flipped : (game.engine !== 0) !== game.flipped) ? 0 : 1;
     this.renderPlayer(byId("near-player"), near);
     this.renderPlayer(byId("far-player"), 1 - near);
     byId("game").dataset.near = near;
@@ -241,7 +242,7 @@ export class GameScreen {
     const name = isEngine ? "Crownhead" : game.names[side] || (game.engine === null ? "" : "You");
     const level = game.level === "max" ? "Full strength" : capitalise(game.level);
     const count = game.position.counts[side];
-    const noun = { checkers: "piece", othello: "disc" }[game.game];
+    const noun = this.Board.PIECE;
     element.classList.toggle("to-move", !game.outcome && game.position.turn === side);
     element.replaceChildren(
       swatch(game.game, side),

@@ -1,11 +1,12 @@
 // A game: its moves, the ply on show, and what the server has said of each position.
 
 import { ask } from "./api.js";
+import { menu } from "./menu.js";
 import { remember } from "./storage.js";
 
 // What is kept over a reload. A side is 0 for whoever starts a normal game, or 1.
 const DEFAULTS = {
-  game: "checkers",
+  game: menu.usualGame,
   fen: "",
   moves: [],
   ply: null,

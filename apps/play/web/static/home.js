@@ -1,11 +1,12 @@
 // The home screen: what to play, with a picture of where it starts.
 
 import { ask } from "./api.js";
-import { BOARDS } from "./boards/index.js";
+import { boardOf } from "./boards/index.js";
+import { menu } from "./menu.js";
 import { capitalise, onSubmit, segment, showScreen, swatch } from "./page.js";
 import { recall, remember } from "./storage.js";
 
-const FIRST_CHOICES = { game: "checkers", side: "0", level: "medium", start: "normal", width: 7, height: 6 };
+const FIRST_CHOICES = { game: menu.usualGame, side: "0", level: "medium", start: "normal", width: 7, height: 6 };
 const NOTES = {
   ballot: "The first three moves are drawn from the tournament deck.",
   "eight-men": "Two rows each, for a shorter game.",
@@ -18,19 +19,18 @@ function describeLevel({ name, depth }) {
 }
 
 export class Home {
-  constructor(menu, { start }) {
-    this.menu = menu;
+  constructor({ start }) {
     this.form = byId("choices");
     this.fields = this.form.elements;
     const options = (numbers) => numbers.map((number) => new Option(number));
     byId("game-choices").append(...Object.entries(menu.games).map(([name, { title }]) => segment("game", name, title)));
     byId("side-choices").append(segment("side", "0"), segment("side", "1"), segment("side", "both", "Two people"));
     byId("level").append(...menu.levels.map((level) => new Option(describeLevel(level), level.name)));
-    byId("endings").append(...Object.entries(menu.endings).map(([key, { name }]) => new Option(name, key)));
     byId("width").append(...options(menu.widths));
     byId("height").append(...options(menu.heights));
     const saved = recall("choices");
     for (const [name, value] of Object.entries(FIRST_CHOICES)) {
+      if (name === "start") this.offerStarts();
       this.fields[name].value = saved?.[name] ?? value;
       if (!this.fields[name].value) this.fields[name].value = value;
     }
@@ -44,10 +44,22 @@ export class Home {
       game: game.value,
       side: side.value,
       level: level.value,
-      start: game.value === "checkers" ? start.value : "normal",
+      start: start.value,
       width: Number(width.value),
       height: Number(height.value),
     };
+  }
+
+  offerStarts() {
+    const game = this.fields.game.value;
+    const starts = Object.entries(menu.games[game].starts);
+    const options = (areEndings) =>
+      starts.filter(([, { task }]) => Boolean(task) === areEndings).map(([key, { name }]) => new Option(name, key));
+    const byHand = boardOf(game).CAN_EDIT ? [new Option("A position set up by hand", "by-hand")] : [];
+    const endings = html("optgroup", { label: "A classic ending" }, ...options(true));
+    endings.hidden = !endings.children.length;
+    byId("start").replaceChildren(new Option("The normal position", "normal"), ...options(false), ...byHand, endings);
+    byId("start-field").hidden = byId("start").length === 1;
   }
 
   show({ canContinue }) {
@@ -66,23 +78,23 @@ export class Home {
   }
 
   change(field) {
-    const { start, side } = this.choices;
-    const ending = this.menu.endings[start];
-    if (field.name === "start" && ending && side !== "both") this.fields.side.value = ending.side;
+    if (field.name === "game") this.offerStarts();
+    const { game, start, side } = this.choices;
+    const ending = menu.games[game].starts[start];
+    if (field.name === "start" && ending?.task && side !== "both") this.fields.side.value = ending.side;
     remember("choices", this.choices);
     this.update();
   }
 
   update() {
     const { game, side, start } = this.choices;
-    this.menu.games[game].sides.forEach((name, index) => {
+    menu.games[game].sides.forEach((name, index) => {
       this.fields.side[index].nextElementSibling.replaceChildren(swatch(game, index), name);
     });
     byId("level").disabled = side === "both";
-    byId("start-field").hidden = game !== "checkers";
-    byId("size-field").hidden = game !== "connect4";
-    const ending = this.menu.endings[start];
-    this.note(ending ? `${ending.task}.` : (NOTES[start] ?? ""));
+    byId("size-field").hidden = !menu.games[game].isSized;
+    const task = menu.games[game].starts[start]?.task;
+    this.note(task ? `${task}.` : (NOTES[start] ?? ""));
     this.preview();
   }
 
@@ -94,8 +106,9 @@ export class Home {
     try {
       const { fen } = await ask("start", choices, signal);
       byId("preview-board").replaceChildren();
-      const board = new BOARDS[choices.game](byId("preview-board"), { fen });
-      board.flip(choices.game === "checkers" && choices.side !== "1");
+      const Board = boardOf(choices.game);
+      const board = new Board(byId("preview-board"), { fen });
+      board.flip(Board.HAS_HOME_SIDES && choices.side !== "1");
       board.showNumbers(false);
     } catch (error) {
       if (!signal.aborted) this.explain(error);

@@ -6,14 +6,14 @@ import { Exchange } from "./exchange.js";
 import { Game } from "./game.js";
 import { GameScreen } from "./game-screen.js";
 import { Home } from "./home.js";
+import { boardOf } from "./boards/index.js";
 import { confirmed, onClicks, showScreen } from "./page.js";
 import { showRules } from "./rules.js";
 import { recall, remember } from "./storage.js";
 
-const menu = await ask("menu");
-const home = new Home(menu, { start: (choices) => startOrExplain(choices) });
+const home = new Home({ start: (choices) => startOrExplain(choices) });
 const editor = new Editor();
-const gameScreen = new GameScreen(menu, {
+const gameScreen = new GameScreen({
   // Against the engine, an analysis left on from the last game would give the moves away.
   playAgain: (game) => start(game.choices ?? sameStart(game), game.analysing && game.engine === null),
 });
@@ -54,7 +54,7 @@ async function start(choices, analysing = false) {
     analysing,
     givenPlies: dealt.moves.length,
     engine: side === "both" ? null : 1 - Number(side),
-    flipped: game === "checkers" && side !== "1" && !(analysing && side === "both"),
+    flipped: boardOf(game).HAS_HOME_SIDES && side !== "1" && !(analysing && side === "both"),
   });
 }
 
@@ -90,7 +90,7 @@ function changeOpponent() {
   const isJoining = game.engine === null;
   const engine = isJoining ? 1 - game.position.turn : null;
   Object.assign(game, { engine, level: home.choices.level, choices: null });
-  if (isJoining) Object.assign(game, { analysing: false, flipped: game.game === "checkers" && engine === 1 });
+  if (isJoining) Object.assign(game, { analysing: false, flipped: boardOf(game.game).HAS_HOME_SIDES && engine === 1 });
   gameScreen.open(game);
 }
 
@@ -104,12 +104,12 @@ async function quit() {
 onClicks({
   continue: resume,
   analyse: () => startOrExplain({ ...home.choices, side: "both" }, true),
-  "how-to-play": () => showRules(home.choices.game, menu),
+  "how-to-play": () => showRules(home.choices.game),
   quit,
   leave,
   edit: editPosition,
   opponent: changeOpponent,
-  "game-rules": () => showRules(gameScreen.game.game, menu),
+  "game-rules": () => showRules(gameScreen.game.game),
   "open-import": () => exchange.showImport(gameScreen.game),
   "open-export": () => exchange.showExport(gameScreen.game, gameScreen.playerNames()),
 });

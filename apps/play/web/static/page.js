@@ -1,5 +1,7 @@
 // What every screen uses.
 
+import { menu } from "./menu.js";
+
 export const capitalise = (word) => word[0].toUpperCase() + word.slice(1);
 
 /** Calls each handler on a click on the element with that id. */
@@ -45,5 +47,5 @@ export function segment(name, value, ...content) {
 
 /** A dot in the colour of a side's pieces. */
 export function swatch(game, side) {
-  return html("i", { class: `swatch ${game} side-${side}` });
+  return html("i", { class: `swatch ${menu.games[game].board} side-${side}` });
 }

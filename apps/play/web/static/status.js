@@ -1,12 +1,10 @@
 // What to say of a game, and what to offer next.
 
+import { boardOf } from "./boards/index.js";
+
 export const PASS = "pass";
 
-const HOW_TO_MOVE = {
-  checkers: "Click a piece to see its moves, or drag it.",
-  othello: "Click a marked square.",
-  connect4: "Click a column.",
-};
+export const nameMove = (game, move) => `${boardOf(game.game).MOVE_PREFIX ?? ""}${move}`;
 
 function describeEnd(game) {
   const { winner, headline, reason } = game.outcome;
@@ -24,7 +22,7 @@ function describeLastMove(game, sides) {
   if (!lastMove || game.ply <= game.givenPlies) return "";
   const mover = game.engine === null ? sides[1 - turn] : turn === game.engine ? "You" : "Crownhead";
   if (lastMove === PASS) return `${mover} had no move, and passed.`;
-  return `${mover} played ${game.game === "connect4" ? "column " : ""}${lastMove}.`;
+  return `${mover} played ${nameMove(game, lastMove)}.`;
 }
 
 function describeTurn(game, sides, phase) {
@@ -33,7 +31,7 @@ function describeTurn(game, sides, phase) {
   if (game.isPersonsTurn) {
     return {
       headline: game.engine === null ? `${sides[turn]} to move` : "Your move",
-      message: compulsion ?? (lastMove || HOW_TO_MOVE[game.game]),
+      message: compulsion ?? (lastMove || boardOf(game.game).HOW_TO_MOVE),
       tone: compulsion ? "notice" : "plain",
       actions: moves.includes(PASS) ? ["Pass"] : [],
     };

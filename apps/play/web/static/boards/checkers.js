@@ -22,6 +22,10 @@ const either = (squares) => [...new Set(squares)].sort((a, b) => a - b).join(" o
 
 export class Checkers {
   static CAN_FLIP = true;
+  static CAN_EDIT = true;
+  static HAS_HOME_SIDES = true;
+  static HOW_TO_MOVE = "Click a piece to see its moves, or drag it.";
+  static PIECE = "piece";
   aspect = 1;
 
   constructor(parent, position, listener = null) {

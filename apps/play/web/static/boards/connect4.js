@@ -11,6 +11,9 @@ const rowsOf = (fen) => fen.split(" ")[0].split("/").reverse();
 
 export class Connect4 {
   static CAN_FLIP = false;
+  static HAS_HOME_SIDES = false;
+  static HOW_TO_MOVE = "Click a column.";
+  static MOVE_PREFIX = "column ";
 
   constructor(parent, position, listener = null) {
     const rows = rowsOf(position.fen);

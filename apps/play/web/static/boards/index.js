@@ -4,10 +4,17 @@
 //   show(position, isActive)                   with moves to be made if `isActive`
 //   animate(position)                          the position's last move; resolves at its end
 //   freeze()                                   take no input until the next `show`
-//   suggest(...moves), flip(flipped), showNumbers(wanted), aspect, CAN_FLIP
+//   suggest(...moves), flip(flipped), showNumbers(wanted), aspect
+//
+// and, as a class: CAN_FLIP, HOW_TO_MOVE, HAS_HOME_SIDES (a player sits behind their own pieces),
+// and where they apply CAN_EDIT, PIECE (what is counted) and MOVE_PREFIX. A game names its board.
 
+import { menu } from "../menu.js";
 import { Checkers } from "./checkers.js";
 import { Connect4 } from "./connect4.js";
 import { Othello } from "./othello.js";
 
-export const BOARDS = { checkers: Checkers, othello: Othello, connect4: Connect4 };
+const BOARDS = { draughts: Checkers, othello: Othello, connect4: Connect4 };
+
+/** The class of the board that draws a game. */
+export const boardOf = (game) => BOARDS[menu.games[game].board];

@@ -20,6 +20,9 @@ function disc(color) {
 
 export class Othello {
   static CAN_FLIP = true;
+  static HAS_HOME_SIDES = false;
+  static HOW_TO_MOVE = "Click a marked square.";
+  static PIECE = "disc";
   aspect = 1;
 
   constructor(parent, position, listener = null) {
