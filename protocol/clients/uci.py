@@ -7,9 +7,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from typing import NamedTuple
 
-from crownhead.errors import CrownheadError, quote
+from crownhead.errors import CrownheadError, MoveError, quote
 from crownhead.protocol.clients.process import MAX_LINE_BYTES, LineProcess, LineTooLongError
 
 START_SECONDS = 20.0
@@ -19,15 +20,19 @@ MAX_ANSWER_LINES = 100_000
 KEPT_LINES = 300
 KEPT_LINE_LENGTH = 2000
 MAX_NAME_LENGTH = 60
-# `mate N` is kept as this less N, beyond any score in centi-men.
+# A win in N moves is kept as this less N, beyond any score in centi-men.
 MATE_SCORE = 1_000_000
 
-_OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s")
+_OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+\S+(?:\s+default\s+(\S+))?")
 _ERROR = re.compile(r"info\s+string\s+error:?\s*(.*)", re.IGNORECASE)
+_FREE_TEXT = re.compile(r"\sstring\b")
 _DEPTH = re.compile(r"\sdepth\s+([0-9]{1,9})\b")
 _NODES = re.compile(r"\snodes\s+([0-9]{1,18})\b")
-_SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?[0-9]{1,9})\b")
-_LESSER_LINE = re.compile(r"\smultipv\s+(?!1\b)")
+_SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?[0-9]{1,9})(?!\S)")
+_BOUND = re.compile(r"\b(?:lower|upper)bound\b", re.IGNORECASE)
+_SIDE_LINE = re.compile(r"\s(?:multipv\s+(?!\s|0*[01]\b)|refutation\b|currline\b)")
+_FIRST_MOVE = re.compile(r"\spv\s+(\S+)")
+_MOVE_IN_HAND = re.compile(r"\scurrmove\s+(\S+)")
 
 
 class EngineError(CrownheadError):
@@ -51,7 +56,10 @@ class EngineFloodError(EngineError):
 
 
 class Reply(NamedTuple):
-    """The answer to `go`. `seconds` is by our clock; the rest is the engine's word, if given."""
+    """The answer to `go`. `seconds` is by our clock; the rest is the engine's word, if given.
+
+    `score` is the last exact one for the move that was played, and `depth` is where it was found.
+    """
 
     move: str
     seconds: float
@@ -76,7 +84,8 @@ class EngineClient:
     ) -> None:
         self.protocol = protocol
         self.name: str | None = None
-        self._options: set[str] = set()
+        #: The options that it declares, by their names in lower case.
+        self.defaults: dict[str, str] = {}
         self._patience = patience
         self._traffic: deque[tuple[float, str, str]] = deque(maxlen=KEPT_LINES)
         self._complaint: str | None = None
@@ -92,7 +101,7 @@ class EngineClient:
             raise
 
     def declares(self, option: str) -> bool:
-        return option.lower() in self._options
+        return option.lower() in self.defaults
 
     def set_option(self, name: str, value: str) -> None:
         """Raises EngineSetupError if the engine answers with an error."""
@@ -103,17 +112,31 @@ class EngineClient:
     def new_game(self) -> None:
         self._exchange(f"{self.protocol}newgame\nisready", "readyok", self._patience)
 
-    def go(self, position: str, limits: str, patience: float) -> Reply:
-        """Search: `position` and `limits` are what follows the words `position` and `go`."""
-        infos: deque[str] = deque(maxlen=KEPT_LINES)
+    def go(
+        self, position: str, limits: str, patience: float, spell: Callable[[str], str] = str
+    ) -> Reply:
+        """Search: `position` and `limits` are what follows the words `position` and `go`.
+
+        `spell` gives the one way to write a move, and may raise MoveError.
+        """
+        lines: list[str] = []
         started = time.perf_counter()
-        request = f"position {position}\ngo {limits}"
-        words = self._exchange(request, "bestmove", patience, infos.append).split(maxsplit=2)
+        # What comes before `readyok` is left over from the last search.
+        request = f"isready\nposition {position}\ngo {limits}"
+        words = self._exchange(request, "bestmove", patience, lines.append).split(maxsplit=2)
         seconds = time.perf_counter() - started
         if len(words) < 2 or words[1] == "(none)":
             because = f": {self._complaint}" if self._complaint else ""
             raise EngineError(f"gave no move{because}")
-        return Reply(words[1], seconds, *_last_figures(infos))
+        fresh = takewhile("readyok".__ne__, reversed(lines))
+        infos = [_FREE_TEXT.split(line)[0] for line in fresh if line.startswith("info")]
+        main = [line for line in infos if not _SIDE_LINE.search(line)]
+        for place, line in enumerate(main):
+            score = _exact_score(line, in_plies=self.protocol == "ugi")
+            if score is not None and _is_about(line, words[1], spell):
+                depth = _latest(_DEPTH, main[place:])
+                return Reply(words[1], seconds, score, depth, _latest(_NODES, infos))
+        return Reply(words[1], seconds, None, _latest(_DEPTH, main), _latest(_NODES, infos))
 
     def ask(self, request: str, answer: str, patience: float) -> list[str]:
         """Send any lines. Gives the last that come back, up to one that starts with `answer`."""
@@ -129,7 +152,8 @@ class EngineClient:
             for moment, arrow, text in self._traffic
             for line in text.splitlines()
         ]
-        return said + [f"  stderr < {line}" for line in self._process.error_output().splitlines()]
+        said += [f"  stderr < {line}" for line in self._process.error_output().splitlines()]
+        return list(map(_plain, said))
 
     def is_alive(self) -> bool:
         return self._process.exit_code() is None
@@ -152,10 +176,10 @@ class EngineClient:
     def _note_identity(self, line: str) -> None:
         words = line.split()
         if words[:2] == ["id", "name"]:
-            name = "".join(filter(str.isprintable, " ".join(words[2:])[:MAX_NAME_LENGTH]))
+            name = _plain(" ".join(words[2:])[:MAX_NAME_LENGTH])
             self.name = name or None
         elif option := _OPTION.match(line[:KEPT_LINE_LENGTH]):
-            self._options.add(option[1].lower())
+            self.defaults[option[1].lower()] = option[2] or ""
 
     def _exchange(
         self, request: str, answer: str, patience: float, note: Callable[[str], None] | None = None
@@ -163,25 +187,23 @@ class EngineClient:
         """Send lines, and return the line that starts with `answer`; `note` sees the others."""
         process, traffic, clock = self._process, self._traffic, time.perf_counter
         deadline = clock() + patience
-        most_bytes = process.bytes_read + MAX_ANSWER_BYTES
+        max_bytes = process.bytes_read + MAX_ANSWER_BYTES
         self._complaint = None
         traffic.append((clock(), ">", request))
         with self._failures_named(answer, patience):
             process.write(request + "\n", deadline)
             for _ in range(MAX_ANSWER_LINES):
                 line = process.read_line(deadline)
-                if process.bytes_read > most_bytes:
+                if process.bytes_read > max_bytes:
                     raise EngineFloodError(f"wrote over {MAX_ANSWER_BYTES >> 20} MiB in one answer")
+                traffic.append((clock(), "<", line[:KEPT_LINE_LENGTH]))
                 if line.startswith(answer):
-                    traffic.append((clock(), "<", line[:KEPT_LINE_LENGTH]))
                     return line
-                line = line[:KEPT_LINE_LENGTH]
-                traffic.append((clock(), "<", line))
                 if not line.startswith("info string"):
                     if note:
                         note(line)
-                elif not self._complaint and (error := _ERROR.match(line)):
-                    self._complaint = error[1]
+                elif not self._complaint and (error := _ERROR.match(line[:KEPT_LINE_LENGTH])):
+                    self._complaint = _plain(error[1])
         raise EngineFloodError(f"wrote {MAX_ANSWER_LINES:,} lines without `{answer}`")
 
     @contextmanager
@@ -203,22 +225,33 @@ class EngineClient:
             raise EngineCrashError(f"{end} before `{answer}`{because}") from None
 
 
-def _last_figures(lines: deque[str]) -> tuple[int | None, int | None, int | None]:
-    """The latest score, depth and nodes, which need not stand on one line."""
-    score = depth = nodes = None
-    for line in reversed(lines):
-        if not line.startswith("info"):
-            continue
-        if nodes is None and (found := _NODES.search(line)):
-            nodes = int(found[1])
-        if _LESSER_LINE.search(line):
-            continue
-        if depth is None and (found := _DEPTH.search(line)):
-            depth = int(found[1])
-        if score is None and (found := _SCORE.search(line)):
-            score = int(found[2])
-            if found[1] == "mate":
-                score = (MATE_SCORE if score > 0 else -MATE_SCORE) - score
-        if None not in (score, depth, nodes):
-            break
-    return score, depth, nodes
+def _plain(text: str) -> str:
+    """Without the characters that would steer a terminal."""
+    return "".join(filter(str.isprintable, text.expandtabs(1)))
+
+
+def _latest(figure: re.Pattern[str], lines: Sequence[str]) -> int | None:
+    return next((int(found[1]) for line in lines if (found := figure.search(line))), None)
+
+
+def _exact_score(line: str, *, in_plies: bool) -> int | None:
+    """UCI counts the way to a mate in moves, and UGI in plies."""
+    found = _SCORE.search(line)
+    if not found or _BOUND.search(line):
+        return None
+    value = int(found[2])
+    if found[1] == "cp":
+        return max(-MATE_SCORE // 2, min(value, MATE_SCORE // 2))
+    moves = (abs(value) + 1) // 2 if in_plies else abs(value)
+    score = MATE_SCORE - min(moves, MATE_SCORE // 4)
+    # `mate 0` names no winner, and cannot be true while there is a move to play.
+    return score if value > 0 else -score if value else None
+
+
+def _is_about(line: str, move: str, spell: Callable[[str], str]) -> bool:
+    """A line that names no move is about the best one."""
+    named = _FIRST_MOVE.search(line) or _MOVE_IN_HAND.search(line)
+    try:
+        return not named or named[1] == move or spell(named[1]) == spell(move)
+    except MoveError:
+        return False

@@ -31,7 +31,7 @@ def test_the_handshake_gives_the_name_and_the_options():
         assert client.name == "Fake"
         assert client.declares("skill level")
         assert not client.declares("Hash")
-        with pytest.raises(EngineError, match="Skill Level=bad: not a number"):
+        with pytest.raises(EngineError, match=r"Skill Level=bad: not a number\[2J"):
             client.set_option("Skill Level", "bad")
     assert not client.is_alive()
 
@@ -43,11 +43,62 @@ def test_a_reply_has_the_best_line_s_score_and_the_last_count_of_nodes():
     assert (reply.score, reply.depth, reply.nodes) == (25, 3, 42)
 
 
-def test_crownhead_s_own_mate_score_is_read():
+EXACT = "info depth 5 score cp 5 pv 11-15"
+SCORES = {
+    "info depth 6 score mate 9 lowerbound pv 11-15": (5, 5),
+    "info depth 6 score upperbound cp 90": (5, 5),
+    "info lowerbound depth 6 score cp 90": (5, 5),
+    f"info depth 6 score cp 90 pv {'11-15 ' * 500}\tupperbound": (5, 5),
+    "info depth 6 multipv 2 score cp 90": (5, 5),
+    "info depth 6 score cp 90 pv 11-15 multipv 10": (5, 5),
+    "info string depth 6 score cp 90": (5, 5),
+    "info  string depth 6 score cp 90": (5, 5),
+    "info time 3 string score cp 90": (5, 5),
+    "debug depth 6 score cp 90": (5, 5),
+    "info depth 6 score cp 90 pv 9-13": (5, 5),
+    "info depth 6 score cp 90 pv nonsense": (5, 5),
+    "info depth 6 currmove 9-13 score cp 90": (5, 5),
+    "info score cp 90 refutation 9-13 22-18": (5, 5),
+    "info depth 6 score mate 0": (5, 5),
+    "info depth 6 score cp 0.9": (5, 5),
+    "\n".join(["info depth 6 currmove 9-13"] * 400): (5, 5),
+    "info depth 6 score cp 90 string no lowerbound": (90, 6),
+    "info depth 6 multipv  1 score cp +90 pv 11x15": (90, 6),
+    "info depth 6\ninfo score cp -90": (-90, 6),
+    "info depth 6 score cp 999999": (MATE_SCORE // 2, 6),
+    "info depth 6 score mate -4": (4 - MATE_SCORE, 6),
+}
+
+
+def test_only_an_exact_score_for_the_move_played_counts(tmp_path):
+    script = tmp_path / "answer"
+    with closing(EngineClient(command("--script", script))) as client:
+        for lines, expected in SCORES.items():
+            script.write_text(f"{EXACT}\n{lines}\nbestmove 11-15")
+            reply = client.go("startpos", "depth 6", 60, Board().parse_move)
+            assert (reply.score, reply.depth) == expected, lines
+
+
+def test_a_score_that_trails_one_move_is_not_given_to_the_next():
+    with closing(EngineClient(command("--say", "bestmove MOVE\ninfo score cp 900"))) as client:
+        assert [client.go("startpos", "depth 1", 60).score for _ in range(2)] == [None, None]
+
+
+@pytest.mark.parametrize(("protocol", "moves"), [("uci", 5), ("ugi", 3)])
+def test_a_mate_is_counted_as_each_protocol_has_it(protocol, moves):
+    engine = command("--say", "info score mate 5\nbestmove MOVE")
+    with closing(EngineClient(engine, protocol=protocol)) as client:
+        assert client.go("startpos", "depth 1", 60).score == MATE_SCORE - moves
+
+
+def test_crownhead_s_own_mate_is_the_same_in_both_protocols():
     engine = [sys.executable, "-c", "from crownhead.apps.main import main; main()"]
-    with closing(EngineClient(engine)) as client:
-        reply = client.go("fen W:W18:B14", "depth 3", 60)
-    assert (reply.move, reply.score) == ("18x9", MATE_SCORE - 1)
+    for protocol in ("uci", "ugi"):
+        with closing(EngineClient(engine, protocol=protocol)) as client:
+            reply = client.go("fen W:W18:B14", "depth 3", 60)
+            assert (reply.move, reply.score) == ("18x9", MATE_SCORE - 1)
+            # The databases have this as won in 61 plies.
+            assert client.go("fen W:WK19,K23:B12,K28", "depth 3", 60).score == MATE_SCORE - 31
 
 
 @pytest.mark.parametrize(

@@ -70,6 +70,10 @@ def main():
     parser.add_argument("--once", type=Path, help="commit the fault only if this file is new")
     parser.add_argument("--gate", type=Path, help="after a few games, wait until this file exists")
     parser.add_argument("--score", type=int, help="the score to claim for Black")
+    parser.add_argument("--say", help="the answer to `go`, in which MOVE is the move it would play")
+    parser.add_argument("--script", type=Path, help="a file that holds that answer")
+    parser.add_argument("--name", default="Fake")
+    parser.add_argument("--vary", action="store_true", help="play differently in every game")
     parser.add_argument("--delay", type=float, default=0)
     options = parser.parse_args()
 
@@ -83,11 +87,12 @@ def main():
         log(line.strip())
         words = line.split()
         if words[0] in ("uci", "ugi"):
-            say(f"id name Fake\noption name Skill Level type spin default 1\n{words[0]}ok")
+            say(f"id name {options.name}")
+            say(f"option name Skill Level type spin default 1\n{words[0]}ok")
         elif words[0] == "isready":
             say("readyok")
         elif words[0] == "setoption" and words[-1] == "bad":
-            say("info string error: not a number")
+            say("info string error: not a number\x1b[2J")
         elif words[0] == "position":
             position = words
         elif words[0] == "go" and options.fault and not (options.once and options.once.exists()):
@@ -103,7 +108,10 @@ def main():
                 score = -options.score if board.turn.value else options.score
                 say(f"info depth 3 multipv 1 score cp {score} nodes 10")
                 say("info depth 2 multipv 2 score cp -999 nodes 20\ninfo nodes 42")
-            say(f"bestmove {random.Random(str(position)).choice(board.legal_moves)} ponder 1-5")
+            chance = random.Random(None if options.vary else str(position))
+            answer = options.script.read_text() if options.script else options.say
+            answer = answer or "bestmove MOVE ponder 1-5"
+            say(answer.replace("MOVE", chance.choice(board.legal_moves)))
         elif words[0] == "quit":
             break
 
