@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from crownhead.board import DEFAULT_DRAW_PLIES
+from crownhead.games import DEFAULT_GAME
 from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
 
 if TYPE_CHECKING:
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 DEFAULT_GAMES = 100
-DEFAULT_SPRT_GAMES = 1_000_000
 DEFAULT_MOVETIME = 100
 USUAL_WIN = "300,4"
 USUAL_DRAW = "10,10,40"
@@ -65,7 +65,7 @@ def match(
     ] = None,
     nodes: Annotated[int | None, _option(LIMITS, "N", "Nodes a move.")] = None,
     depth: Annotated[int | None, _option(LIMITS, "N", "Depth of each search.")] = None,
-    game: Annotated[str, _option(GAME, "NAME", "The game to play.")] = "checkers",
+    game: Annotated[str, _option(GAME, "NAME", "The game to play.")] = DEFAULT_GAME,
     width: Annotated[int, _option(GAME, "N", "Columns, in Connect-4.")] = USUAL_WIDTH,
     height: Annotated[int, _option(GAME, "N", "Rows, in Connect-4.")] = USUAL_HEIGHT,
     openings: Annotated[
@@ -140,9 +140,8 @@ def match(
 
     Example: crownhead match --engine crownhead --engine "crownhead depth=4" --pdn games.pdn
     """
-    from crownhead.apps.jobs.output import check_files
     from crownhead.apps.match import parsing
-    from crownhead.apps.match.schedule import DECK_NAMES, open_deck
+    from crownhead.apps.match.schedule import open_deck
     from crownhead.apps.match.settings import Rules
     from crownhead.apps.match.tournament import Plan
 
@@ -173,14 +172,12 @@ def match(
         rules=rules,
         deck=open_deck(openings, rules, opening_plies, seed),
         seed=seed,
-        games=games or (DEFAULT_SPRT_GAMES if sprt else DEFAULT_GAMES),
+        games=games or (None if sprt else DEFAULT_GAMES),
         gauntlet=gauntlet,
         sprt=None if sprt is None else parsing.parse_sprt(sprt),
         # A cluster's workers outlive the match, so they are left no engine to keep.
         keep_engines=not restart and cluster is None,
     )
-    if openings and openings not in DECK_NAMES:
-        check_files([openings], pdn, json_file)
     if jobs is None and cluster is None:
         jobs = 1
     _run(plan, jobs, cluster, pdn, json_file, overwrite=overwrite)
@@ -201,6 +198,7 @@ def _run(
     from crownhead.apps.jobs.output import tell
     from crownhead.apps.match.archive import Archive
     from crownhead.apps.match.display import live_table
+    from crownhead.apps.match.identity import named_files
     from crownhead.apps.match.report import tables
     from crownhead.apps.match.tournament import Tournament
     from crownhead.search.threads import available_cores
@@ -208,7 +206,9 @@ def _run(
     if plan.is_timed and cluster is None and (jobs or 1) > available_cores():
         tell(f"with more jobs than cores ({available_cores()}), engines may lose on time")
     prints_json = str(json_file) == "-"
-    archive = Archive(pdn, None if prints_json else json_file, overwrite=overwrite)
+    inputs = [str(path) for player in plan.players for path in named_files(player)]
+    inputs += filter(None, [plan.deck.file])
+    archive = Archive(pdn, None if prints_json else json_file, inputs, overwrite=overwrite)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(archive), open_workers(jobs, cluster) as workers:
         tournament = Tournament(plan, workers, archive, tell)

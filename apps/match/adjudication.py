@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from crownhead import Board
+from crownhead.apps.jobs.executor import worker_cache
 from crownhead.apps.match.records import Ply
 from crownhead.apps.match.settings import Rules, Streak
+from crownhead.endgames import Endgames
+
+_endgames = worker_cache(Endgames)
 
 
 class Ruling(NamedTuple):
@@ -13,22 +17,32 @@ class Ruling(NamedTuple):
     reason: str
 
 
-class Adjudicator:
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+def adjudicate(board: Board, plies: Sequence[Ply], rules: Rules) -> Ruling | None:
+    win, draw, max_plies = rules.win, rules.draw, rules.max_plies
+    if win and (scores := _black_scores(board, plies, win)):
+        winner = int(scores[0] < 0)
+        leads = (-score if winner else score for score in scores)
+        if min(leads) >= max(win.score, 1) and _can_win_in_time(board, winner):
+            return Ruling(winner, f"both engines saw a lead of {win.score} or more")
+    scores = _black_scores(board, plies, draw) if draw else None
+    if draw and scores and all(abs(score) <= draw.score for score in scores):
+        return Ruling(None, f"both engines saw a score within {draw.score}")
+    if max_plies and board.ply() >= max_plies:
+        return Ruling(None, f"{max_plies} plies were played")
+    return None
 
-    def judge(self, board: Board, plies: Sequence[Ply]) -> Ruling | None:
-        win, draw, max_plies = self._rules.win, self._rules.draw, self._rules.max_plies
-        if win and (scores := _black_scores(board, plies, win)):
-            for side, sign in enumerate((1, -1)):
-                if all(sign * score >= max(win.score, 1) for score in scores):
-                    return Ruling(side, f"both engines saw a lead of {win.score} or more")
-        scores = _black_scores(board, plies, draw) if draw else None
-        if draw and scores and all(abs(score) <= draw.score for score in scores):
-            return Ruling(None, f"both engines saw a score within {draw.score}")
-        if max_plies and board.ply() >= max_plies:
-            return Ruling(None, f"{max_plies} plies were played")
-        return None
+
+def _can_win_in_time(board: Board, side: int) -> bool:
+    """An engine's score may take no account of the rules that draw a game.
+
+    Beyond the databases, a lead counts while most of the plies without progress are still left.
+    """
+    endgames = _endgames()
+    # What an earlier game left in its memory must not decide this one.
+    endgames.forget()
+    if worth := endgames.worth(board):
+        return worth.result == ("win" if board.turn.value == side else "loss")
+    return not 0 < board.draw_plies <= 2 * board.state.reversible_plies()
 
 
 def _black_scores(board: Board, plies: Sequence[Ply], streak: Streak) -> list[int] | None:

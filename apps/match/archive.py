@@ -2,128 +2,169 @@
 
 from __future__ import annotations
 
+import io
 import json
+import math
 import os
-import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import count
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, suppress
+from itertools import count, islice
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from crownhead import CrownheadError
-from crownhead.apps.jobs.journal import append
-from crownhead.apps.match.journal import START_AFRESH, Journal
+from crownhead.apps.jobs.journal import JournalFormat, open_journal
+from crownhead.apps.jobs.output import check_files, is_plain_file
+from crownhead.apps.match.identity import Setting
 from crownhead.apps.match.records import PlayedGame
-from crownhead.files.writing import replacing
+from crownhead.files.writing import append, beside, check_writable, guarded_like, naming, replacing
 
+JOURNAL = JournalFormat("match", b"crownhead-match", 1, is_record=True)
 JOURNAL_SUFFIX = ".journal"
+START_AFRESH = "choose other output files, or add --overwrite"
 
 
 class Archive:
-    """Either file may be left out; with neither, nothing is kept."""
+    """Either file may be left out; with neither, nothing is kept. Close it when done.
 
-    def __init__(self, pdn_path: Path | None, json_path: Path | None, *, overwrite: bool) -> None:
-        self._pdn_path, self._json_path = pdn_path, json_path
-        self._journal: Journal | None = None
+    A new match touches no file until its first game has ended.
+    """
+
+    def __init__(
+        self,
+        pdn_path: Path | None,
+        json_path: Path | None,
+        inputs: Iterable[str | Path] = (),
+        *,
+        overwrite: bool,
+    ) -> None:
+        self._pdn_path, self._json_path, self._overwrite = pdn_path, json_path, overwrite
         #: Where the PDN was copied to, if it held anything but the saved games.
         self.backup: Path | None = None
         outputs = [path for path in (pdn_path, json_path) if path]
-        journals = [path.parent / (path.name + JOURNAL_SUFFIX) for path in outputs]
-        _check_outputs(outputs, journals)
-        self._journal_path = next(filter(Path.exists, journals), journals[0] if journals else None)
-        written = [path for path in outputs if _has_content(path)]
-        # To delete the results is to ask for a new match, whether or not the journal went too.
-        self._resumes = (
-            not overwrite and any(map(Path.exists, outputs)) and any(map(_has_content, journals))
-        )
-        if self._resumes:
-            written = [path for path in written if path == json_path and not _is_summary(path)]
-        if written and not overwrite:
-            raise CrownheadError(f"{written[0]} already exists; {START_AFRESH}")
+        for path in outputs:
+            if not is_plain_file(path):
+                raise CrownheadError(f"{path} is not a regular file, which a match needs to resume")
+        journals = {path: beside(path, JOURNAL_SUFFIX) for path in outputs}
+        check_files(inputs, *outputs, *journals.values(), overwrite=True, options=[{}])
+        # The outputs that have a journal beside them. The first one's is this match's.
+        owners = [path for path in outputs if journals[path].exists()] or outputs[:1]
+        self._owner = owners[0] if owners else None
+        with ExitStack() as stack:
+            self._journal, *self._outdated = [
+                stack.enter_context(open_journal(journals[path], JOURNAL, like=path))
+                for path in owners
+            ] or [stack.enter_context(open_journal(None, JOURNAL))]
+            # To delete the results is to ask for a new match, whether or not the journal went too.
+            self._is_begun = not overwrite and any(map(Path.exists, outputs))
+            if not self._journal.version:
+                self._is_begun = False
+                for path in outputs:
+                    check_writable(path, overwrite=overwrite)
+            self.close = stack.pop_all().close
 
     def open(
-        self, settings: Mapping[str, str], as_pdn: Callable[[PlayedGame], str]
+        self, settings: Mapping[str, Setting], as_pdn: Callable[[PlayedGame], str]
     ) -> Iterator[PlayedGame]:
-        """Yields the games that the files hold. They are this match's once all are taken."""
+        """The saved games. Raises CrownheadError unless the files are this match's."""
         self._as_pdn = as_pdn
-        if self._journal_path is None:
-            return
-        self._journal = Journal(self._journal_path)
-        if not self._resumes:
-            self._journal.begin(settings)
-            for path in filter(None, (self._pdn_path, self._json_path)):
-                path.write_bytes(b"")
-        elif self._pdn_path:
-            yield from self._restoring_pdn(self._pdn_path, self._journal.resume(settings))
-        else:
-            yield from self._journal.resume(settings)
-
-    def _restoring_pdn(self, path: Path, games: Iterator[PlayedGame]) -> Iterator[PlayedGame]:
-        """Pass the games on, while the PDN is made to hold just them."""
-        with path.open("a+b") as file:
-            file.seek(0)
-            agrees = True
-            for game in games:
-                text = self._as_pdn(game).encode()
-                if agrees and (found := file.read(len(text))) != text:
-                    agrees = False
-                    self._cut_pdn(file, len(found), is_edited=not text.startswith(found))
-                if not agrees:
-                    append(file, text)
-                yield game
-            if agrees and file.read(1):
-                self._cut_pdn(file, 1, is_edited=True)
-
-    def _cut_pdn(self, file: BinaryIO, back: int, *, is_edited: bool) -> None:
-        """End the file so many bytes before the place that has been read to."""
-        if is_edited:
-            names = (Path(f"{file.name}.{number}.bak") for number in count(1))
-            self.backup = next(name for name in names if not name.exists())
-            with replacing(self.backup) as copy, Path(file.name).open("rb") as original:
-                shutil.copyfileobj(original, copy)
-        file.truncate(file.seek(-back, os.SEEK_CUR))
+        self._settings = {key: setting.text for key, setting in settings.items()}
+        if self._is_begun:
+            saved = self._journal.settings or {}
+            respelt = {
+                key: saved[key]
+                for key, (text, meaning) in settings.items()
+                if key in saved and meaning(saved[key]) == meaning(text)
+            }
+            self._journal.check(self._settings | respelt, START_AFRESH)
+            if self._json_path:
+                self._check_summary(self._json_path)
+            if self._pdn_path:
+                self._restore_pdn(self._pdn_path)
+        return self._games() if self._is_begun else iter(())
 
     def add(self, game: PlayedGame) -> None:
-        if self._journal:
-            self._journal.add(game)
+        if not self._is_begun:
+            self._begin()
+        self._journal.add(game.to_json())
         if self._pdn_path:
-            with self._pdn_path.open("ab") as file:
-                append(file, self._as_pdn(game).encode())
+            append(self._pdn_path, self._as_pdn(game).encode())
 
     def save_summary(self, summary: Mapping[str, Any]) -> None:
-        if self._journal:
-            self._journal.sync()
-        if self._json_path:
+        self._journal.sync()
+        if self._json_path and self._is_begun:
             try:
-                with replacing(self._json_path.resolve()) as file:
+                with replacing(self._json_path) as file:
                     file.write(json.dumps(summary, indent=2).encode() + b"\n")
             except PermissionError:
                 # Windows refuses while someone reads the file, and the next summary is soon due.
                 if summary["finished"]:
                     raise
 
-    def close(self) -> None:
-        if self._journal:
-            self._journal.close()
+    def _begin(self) -> None:
+        outputs = list(filter(None, (self._pdn_path, self._json_path)))
+        # A file may have come during the first game.
+        for path in outputs:
+            check_writable(path, overwrite=self._overwrite)
+        self._journal.begin(self._settings)
+        for journal in self._outdated:
+            assert journal.path
+            with suppress(OSError):
+                journal.path.unlink()
+        if self._pdn_path:
+            with replacing(self._pdn_path, overwrite=self._overwrite):
+                pass
+        self._is_begun = True
+
+    def _games(self) -> Iterator[PlayedGame]:
+        return (PlayedGame.from_json(entry) for _, entry in self._journal.entries())
+
+    def _check_summary(self, path: Path) -> None:
+        """A summary away from the journal is known by the time that its games took."""
+        if not (path.exists() and path.stat().st_size):
+            return
+        try:
+            summary = json.loads(path.read_bytes())
+            stated = sum(engine["total_time_ms"] for engine in summary["engines"])
+            games = islice(self._games(), summary["games"])
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise _foreign(path) from None
+        if path != self._owner:
+            seconds = math.fsum(ply.seconds or 0 for game in games for ply in game.plies)
+            if not math.isclose(stated, 1000 * seconds, abs_tol=0.01):
+                raise _foreign(path)
+
+    def _restore_pdn(self, path: Path) -> None:
+        """Make it hold just the saved games, and keep a copy if it holds anything else."""
+        texts = (self._as_pdn(game).encode() for game in self._games())
+        with path.open("rb") if path.exists() else io.BytesIO() as file:
+            for text in texts:
+                if (found := file.read(len(text))) != text:
+                    is_edited = not text.startswith(found)
+                    break
+            else:
+                if not (is_edited := bool(file.read(1))):
+                    return
+        if is_edited:
+            if path != self._owner:
+                raise _foreign(path)
+            self.backup = _back_up(path)
+        with replacing(path) as restored:
+            restored.writelines(self._as_pdn(game).encode() for game in self._games())
 
 
-def _has_content(path: Path) -> bool:
-    return path.exists() and path.stat().st_size > 0
+def _foreign(path: Path) -> CrownheadError:
+    return CrownheadError(
+        f"{path} exists, and is not as this match wrote it; to resume, choose another file for it"
+    )
 
 
-def _is_summary(path: Path) -> bool:
-    try:
-        content = json.loads(path.read_bytes())
-    except (ValueError, RecursionError):
-        return False
-    return isinstance(content, dict) and "pairings" in content
-
-
-def _check_outputs(outputs: Sequence[Path], journals: Sequence[Path]) -> None:
-    for path in outputs:
-        if str(path) == "-" or (path.exists() and not path.is_file()):
-            raise CrownheadError(f"{path} is not a regular file, which a match needs to resume")
-        if not path.parent.is_dir():
-            raise CrownheadError(f"{path}: there is no folder {path.parent}")
-    if len({path.resolve() for path in (*outputs, *journals)}) < 2 * len(outputs):
-        raise CrownheadError("--pdn and --json must name different files")
+def _back_up(path: Path) -> Path:
+    names = (beside(path, f".{number}.bak") for number in count(1))
+    backup = next(name for name in names if not os.path.lexists(name))
+    with naming(backup), guarded_like(path, backup, f"{backup} is in use") as copy:
+        with path.open("rb") as original:
+            copy.writelines(original)
+        copy.flush()
+        os.fsync(copy.fileno())
+    return backup

@@ -23,9 +23,7 @@ def live_table(tournament: Tournament, console: Console) -> Iterator[Callable[[]
         return
     standings = tournament.standings
     progress = progress_bar()
-    # A sequential test has no known end.
-    total = None if standings.sprt else tournament.total_games
-    task = progress.add_task("Games", total=total, completed=standings.played)
+    task = progress.add_task("Games", total=tournament.total_games, completed=standings.played)
     drawn_at = -REDRAW_SECONDS
 
     def update() -> None:

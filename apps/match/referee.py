@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from crownhead import BLACK, Board, CrownheadError, MoveError
-from crownhead.apps.match.adjudication import Adjudicator
+from crownhead.apps.match.adjudication import adjudicate
 from crownhead.apps.match.records import Ending, Fixture, PlayedGame, Ply
 from crownhead.apps.match.roster import Entry, Identity, Roster, open_roster
 from crownhead.apps.match.settings import Pace, Player, Rules
@@ -135,10 +135,9 @@ class Referee:
         self._roster = roster
         self._game = PlayedGame(fixture, date.today().strftime("%Y.%m.%d"))
         self._clocks = [Clock(entry.player.pace, rules) for entry in entries]
-        self._adjudicator = Adjudicator(rules)
         fen = fixture.opening.fen
         self._board = rules.board(fen)
-        # Only checkers' start is the same whatever the engine's options are.
+        # Only the default game's start is the same whatever the engine's options are.
         self._start = "startpos" if fen == Board().starting_fen else f"fen {fen}"
         self._moves = ""
         for move in fixture.opening.moves:
@@ -170,7 +169,7 @@ class Referee:
             game.winner = None if outcome.winner is None else outcome.winner.value
             game.reason = self._board.reason() or ""
             return True
-        if ruling := self._adjudicator.judge(self._board, game.plies):
+        if ruling := adjudicate(self._board, game.plies, self._rules):
             game.winner, game.reason = ruling
             game.ending = Ending.ADJUDICATION
         return ruling is not None
@@ -185,7 +184,7 @@ class Referee:
         position = f"{self._start} moves{self._moves}" if self._moves else self._start
         limits = clock.limits(side, self._clocks[1 - side], client.protocol)
         try:
-            reply = client.go(position, limits, clock.patience())
+            reply = client.go(position, limits, clock.patience(), self._board.parse_move)
         except EngineTimeoutError:
             if allowance := clock.allowance():
                 raise OutOfTimeError(f"did not move with {allowance}") from None
@@ -208,5 +207,5 @@ class Referee:
         game = self._game
         game.winner = 1 - side
         game.ending = _ENDINGS.get(type(error), Ending.ILLEGAL_MOVE)
-        game.reason = "".join(filter(str.isprintable, str(error)))
+        game.reason = str(error)
         game.log = self._roster.dismiss(self._entries[side])[-LOGGED_LINES:]

@@ -13,13 +13,14 @@ from rich.text import Text
 
 from crownhead.apps.match.settings import Player
 from crownhead.apps.match.standings import Standings, Tally
-from crownhead.apps.match.stats import Rating, Sprt
+from crownhead.apps.match.stats import MIN_OPENINGS, Rating, Sprt
 
 
 def summary(standings: Standings, players: Sequence[Player], *, finished: bool) -> dict[str, Any]:
     names = [engine.name for engine in standings.engines]
     return {
         "finished": finished,
+        "stopped": standings.stopped,
         "games": standings.played,
         "repeated_games": standings.repeats,
         "engines": [
@@ -29,7 +30,7 @@ def summary(standings: Standings, players: Sequence[Player], *, finished: bool) 
                 "forfeits": engine.forfeits,
                 "command": player.command,
                 "limit": str(player.pace),
-                "options": dict(player.shared_options + player.options),
+                "options": player.all_options,
                 "moves": engine.seconds.count,
                 "mean_time_ms": _rounded(engine.seconds.value, scale=1000),
                 "max_time_ms": _rounded(engine.longest_seconds, scale=1000),
@@ -74,13 +75,14 @@ def _tally_fields(tally: Tally) -> dict[str, Any]:
         "losses": losses,
         "points": tally.points,
         **dict(zip(("elo", "elo_low", "elo_high", "los"), rating, strict=True)),
+        "openings": tally.openings,
         "pentanomial": tally.pairs,
     }
 
 
 def _sprt_fields(sprt: Sprt, standings: Standings) -> dict[str, Any]:
     return vars(sprt) | {
-        "llr": _rounded(sprt.log_likelihood_ratio(standings.engines[0].tally.pairs)),
+        "llr": _rounded(sprt.log_likelihood_ratio(standings.engines[0].tally.scores)),
         "bounds": list(map(_rounded, sprt.bounds)),
         "verdict": standings.verdict,
     }
@@ -162,8 +164,12 @@ def _conclusions(standings: Standings) -> Iterator[str]:
             f"({_interval(rating)}), LOS {rating.superiority:.1%}"
         )
         yield f"Pairs worth 0, 0.5, 1, 1.5, 2 points: {', '.join(map(str, first.tally.pairs))}"
+    openings = first.tally.openings
+    yield f"Openings played with both colours: {openings}" + (
+        f", too few for an Elo, which needs {MIN_OPENINGS}" if openings < MIN_OPENINGS else ""
+    )
     if sprt := standings.sprt:
-        ratio = sprt.log_likelihood_ratio(first.tally.pairs)
+        ratio = sprt.log_likelihood_ratio(first.tally.scores)
         verdict = f"{standings.verdict} accepted" if standings.verdict else "undecided"
         lower, upper = sprt.bounds
         yield (
@@ -171,7 +177,7 @@ def _conclusions(standings: Standings) -> Iterator[str]:
             f"({lower:.2f}, {upper:.2f}), {verdict}"
         )
     if standings.repeats:
-        yield f"Repeated games: {standings.repeats}, so the result is less sure than it looks"
+        yield f"Repeated games: {standings.repeats}, which add no evidence"
     if standings.endings:
         endings = standings.endings.most_common()
         yield f"Endings: {', '.join(f'{ending} {count}' for ending, count in endings)}"

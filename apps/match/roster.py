@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import atexit
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
-from crownhead.apps.jobs.executor import at_worker_exit
 from crownhead.apps.match.parsing import find_program
 from crownhead.apps.match.settings import Player, Rules
 from crownhead.protocol.clients.uci import START_SECONDS, EngineClient
@@ -30,9 +30,10 @@ class Entry(NamedTuple):
 
 
 class Identity(NamedTuple):
-    """What an engine calls itself, and what the user should know of the options given to it."""
+    """What an engine says of itself, and what the user should know of the options given to it."""
 
     name: str | None
+    defaults: dict[str, str]
     warnings: list[str]
 
 
@@ -59,7 +60,7 @@ class Roster:
         )
         with self._lock:
             self._clients[entry] = client
-        return Identity(client.name, _set_options(client, player, rules))
+        return Identity(client.name, client.defaults, _set_options(client, player, rules))
 
     def dismiss(self, entry: Entry) -> list[str]:
         """Kill the entry's engine, and return what was last said."""
@@ -93,7 +94,7 @@ class Roster:
 def kept_roster() -> Roster:
     """The roster that lasts as long as this process, which must play one game at a time."""
     roster = Roster()
-    at_worker_exit(roster.abandon)
+    atexit.register(roster.abandon)
     return roster
 
 

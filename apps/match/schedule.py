@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import combinations, count
 from random import Random
 
@@ -13,16 +12,7 @@ from crownhead import Board, CrownheadError, Engine, Limit, pdn
 from crownhead.apps.match.records import Fixture
 from crownhead.apps.match.settings import Rules
 from crownhead.errors import quote
-from crownhead.openings import Opening, eleven_man, opening_name, three_move, two_move
-
-BALLOTS: Mapping[str, Callable[[], list[Opening]]] = {
-    "three-move": three_move,
-    "three-move-all": partial(three_move, barred=True),
-    "two-move": two_move,
-    "eleven-man": eleven_man,
-    "eleven-man-all": partial(eleven_man, lost=True),
-}
-DECK_NAMES = (*BALLOTS, "random", "start")
+from crownhead.openings import Opening
 
 RANDOM_PLIES = 8
 BALANCED_SCORE = 30
@@ -34,7 +24,8 @@ MAX_ATTEMPTS = 1000
 class Deck:
     """A fixed list of openings, shuffled once and dealt round and round."""
 
-    def __init__(self, openings: Sequence[Opening], seed: int) -> None:
+    def __init__(self, openings: Sequence[Opening], seed: int, file: str | None = None) -> None:
+        self.file = file
         # Of all that Random offers, only random() is promised to stay the same in every Python.
         random = Random(seed)
         self._openings = sorted(openings, key=lambda _: random.random())
@@ -49,7 +40,7 @@ class Deck:
 class RandomDeck:
     """Random lines that a short search finds about level. Each depends only on seed and round."""
 
-    size = None
+    size = file = None
 
     def __init__(self, rules: Rules, plies: int, seed: int) -> None:
         self._rules, self._plies, self._seed = rules, plies, seed
@@ -82,23 +73,24 @@ class RandomDeck:
 
 def open_deck(source: str | None, rules: Rules, plies: int | None, seed: int) -> Deck | RandomDeck:
     """The deck that `source` names, or that is in that file, with lines cut to `plies`."""
-    source = source or ("three-move" if rules.game == "checkers" else "random")
+    board = rules.board()
+    ballots = board.game.decks()
+    source = source or next(iter(ballots), "random")
     if source == "random":
         return RandomDeck(rules, RANDOM_PLIES if plies is None else plies, seed)
     if source == "start":
-        return Deck([Opening(rules.board().fen())], seed)
-    if source in BALLOTS:
-        if rules.game != "checkers":
-            raise CrownheadError(f"{source} openings are for checkers, not {rules.game}")
+        return Deck([_as_opening(board)], seed)
+    if source in ballots:
         if plies is not None:
             raise CrownheadError("--opening-plies is for random openings and files, not ballots")
-        return Deck(BALLOTS[source](), seed)
+        return Deck(ballots[source](), seed)
     if source != "-" and not os.path.exists(source):  # noqa: PTH110 - never raises, unlike pathlib
         raise CrownheadError(
-            f"--openings {quote(source)} is neither a file nor one of {', '.join(DECK_NAMES)}"
+            f"--openings {quote(source)} is neither a file nor one of "
+            f"{', '.join([*ballots, 'random', 'start'])}: the decks of {rules.game}"
         )
     if openings := list(_read_openings(source, rules, plies)):
-        return Deck(openings, seed)
+        return Deck(openings, seed, source)
     raise CrownheadError(f"{source} holds no opening")
 
 
@@ -120,14 +112,14 @@ def _read_openings(path: str, rules: Rules, plies: int | None) -> Iterator[Openi
         if board.is_game_over():
             hint = "; --opening-plies takes the start of each game" if nodes else ""
             raise CrownheadError(f"{where} leaves no game to play{hint}")
-        # The same position twice would count one piece of evidence as two.
-        if (fen := board.fen()) not in seen:
-            seen.add(fen)
+        if (position := rules.position(board)) not in seen:
+            seen.add(position)
             yield _as_opening(board)
 
 
 def _as_opening(board: Board) -> Opening:
-    return Opening(board.root().fen(), tuple(map(str, board.move_stack)), opening_name(board))
+    moves = tuple(map(str, board.move_stack))
+    return Opening(board.root().fen(count=True), moves, board.game.opening_name(board))
 
 
 def pairings(players: int, *, gauntlet: bool) -> list[tuple[int, int]]:
@@ -140,12 +132,14 @@ def fixtures(
     games: int,
     deck: Deck | RandomDeck,
     played: Mapping[int, Fixture],
+    stops_before: Callable[[int], bool] = lambda round_: False,
 ) -> Iterator[Fixture]:
     """What is left of `games` games for each pair. A longer match begins as a shorter one does."""
     begun = {fixture.round: fixture.opening for fixture in played.values()}
+    last_begun = max(begun, default=0)
     for round_ in count(1):
         legs = min(games - 2 * (round_ - 1), 2)
-        if legs <= 0:
+        if legs <= 0 or (round_ > last_begun and stops_before(round_)):
             return
         opening = begun.get(round_) or deck.opening(round_)
         for place, pair in enumerate(pairs):

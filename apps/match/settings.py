@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from crownhead import Board
 from crownhead.board import DEFAULT_DRAW_PLIES
-from crownhead.games import get_game
+from crownhead.games import DEFAULT_GAME, get_game
 from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH, GameSettings
+from crownhead.openings import Opening
 
 LIMIT_KEYS = ("tc", "movetime", "nodes", "depth")
 
@@ -48,6 +49,12 @@ class Player:
     folder: str | None = None
     protocol: str = "uci"
 
+    @property
+    def all_options(self) -> dict[str, str]:
+        """The last word on each, whatever the case of its name."""
+        given = self.shared_options + self.options
+        return dict({name.lower(): (name, value) for name, value in given}.values())
+
 
 @dataclass(frozen=True)
 class Streak:
@@ -62,7 +69,7 @@ class Streak:
 class Rules:
     """What the referee enforces. `margin`, `overrun` and `timeout` are in seconds."""
 
-    game: str = "checkers"
+    game: str = DEFAULT_GAME
     width: int = USUAL_WIDTH
     height: int = USUAL_HEIGHT
     draw_plies: int = DEFAULT_DRAW_PLIES
@@ -77,3 +84,13 @@ class Rules:
     def board(self, fen: str | None = None, seed: int = 0) -> Board:
         game = get_game(self.game, GameSettings(self.width, self.height, seed))
         return Board(game, fen, draw_plies=self.draw_plies)
+
+    def set_up(self, opening: Opening) -> Board:
+        board = self.board(opening.fen)
+        for move in opening.moves:
+            board.push(move)
+        return board
+
+    def position(self, board: Board) -> str:
+        """The same for two openings that are one, by whatever route they came."""
+        return board.fen(count=self.draw_plies > 0)

@@ -1,22 +1,31 @@
-"""Elo and sequential tests from pairs of games.
+"""Elo and sequential tests, with the opening as the unit of evidence.
 
-The two games of an opening are not independent: a lopsided one gives each engine a win. So the
-sample is the pair, and the data are five counts: the pairs worth 0, 1/2, 1, 3/2 and 2 points.
+What is estimated is the mean score over openings of the deck's kind. The games of one opening are
+not independent: a lopsided one gives each engine a win, and one that suits an engine suits it in
+every round. So they form a cluster, whose mean is one sample however often it is played.
+
+All figures come from the empirical likelihood of those samples, over every distribution of scores
+from 0 to 1. Unlike a standard error it allows for results that have not been seen yet, so a few
+openings that happen to agree prove nothing.
 """
 
 import math
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
 
-PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
-Z_95 = NormalDist().inv_cdf(0.975)
-# Half a lost and half a won pair widen the spread, or a run of draws would pass for certainty.
-PRIOR_PAIRS = (0.5, 0.0, 0.0, 0.0, 0.5)
-# An outcome that has not been seen yet must stay possible.
-UNSEEN_COUNT = 1e-3
-BISECTIONS = 50
+#: How many openings have each mean score.
+Scores = Mapping[float, float]
+
+# With fewer, equal engines could give one of them every opening more than 1 time in 20.
+MIN_OPENINGS = 6
+# So much of an opening is taken to have gone wholly the way of the score that is being tested.
+# It gives the rule of three: what n openings never showed may still happen 3 times in n.
+CONTRARY_OPENINGS = 1 / 3
+INTERVAL_STEPS = 1 << 22
+MAX_NEWTON_STEPS = 50
 
 
 class Rating(NamedTuple):
@@ -38,19 +47,33 @@ def elo_of(score: float) -> float:
     return 400 * math.log10(score / (1 - score))
 
 
-def rate(pairs: Sequence[int]) -> Rating | None:
-    """The rating that five counts of pairs show, or None while there are none."""
-    total = sum(pairs)
-    if not total:
+def rate(scores: Scores) -> Rating | None:
+    """None while there are too few openings."""
+    if sum(scores.values()) < MIN_OPENINGS:
         return None
-    mean = sum(count * score for count, score in zip(pairs, PAIR_SCORES, strict=True)) / total
-    squares = sum(
-        (count + prior) * (score - mean) ** 2
-        for count, prior, score in zip(pairs, PRIOR_PAIRS, PAIR_SCORES, strict=True)
-    )
-    error = math.sqrt(squares) / total
-    low, high = elo_of(mean - Z_95 * error), elo_of(mean + Z_95 * error)
-    return Rating(elo_of(mean), low, high, NormalDist().cdf((mean - 0.5) / error))
+
+    def limit(level: float) -> float:
+        steps = range(1, INTERVAL_STEPS)
+        step = bisect_left(
+            steps, True, key=lambda at: confidence_above(scores, at / INTERVAL_STEPS) < level
+        )
+        return elo_of(step / len(steps))
+
+    return Rating(elo_of(_mean(scores)), limit(0.975), limit(0.025), confidence_above(scores, 0.5))
+
+
+def _mean(scores: Scores) -> float:
+    return math.fsum(score * count for score, count in scores.items()) / sum(scores.values())
+
+
+def confidence_above(scores: Scores, target: float) -> float:
+    """The confidence that the true mean is above `target`, by Wilks' theorem."""
+    side = 1 if _mean(scores) > target else -1
+    contrary = (1 - side) / 2
+    doubted = {**scores, contrary: scores.get(contrary, 0) + CONTRARY_OPENINGS}
+    if side * (_mean(doubted) - target) <= 0:
+        return 0.5
+    return NormalDist().cdf(side * math.sqrt(2 * _misfit(doubted, target)))
 
 
 @dataclass(frozen=True)
@@ -69,33 +92,44 @@ class Sprt:
     def bounds(self) -> tuple[float, float]:
         return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
 
-    def log_likelihood_ratio(self, pairs: Sequence[int]) -> float:
-        """Each hypothesis is given the likeliest five probabilities that have its mean score."""
-        if not any(pairs):
-            return 0.0
-        counts = [count or UNSEEN_COUNT for count in pairs]
-        return _best_fit(counts, self.elo1) - _best_fit(counts, self.elo0)
+    @property
+    def min_openings(self) -> int:
+        """Fewer can give no verdict, since one opening says no more than if it were lost or won."""
+        steps = (self._ratio({0: 1}), self._ratio({1: 1}))
+        needed = min(bound / step for bound, step in zip(self.bounds, steps, strict=True))
+        return max(math.ceil(needed), MIN_OPENINGS)
 
-    def verdict(self, pairs: Sequence[int]) -> str | None:
+    def log_likelihood_ratio(self, scores: Scores) -> float:
+        return self._ratio(scores) if sum(scores.values()) >= MIN_OPENINGS else 0.0
+
+    def verdict(self, scores: Scores) -> str | None:
         """`H0` or `H1` once one is accepted."""
-        ratio = self.log_likelihood_ratio(pairs)
+        ratio = self.log_likelihood_ratio(scores)
         lower, upper = self.bounds
         return "H0" if ratio <= lower else "H1" if ratio >= upper else None
 
+    def _ratio(self, scores: Scores) -> float:
+        first, second = (_misfit(scores, expected_score(elo)) for elo in (self.elo0, self.elo1))
+        return first - second
 
-def _best_fit(counts: Sequence[float], elo: float) -> float:
-    """The greatest log likelihood under a fixed mean, less a constant.
 
-    By Lagrange's method each frequency is divided by 1 + tilt * (score - mean), with the one tilt
-    that gives that mean.
+def _misfit(scores: Scores, mean: float) -> float:
+    """The log likelihood that the scores lose under the likeliest distribution with this mean.
+
+    By Lagrange's method that divides each frequency by 1 + tilt * (score - mean). The tilt is found
+    by Newton's method; at the end of its range, the rest of the probability lies on 0 or on 1.
     """
-    mean = expected_score(elo)
-    terms = [(count, score - mean) for count, score in zip(counts, PAIR_SCORES, strict=True)]
-    low, high = -1 / (1 - mean), 1 / mean
-    for _ in range(BISECTIONS):
-        tilt = (low + high) / 2
-        if sum(count * gap / (1 + tilt * gap) for count, gap in terms) > 0:
-            low = tilt
-        else:
-            high = tilt
-    return -sum(count * math.log1p(tilt * gap) for count, gap in terms)
+    gaps = [(score - mean, count) for score, count in scores.items()]
+    low, tilt, high = -1 / (1 - mean), 0.0, 1 / mean
+    for _ in range(MAX_NEWTON_STEPS):
+        slope = curvature = 0.0
+        for gap, count in gaps:
+            term = gap / (1 + tilt * gap)
+            slope += count * term
+            curvature += count * term * term
+        low, high = (tilt, high) if slope > 0 else (low, tilt)
+        if abs(slope) * (high - low) < 1e-9:
+            break
+        # Never quite to the end, where a score of 0 or 1 would be impossible.
+        tilt += min(max(slope / curvature, 0.99 * (low - tilt)), 0.99 * (high - tilt))
+    return max(sum(count * math.log1p(tilt * gap) for gap, count in gaps), 0.0)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import shlex
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -11,10 +13,11 @@ from typing import Any
 
 from crownhead import CrownheadError
 from crownhead.apps.jobs.executor import Workers
+from crownhead.apps.jobs.output import printable
 from crownhead.apps.match import referee, report
 from crownhead.apps.match.archive import Archive
-from crownhead.apps.match.records import PlayedGame
-from crownhead.apps.match.roster import Entry, kept_roster
+from crownhead.apps.match.identity import Setting, player_settings
+from crownhead.apps.match.roster import Entry, Identity, kept_roster
 from crownhead.apps.match.schedule import Deck, RandomDeck, fixtures, pairings
 from crownhead.apps.match.settings import Player, Rules
 from crownhead.apps.match.standings import Standings, describe_end
@@ -23,17 +26,25 @@ from crownhead.apps.match.transcript import game_as_pdn
 from crownhead.errors import quote
 
 SUMMARY_SECONDS = 2
+# Engines that repeat a whole deal have nothing more to show. A tiny deck may repeat by chance, and
+# a large one need not be played through to see it.
+MIN_STALE_ROUNDS, MAX_STALE_ROUNDS = 3, 25
+# By then an opening's mean has little noise left, and only other openings could decide a test.
+MAX_SPRT_DEALS = 50
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`games` is for each pairing. Without `keep_engines`, every game has new processes."""
+    """`games` is for each pairing; None plays as many as `sprt` can use.
+
+    Without `keep_engines`, every game has new processes.
+    """
 
     players: Sequence[Player]
     rules: Rules
     deck: Deck | RandomDeck
     seed: int
-    games: int
+    games: int | None
     gauntlet: bool = False
     sprt: Sprt | None = None
     keep_engines: bool = True
@@ -51,20 +62,18 @@ class Plan:
     def is_timed(self) -> bool:
         return any(player.pace.tc or player.pace.movetime for player in self.players)
 
-    def settings(self) -> dict[str, str]:
-        """What may not change when a match resumes. Its length, test and patience may."""
-        settings = {"the number of engines": len(self.players), **vars(self.rules)}
-        del settings["timeout"]
-        for number, player in enumerate(self.players, 1):
-            options = dict(player.shared_options + player.options)
-            settings[f"engine {number}"] = shlex.join(player.command)
-            settings[f"engine {number}'s name"] = player.name
-            settings[f"engine {number}'s folder"] = player.folder
-            settings[f"engine {number}'s protocol"] = player.protocol
-            settings[f"engine {number}'s limit"] = player.pace
-            settings[f"engine {number}'s options"] = sorted(map("=".join, options.items()))
-        settings |= {"gauntlet": self.gauntlet, "openings": self.deck.fingerprint}
-        return {key: str(value) for key, value in (settings | {"seed": self.seed}).items()}
+    def settings(self) -> dict[str, Setting]:
+        """What may not change when a match resumes, besides the engines."""
+        values = {"the number of engines": len(self.players), **vars(self.rules)}
+        values |= {"gauntlet": self.gauntlet, "openings": self.deck.fingerprint, "seed": self.seed}
+        idle = {"timeout"}
+        if len(self.players) == 2:
+            idle.add("gauntlet")
+        if not self.rules.board().game.is_sized:
+            idle |= {"width", "height"}
+        return {
+            key: Setting(str(value), bool if key in idle else str) for key, value in values.items()
+        }
 
 
 class Tournament:
@@ -74,23 +83,35 @@ class Tournament:
         self, plan: Plan, workers: Workers, archive: Archive, tell: Callable[[str], None]
     ) -> None:
         self._plan, self._workers, self._archive, self._tell = plan, workers, archive, tell
-        self._players = self._introduce_players()
+        entries = [Entry(number, player, plan.rules) for number, player in enumerate(plan.players)]
+        introduce = partial(referee.introduce, keep_engines=plan.keep_engines)
+        identities = list(workers.map(introduce, entries))
+        self._players = _named(plan.players, identities)
         self._names = [str(player.name) for player in self._players]
+        settings = plan.settings()
+        for number, (player, identity) in enumerate(zip(self._players, identities, strict=True), 1):
+            settings |= player_settings(f"engine {number}", player, identity.defaults)
+            for warning in identity.warnings:
+                tell(f"{player.name} {warning}")
         pairs = pairings(len(plan.players), gauntlet=plan.gauntlet)
-        self.standings = Standings(self._names, pairs, plan.sprt)
-        self.total_games = plan.games * len(pairs)
+        self.standings = Standings(self._names, pairs, plan.rules, plan.sprt)
+        # A sequential test has no known end.
+        self.total_games = plan.games * len(pairs) if plan.games and not plan.sprt else None
         self._finished = False
 
         saved = {}
         as_pdn = partial(game_as_pdn, players=self._players, rules=plan.rules)
-        for game in archive.open(replace(plan, players=self._players).settings(), as_pdn):
+        for game in archive.open(settings, as_pdn):
             self.standings.add(game)
             saved[game.fixture.number] = game.fixture
-        self._fixtures = fixtures(pairs, plan.games, plan.deck, saved)
+        games = plan.games or sys.maxsize
+        self._fixtures = fixtures(pairs, games, plan.deck, saved, self._stops_before)
         if archive.backup:
             tell(f"the PDN file differed from the saved games, and is kept as {archive.backup}")
         if saved:
             tell(f"resuming after {len(saved)} saved games; --overwrite would start afresh")
+        if shortage := self._shortage():
+            tell(shortage)
 
     def play(self, on_game: Callable[[], None]) -> None:
         plan, standings = self._plan, self.standings
@@ -101,15 +122,23 @@ class Tournament:
             keep_engines=plan.keep_engines,
         )
         try:
-            saved_at = self._save_summary()
+            self._save_summary()
+            saved_at = -math.inf
             left = () if standings.verdict else self._fixtures
             for game in self._workers.map_unordered(play, left):
-                self._record(game)
+                self._archive.add(game)
+                standings.add(game)
+                if game.ending.is_forfeit:
+                    self._tell(f"game {game.fixture.number}: {describe_end(game, self._names)}")
                 on_game()
                 if standings.verdict:
                     break
                 if time.monotonic() - saved_at >= SUMMARY_SECONDS:
                     saved_at = self._save_summary()
+            if standings.verdict:
+                standings.stopped = None
+            elif standings.stopped:
+                self._tell(f"stopped, as {standings.stopped}")
             self._finished = True
         finally:
             self._save_summary()
@@ -122,33 +151,37 @@ class Tournament:
         self._archive.save_summary(self.summary())
         return time.monotonic()
 
-    def _record(self, game: PlayedGame) -> None:
-        self._archive.add(game)
-        repeats = self.standings.repeats
-        self.standings.add(game)
-        if game.ending.is_forfeit:
-            self._tell(f"game {game.fixture.number}: {describe_end(game, self._names)}")
-        if self.standings.repeats and not repeats:
-            self._tell(
-                f"game {game.fixture.number} repeats an earlier one, move for move; "
-                "a larger deck of openings would give new evidence"
-            )
+    def _stops_before(self, round_: int) -> bool:
+        """Whether another round could add no evidence. The standings are told why."""
+        standings, size = self.standings, self._plan.deck.size
+        if size and round_ <= size:
+            return False
+        stale_rounds = min(max(size or MAX_STALE_ROUNDS, MIN_STALE_ROUNDS), MAX_STALE_ROUNDS)
+        tally = standings.engines[0].tally
+        is_worn_out = tally.played >= 2 * MAX_SPRT_DEALS * max(tally.openings, 1)
+        if standings.stale_pairs >= stale_rounds * len(standings.pairings):
+            standings.stopped = "there is nothing new to play: the games only repeat earlier ones"
+        elif self._plan.games is None and (is_worn_out or self._shortage()):
+            standings.stopped = "there is nothing new to play: only other openings could decide"
+        return standings.stopped is not None
 
-    def _introduce_players(self) -> list[Player]:
-        """The players, each with a name of its own."""
-        plan = self._plan
-        entries = [Entry(number, player, plan.rules) for number, player in enumerate(plan.players)]
-        introduce = partial(referee.introduce, keep_engines=plan.keep_engines)
-        identities = list(self._workers.map(introduce, entries))
-        names = [
-            player.name or identity.name or shlex.join(player.command)
-            for player, identity in zip(plan.players, identities, strict=True)
-        ]
-        named = []
-        for number, (player, name) in enumerate(zip(plan.players, names, strict=True)):
-            if names.count(name) > 1 and not player.name:
-                name = f"{name} ({number + 1})"
-            named.append(replace(player, name=name))
-            for warning in identities[number].warnings:
-                self._tell(f"{name} {warning}")
-        return named
+    def _shortage(self) -> str | None:
+        sprt, size = self._plan.sprt, self._plan.deck.size
+        if sprt and size and size < sprt.min_openings:
+            return (
+                f"this test can give no verdict with fewer than {sprt.min_openings} openings, "
+                f"and the deck has {size}; choose a larger one with --openings"
+            )
+        return None
+
+
+def _named(players: Sequence[Player], identities: Sequence[Identity]) -> list[Player]:
+    """The players, each with a name of its own."""
+    names = [
+        player.name or identity.name or printable(shlex.join(player.command))
+        for player, identity in zip(players, identities, strict=True)
+    ]
+    return [
+        replace(player, name=player.name or name + f" ({number})" * (names.count(name) > 1))
+        for number, (player, name) in enumerate(zip(players, names, strict=True), 1)
+    ]

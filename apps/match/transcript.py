@@ -11,9 +11,9 @@ from crownhead.protocol.clients.uci import MATE_SCORE
 
 def game_as_pdn(game: PlayedGame, players: Sequence[Player], rules: Rules) -> str:
     opening = game.fixture.opening
-    board = rules.board(opening.fen)
-    for move in (*opening.moves, *(ply.move for ply in game.plies)):
-        board.push(move)
+    board = rules.set_up(opening)
+    for ply in game.plies:
+        board.push(ply.move)
     comments = [""] * len(opening.moves) + [_comment(ply) for ply in game.plies]
     record = pdn.Record.from_board(board, dict(_tags(game, players)), game.result, comments)
     end = describe_end(game, [str(player.name) for player in players])

@@ -1,4 +1,6 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -104,10 +106,103 @@ def test_a_killed_match_resumes_with_no_game_lost_or_doubled(tmp_path):
     assert saved_summary(tmp_path)["pairings"] == saved_summary(whole)["pairings"]
 
 
-def test_the_user_is_told_when_games_repeat(tmp_path):
-    output, errors = run_match(tmp_path, [fake()] * 2, "--openings", "start", "--games", 4)
-    assert errors.count("repeats an earlier one") == 1
-    assert "Repeated games: 2" in output
+def test_one_opening_played_again_shows_nothing(tmp_path):
+    engines = ["crownhead nodes=200", "crownhead nodes=300"]
+    options = ["--option", "OwnBook=false", "--option", "EgdbPieces=0"]
+    match = [engines, *options, "--openings", "start", "--sprt", "0,20"]
+    output, errors = run_match(tmp_path, *match)
+    summary = saved_summary(tmp_path)
+    assert (summary["games"], summary["finished"], summary["sprt"]["verdict"]) == (2, True, None)
+    for row in summary["engines"] + summary["pairings"]:
+        assert [row[name] for name in ("elo", "elo_low", "elo_high", "los")] == [None] * 4
+    assert "too few for an Elo" in output
+    assert "fewer than 50 openings, and the deck has 1" in errors
+    assert "nothing new to play" in errors
+
+
+@pytest.mark.parametrize("deck", [["start"], ["random", "--opening-plies", 0]])
+def test_a_match_of_repeats_stops_and_stays_stopped(tmp_path, deck):
+    match = [[fake()] * 2, "--max-plies", 4, "--games", 1000, "--openings", *deck]
+    for _ in range(2):
+        output, errors = run_match(tmp_path, *match)
+        games = 8 if deck == ["start"] else 52
+        assert f"Repeated games: {games - 2}" in output
+        assert "nothing new to play" in errors
+        assert len(saved_games(tmp_path)) == games
+
+
+@pytest.mark.parametrize(
+    ("arguments", "games"),
+    [
+        (["--openings", "start", "--games", 20], 20),
+        (["--openings", "random", "--opening-plies", 0, "--sprt", "0,5"], 100),
+    ],
+)
+def test_engines_that_vary_play_on_while_it_can_help(tmp_path, arguments, games):
+    run_match(tmp_path, [fake("--vary")] * 2, "--max-plies", 10, *arguments)
+    summary = saved_summary(tmp_path)
+    assert (summary["games"], summary["engines"][0]["openings"]) == (games, 1)
+
+
+def test_an_opening_s_count_goes_wherever_its_position_does(tmp_path):
+    fen, log = "W:WK14,K15:BK1:H74", tmp_path / "log"
+    (tmp_path / "openings.txt").write_text(f"{fen}\n")
+    engines = [fake("--log", log), "crownhead"]
+    run_match(tmp_path, engines, "--openings", "openings.txt", "--games", 2, "--depth", 9)
+    assert f"position fen {fen}" in log.read_text()
+    assert (tmp_path / "games.pdn.journal").read_text().count(fen) == 2
+    for game in saved_games(tmp_path):
+        assert (game.tags["FEN"], game.result) == (fen, game.board().result())
+        assert len(game.moves) <= 6
+
+
+@pytest.mark.parametrize("given", ["openings", "script", "option", "folder"])
+def test_an_input_is_never_an_output(tmp_path, given):
+    victim = tmp_path / "games.pdn"
+    victim.write_text("1. 11-15 *")
+    (tmp_path / "engines").mkdir()
+    engine, *arguments = {
+        "openings": [fake(), "--openings", victim],
+        "script": [fake("--script", "./games.pdn")],
+        "option": [fake(), "--option", "Network=games.pdn"],
+        "folder": [fake() + " dir=engines option.BookFile=../games.pdn"],
+    }[given]
+    _, errors = run_match(tmp_path, [engine, fake()], *arguments, "--overwrite", code=1)
+    assert "games.pdn is also an input" in errors
+    assert victim.read_text() == "1. 11-15 *"
+
+
+def test_a_match_resumes_however_its_settings_are_spelt(tmp_path):
+    weights = tmp_path / "my.weights"
+    weights.write_text("old")
+    first = [
+        [fake() + " option.A=true option.WeightsFile=my.weights", fake()],
+        *("--option", "B=16", "--option", "C=x", "--tc", "60+1", "--adjudicate"),
+    ]
+    second = [
+        [fake() + f' "option.weightsfile={weights}" option.a=True', fake() + " dir=."],
+        *("--option", "C=x", "--option", "b=016", "--option", "skill level=1", "--gauntlet"),
+        *("--tc", "1:00+1.0", "--win", "300,4,0", "--draw", "10,10,40", "--openings", "three-move"),
+    ]
+    run_match(tmp_path, *first, "--max-plies", 6, "--games", 1)
+    second += ["--max-plies", 6, "--games", 2]
+    assert "resuming after 1" in run_match(tmp_path, *second)[1]
+    assert "options was" in run_match(tmp_path, *second, "--option", "B=17", code=1)[1]
+    weights.write_text("new")
+    assert "checksum of engine 1's files" in run_match(tmp_path, *second, code=1)[1]
+
+
+def test_a_match_that_the_first_release_began_resumes(tmp_path):
+    released = Path(__file__).parents[2] / "released" / "match"
+    shutil.copytree(released, tmp_path, dirs_exist_ok=True)
+    before = outline(tmp_path)
+    engines = ["crownhead name=Deep nodes=300", "crownhead name=Quick nodes=100 option.hash=2"]
+    options = ["--option", "EgdbPieces=0", "--option", "OwnBook=False"]
+    match = [engines, *options, "--max-plies", 16, "--adjudicate", "--games", 6]
+    assert "resuming after 3" in run_match(tmp_path, *match)[1]
+    after = outline(tmp_path)
+    assert (after[:3], [number for number, *_ in after]) == (before, list("123456"))
+    assert saved_summary(tmp_path)["engines"][0]["openings"] == 3
 
 
 @pytest.mark.parametrize(("jobs", "stop"), [(1, "kill"), (2, "kill"), (2, "terminate")])

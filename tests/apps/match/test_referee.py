@@ -124,6 +124,28 @@ def test_adjudication_needs_both_engines_to_agree(scores, result, reason):
     assert len(game.plies) >= (8 if game.winner is None else 4)
 
 
+def test_a_bound_is_neither_recorded_nor_adjudicated_on():
+    answer = "info depth 5 score cp 5\ninfo depth 6 score mate 9 lowerbound\nbestmove MOVE"
+    game = play(fake("--say", answer), fake("--score", 900), win=Streak(300, 1), max_plies=6)
+    assert game.reason == "6 plies were played"
+    assert {(ply.score, ply.depth) for ply in game.plies[::2]} == {(5, 5)}
+
+
+@pytest.mark.parametrize(
+    ("fen", "ending"),
+    [
+        ("W:WK14,K15,K19:BK1", Ending.ADJUDICATION),
+        ("W:WK28,K31,K32:BK1:H76", Ending.NORMAL),
+        ("W:WK25,K26,K27,K28,K29,K30,K31,K32:BK1,K2,K3,K4", Ending.ADJUDICATION),
+        ("W:WK25,K26,K27,K28,K29,K30,K31,K32:BK1,K2,K3,K4:H77", Ending.NORMAL),
+    ],
+)
+def test_no_game_is_adjudged_won_that_the_rule_is_about_to_draw(fen, ending):
+    engine = fake("--score", -900)
+    game = play(engine, engine, Opening(fen), win=Streak(300, 1))
+    assert (game.ending, game.winner) == (ending, None if ending is Ending.NORMAL else 1)
+
+
 def test_a_ugi_engine_is_spoken_to_in_ugi(tmp_path):
     log = tmp_path / "log"
     play(fake("--log", log, protocol="ugi", pace=Pace(TimeControl(60))), fake(), max_plies=1)

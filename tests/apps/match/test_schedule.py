@@ -55,6 +55,11 @@ def test_a_file_of_positions_reads_as_windows_saves_it(tmp_path):
     assert deck_of(tmp_path, data) == {("B:W21,22:B1,2", ()), ("W:WK5:BK32", ())}
 
 
+def test_a_position_keeps_its_count_of_plies_without_progress(tmp_path):
+    fens = ["W:WK14,K15:BK1:H74", "W:WK14,K15:BK1", "W:WK15,K14:BK1:H74"]
+    assert deck_of(tmp_path, "\n".join(fens).encode()) == {(fen, ()) for fen in fens[:2]}
+
+
 def test_games_are_cut_to_the_plies_wanted(tmp_path):
     data = b"1. 11-15 22-18 2. 15x22 *\n1. 9-13 21-17 2. 1-32 *\n"
     lines = {moves for _, moves in deck_of(tmp_path, data, plies=2)}

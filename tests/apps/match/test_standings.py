@@ -7,11 +7,12 @@ from crownhead.apps.match.report import summary
 from crownhead.apps.match.schedule import fixtures, open_deck, pairings
 from crownhead.apps.match.settings import Pace, Player, Rules
 from crownhead.apps.match.standings import Standings
-from crownhead.openings import Opening
+from crownhead.apps.match.stats import Sprt
+from crownhead.openings import Opening, three_move
 
 
-def summary_of(games, names="AB"):
-    standings = Standings(names, pairings(len(names), gauntlet=False), None)
+def summary_of(games, names="AB", gauntlet=False, sprt=None):
+    standings = Standings(names, pairings(len(names), gauntlet=gauntlet), Rules(), sprt)
     for game in games:
         standings.add(game)
     return summary(standings, [Player((name,), Pace()) for name in names], finished=True)
@@ -23,7 +24,7 @@ def game(plies, black=0, ending=Ending.NORMAL):
 
 def test_a_round_robin_finds_the_true_gaps_from_games_in_any_order():
     random, ratings = Random(1), {"A": 100, "B": 0, "C": 40}
-    deck = open_deck("start", Rules(), None, seed=1)
+    deck = open_deck("eleven-man", Rules(), None, seed=1)
     games = []
     for fixture in fixtures(pairings(3, gauntlet=False), 3000, deck, {}):
         gap = ratings["ABC"[fixture.black]] - ratings["ABC"[fixture.white]]
@@ -34,6 +35,93 @@ def test_a_round_robin_finds_the_true_gaps_from_games_in_any_order():
         gap = ratings[pairing["engine"]] - ratings[pairing["opponent"]]
         assert sum(pairing["pentanomial"]) == 1500
         assert gap - 30 < pairing["elo_low"] < gap < pairing["elo_high"] < gap + 30
+
+
+FIGURES = ("elo", "elo_low", "elo_high", "los", "openings", "pentanomial")
+
+
+def scripted(openings, winner, pairs=((0, 1),), course=lambda fixture: []):
+    """A round for each opening, whose games are won by the engine that `winner` gives."""
+    games = []
+    for round_, opening in enumerate(openings, 1):
+        for black, white in (seats for pair in pairs for seats in (pair, pair[::-1])):
+            fixture = Fixture(len(games) + 1, round_, black, white, opening)
+            side = {black: 0, white: 1}.get(winner(fixture))
+            plies = [Ply(move, 0, False) for move in course(fixture)]
+            games.append(PlayedGame(fixture, "", plies, side))
+    return games
+
+
+def figures(summary, names=FIGURES):
+    return [[row[name] for name in names] for row in summary["engines"] + summary["pairings"]]
+
+
+def by_ballot(fixture):
+    return (fixture.opening.number * (1 + fixture.black) + fixture.white) % 4
+
+
+@pytest.mark.parametrize("gauntlet", [False, True])
+def test_repeated_games_change_no_figure_in_any_table(gauntlet):
+    def result(rounds):
+        pairs = pairings(3, gauntlet=gauntlet)
+        games = scripted((three_move()[:9] * 5)[:rounds], by_ballot, pairs)
+        return summary_of(games, "ABC", gauntlet, Sprt(0, 50))
+
+    once, again = result(9), result(40)
+    assert once["engines"][0]["elo_low"] is not None
+    assert (figures(again), again["sprt"]) == (figures(once), once["sprt"])
+    assert again["repeated_games"] == again["games"] - once["games"]
+
+
+def test_new_games_of_old_openings_do_not_narrow_the_interval_if_they_end_alike():
+    def result(deals):
+        games = scripted(three_move()[:9] * deals, by_ballot, course=lambda f: [str(f.number)])
+        return summary_of(games)
+
+    assert result(5)["repeated_games"] == 0
+    assert figures(result(5), FIGURES[:-1]) == figures(result(1), FIGURES[:-1])
+
+
+def test_where_one_game_of_a_pair_repeats_both_colours_keep_their_weight():
+    games = scripted(
+        three_move()[:8] * 4,
+        lambda fixture: fixture.black,
+        course=lambda fixture: [str(fixture.number * fixture.black)],
+    )
+    result = summary_of(games)
+    assert (result["repeated_games"], result["engines"][0]["elo"]) == (24, 0)
+
+
+def test_a_trap_that_is_fallen_into_again_is_not_outweighed_by_varied_games():
+    def is_trapped(fixture):
+        return fixture.round % 14 < 7
+
+    games = scripted(
+        three_move()[:7] * 10,
+        lambda fixture: int(is_trapped(fixture)),
+        course=lambda fixture: [] if is_trapped(fixture) else [str(fixture.number)],
+    )
+    assert summary_of(games)["engines"][0]["elo"] == 0
+
+
+@pytest.mark.parametrize(
+    ("lines", "openings"),
+    [
+        ([Opening(moves=("9-13", "22-18", "10-14")), Opening(moves=("10-14", "22-18", "9-13"))], 1),
+        ([Opening(moves=("9-13",)), Opening(Opening(moves=("9-13",)).board().fen())], 1),
+        ([Opening("W:WK14,K15:BK1:H74"), Opening("W:WK14,K15:BK1")], 2),
+    ],
+)
+def test_an_opening_is_its_position_and_its_count(lines, openings):
+    games = scripted(lines, lambda _: 0, course=lambda fixture: [str(fixture.number)])
+    assert summary_of(games)["engines"][0]["openings"] == openings
+
+
+def test_lines_of_different_lengths_that_lead_to_one_game_are_one_opening():
+    line = ("11-15", "23-19", "8-11", "22-17")
+    lines = [Opening(moves=line[:length]) for length in range(4)]
+    result = summary_of(scripted(lines, lambda _: 0, course=lambda f: line[f.round - 1 :]))
+    assert (result["engines"][0]["openings"], result["repeated_games"]) == (1, 6)
 
 
 def test_the_mean_time_leaves_out_forced_moves_but_the_total_does_not():
