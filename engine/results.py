@@ -11,7 +11,8 @@ class Info(NamedTuple):
     """One line of play, with the totals of the search so far.
 
     `multipv` is the line's rank from 1, `time` is in seconds and `hashfull` in thousandths.
-    Only the learned evaluation of checkers gives `wdl`.
+    Only the learned evaluation of checkers gives `wdl`. With `lowerbound` the line is worth at
+    least `score`: a solver is still at work, or the search ended as the score was rising.
     """
 
     depth: int
@@ -24,6 +25,7 @@ class Info(NamedTuple):
     hashfull: int = 0
     tbhits: int = 0
     wdl: Wdl | None = None
+    lowerbound: bool = False
 
     @property
     def nps(self) -> int:

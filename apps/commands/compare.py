@@ -10,11 +10,11 @@ import typer
 from rich.console import Console
 
 from crownhead import Board, CrownheadError
-from crownhead.apps.arguments import read_ranges
+from crownhead.apps.arguments import Overwrite, read_ranges
 from crownhead.apps.compare import tables
 from crownhead.apps.compare.trials import Method, Trial, run_trials
 from crownhead.apps.jobs.console import progress_bar, require_extra
-from crownhead.apps.jobs.output import check_files, open_text
+from crownhead.apps.jobs.output import check_files, open_binary, open_text
 from crownhead.errors import quote
 from crownhead.games import DEFAULT_GAME, GAME_NAMES, sized_games
 from crownhead.limit import MAX_DEPTH
@@ -106,6 +106,7 @@ def compare(
         Path | None, typer.Option(help="Write CSV here; - prints it instead of the tables.")
     ] = None,
     plot: Annotated[Path | None, typer.Option(help="Draw a .png, .svg or .pdf here.")] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Compare the nodes and time of minimax, alpha-beta, NegaScout and MTD(f).
 
@@ -117,11 +118,10 @@ def compare(
     if not 0 < timeout <= MAX_SECONDS:
         raise CrownheadError(f"--timeout must be above 0 and at most {MAX_SECONDS}, not {timeout}")
     plot_format = _plot_format(plot) if plot else ""
-    check_files([], csv, plot)
+    check_files([], csv, plot, overwrite=overwrite, options=[{}])
     with ExitStack() as files:
-        # Opened first, so that a bad name is found before the work and not after it.
-        csv_file = files.enter_context(open_text(csv)) if csv else None
-        plot_file = files.enter_context(open_text(plot)).buffer if plot else None
+        csv_file = files.enter_context(open_text(csv, overwrite=overwrite)) if csv else None
+        plot_file = files.enter_context(open_binary(plot, overwrite=overwrite)) if plot else None
         with progress_bar() as progress:
             running = run_trials(boards, methods, depths, seconds=timeout, hash_mib=hash_mib)
             total = len(boards) * len(methods) * len(depths)

@@ -19,6 +19,7 @@ from crownhead.book.moves import Tally
 from crownhead.book.positions import KEY_BYTES, Key
 from crownhead.errors import DataFileError
 from crownhead.files.header import FileFormat
+from crownhead.files.writing import replacing
 from crownhead.score import MIN_PROVED_SCORE
 
 FORMAT = FileFormat("book", b"CROWNBOK", 1)
@@ -60,7 +61,12 @@ class Entry(NamedTuple):
 
 
 def write_book(path: Path, entries: Iterable[Entry], evaluation: int = 0) -> None:
-    """`entries` come in the order of their keys."""
+    with replacing(path) as file:
+        file.write(pack_book(entries, evaluation))
+
+
+def pack_book(entries: Iterable[Entry], evaluation: int = 0) -> bytes:
+    """A whole file. `entries` come in the order of their keys."""
     entries = iter(entries)
     index, blocks = bytearray(), bytearray()
     positions = searched = 0
@@ -69,7 +75,7 @@ def write_book(path: Path, entries: Iterable[Entry], evaluation: int = 0) -> Non
         index += _INDEX_ROW.pack(block[0].key.to_bytes(KEY_BYTES, "little"), len(blocks))
         positions += len(block)
         searched += sum(entry.nodes > 0 for entry in block)
-    FORMAT.write(path, _HEADER.pack(positions, searched, evaluation) + index + blocks)
+    return FORMAT.pack(_HEADER.pack(positions, searched, evaluation) + index + blocks)
 
 
 class BookFile:

@@ -62,7 +62,7 @@ class Solver(Protocol):
         nodes: int,
         report: Callable[[Solution], None],
     ) -> Solution | None:
-        """Solve a position, finished or not, reporting the best bounds on the way.
+        """Solve a position, finished or not, reporting each rise of its lower bound.
 
         Returns None once `flags[0]` is set or a limit is passed; 0 means no limit.
         """

@@ -30,17 +30,20 @@ class ExactSearch:
         """None if the solver is stopped, or uses up that share of the request's limits."""
         budget = request.budget.less(request.elapsed())
 
-        def report(progress: Solution) -> None:
-            if request.on_info and progress.pv:
-                request.on_info(self._info(request, progress))
+        def report(found: Solution, lowerbound: bool = True) -> None:
+            if request.on_info and found.pv:
+                request.on_info(self._info(request, found)._replace(lowerbound=lowerbound))
 
-        return self._solver.solve(
+        solution = self._solver.solve(
             request.board.state.fields(),
             request.control.flags,
             seconds=share * budget.most_seconds,
             nodes=max(1, int(share * budget.nodes)) if budget.nodes else 0,
             report=report,
         )
+        if solution:
+            report(solution, lowerbound=False)
+        return solution
 
     def play(self, request: Request, search: Search) -> PlayResult:
         """The perfect move if the end is within reach of the limits, or else that of `search`."""

@@ -112,7 +112,8 @@ class TreeSearch:
     def _lines(self, request: Request) -> tuple[Info, ...]:
         searcher, move_type = self._searcher, request.board.game.move_type
         totals = searcher.nodes(), request.elapsed(), searcher.hashfull(), searcher.database_hits()
-        return tuple(
-            Info(depth, seldepth, rank, Score(score), tuple(map(move_type, pv)), *totals)
-            for rank, (depth, seldepth, score, pv) in enumerate(searcher.lines(), start=1)
-        )
+        lines = []
+        for rank, (depth, seldepth, score, pv, *bound) in enumerate(searcher.lines(), start=1):
+            line = Info(depth, seldepth, rank, Score(score), tuple(map(move_type, pv)), *totals)
+            lines.append(line._replace(lowerbound=any(bound)))
+        return tuple(lines)

@@ -27,14 +27,11 @@ class Connect4Solver:
         nodes: int,
         report: Callable[[Solution], None],
     ) -> Solution | None:
-        """Reports each proved lower bound, with its move, and then the whole line."""
+        """Reports each proved lower bound, with its move."""
         found = self._compiled.solve(
             fields, flags, seconds, nodes, lambda *bound: report(Solution(*bound))
         )
-        if found is None:
-            return None
-        report(solution := Solution(*found))
-        return solution
+        return Solution(*found) if found else None
 
     def clear(self) -> None:
         self._compiled.clear()
