@@ -16,7 +16,7 @@ from crownhead.apps.endgames import display
 from crownhead.apps.jobs.console import progress_bar
 from crownhead.apps.jobs.output import tell
 from crownhead.endgames import files
-from crownhead.endgames.building import Build, Estimate
+from crownhead.endgames.building import Build, Estimate, measure_stretches
 from crownhead.endgames.catalogue import Catalogue, folders_for
 from crownhead.endgames.checking import plan_checks, run_checks
 from crownhead.endgames.material import MAX_PIECES, Material, endings_up_to, parse_material
@@ -127,8 +127,7 @@ def verify(
             if finding.problem and finding.path not in wrong:
                 wrong.add(finding.path)
                 tell(finding.problem)
-    paths = [*catalogue.results.values(), *catalogue.distances.values()]
-    sound = Counter(file.parent for file in paths if file not in wrong)
+    sound = Counter(file.parent for file in catalogue.files if file not in wrong)
     for folder in folders_for(path):
         print(f"{folder}: {sound[folder]} sound files in use")
     if checks:
@@ -172,6 +171,19 @@ def bench(pieces: MostPieces = MAX_PIECES, path: Folder = None) -> None:
         distance = f", a distance in {timing.distance * 1e6:.0f} us" if timing.distance else ""
         result = f"{timing.warm * 1e9:.0f} ns warm and {timing.scattered * 1e9:.0f} ns scattered"
         print(f"{timing.pieces} pieces: a result in {result}{distance}")
+
+
+@app.command()
+def stretches(
+    pieces: Annotated[int, typer.Option(min=2, max=6, help="Leave out larger endings.")] = 5,
+    threads: Threads = None,
+) -> None:
+    """Solve each ending for the most plies that a win in it, or after it, takes to progress.
+
+    Example: crownhead egdb stretches --pieces 4
+    """
+    for ending, plies in measure_stretches(pieces, threads or available_cores()):
+        print(ending, plies, flush=True)
 
 
 def _chosen_endings(pieces: int | None, materials: list[str] | None) -> list[Material]:

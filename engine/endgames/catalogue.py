@@ -14,7 +14,10 @@ from crownhead.errors import DataFileError, OptionError, quote
 from crownhead.files.folders import named_path
 
 if TYPE_CHECKING:
-    from crownhead.ext.checkers.endgames.reader import Reader, Tables
+    from crownhead.ext.checkers.endgames.reader import Prover, Reader, Tables
+
+# Longer than any no-progress rule allows, but for one that is off.
+UNKNOWN_STRETCH = 1 << 29
 
 
 class Catalogue:
@@ -35,6 +38,10 @@ class Catalogue:
                     if name in names and self._open(folder / name, ending):
                         break
 
+    @property
+    def files(self) -> list[Path]:
+        return [*self.results.values(), *self.distances.values()]
+
     def open_file(self, path: Path, ending: Material) -> None:
         """Raises DataFileError."""
         try:
@@ -51,6 +58,10 @@ class Catalogue:
         """For one thread at a time."""
         reader: Reader = self._kernel.Reader(self.tables)
         return reader
+
+    def prover(self, reader: Reader) -> Prover:
+        prover: Prover = self._kernel.Prover(reader)
+        return prover
 
     def _list(self, folder: Path) -> set[str]:
         try:
@@ -71,9 +82,10 @@ class Catalogue:
 
     def _open_results(self, path: Path, ending: Material) -> None:
         slices = files.read_results(path, ending)
-        self.tables.add_results(
+        stretch = files.longest_stretches().get(str(ending), UNKNOWN_STRETCH)
+        self.tables.add_wdl(
             [
-                (tuple(material), material.group_sizes, *part.layout, *part[1:])
+                (tuple(material), material.group_sizes, stretch, part.layout, part[1:])
                 for material, part in slices.items()
             ]
         )
@@ -81,7 +93,7 @@ class Catalogue:
         self.results[ending] = path
 
     def _open_distances(self, path: Path, ending: Material) -> None:
-        self.tables.add_distances(tuple(ending), *files.read_distances(path, ending))
+        self.tables.add_dtm(tuple(ending), *files.read_distances(path, ending))
         self.distances[ending] = path
 
 

@@ -3,57 +3,30 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from time import perf_counter
+from typing import TYPE_CHECKING
 
-from crownhead.endgames.advice import Advice, Adviser, Verdict, probe_move
+from crownhead.endgames.advice import Advice, Adviser
 from crownhead.endgames.catalogue import Catalogue, folders_for
 from crownhead.endgames.material import MAX_PIECES
-from crownhead.errors import OptionError
+from crownhead.endgames.worth import Claim, Probe, Referee, Worth, best_worth
+from crownhead.errors import OptionError, ProblemListener
+from crownhead.games.checkers import CHECKERS
 from crownhead.score import Result, result_of
 from crownhead.search.control import SearchControl
 
 if TYPE_CHECKING:
     from crownhead.board import Board
-    from crownhead.ext.checkers.endgames.reader import Reader
+    from crownhead.ext.checkers.endgames.reader import Prover, Reader
     from crownhead.move import Move
 
-
-class Probe(NamedTuple):
-    """The outcome of perfect play for the side to move, with no rule that limits a game's length.
-
-    `plies` count to the end of the game. They are None in a draw, and without distances.
-    """
-
-    result: Result
-    plies: int | None = None
-
-    def __str__(self) -> str:
-        return self.result if self.plies is None else f"{self.result} in {self.plies} plies"
-
-
-class Worth(NamedTuple):
-    """The outcome of perfect play in one game, under its repetitions and its no-progress rule.
-
-    `result` is None if the budget ran out first: then it is `probe.result` or a draw. A win or a
-    loss has `plies` if the game is known to end within so many.
-    """
-
-    result: Result | None
-    plies: int | None
-    probe: Probe
-
-    @property
-    def is_drawn_by_rule(self) -> bool:
-        return self.result == "draw" != self.probe.result
-
-
-def _worth_of(verdict: Verdict) -> Worth:
-    result = verdict.result if verdict.score.is_proved() else "draw"
-    plies = verdict.plies if verdict.score.is_mate() else None
-    return Worth(result, plies, Probe(verdict.result, verdict.plies))
+# Of the time for advice. The rest is for lines of play, or for a search among the candidates.
+PROOF_SHARE = 0.7
+OPPOSITE: dict[Result, Result] = {"win": "loss", "draw": "draw", "loss": "win"}
 
 
 def count_pieces(board: Board) -> int:
@@ -70,13 +43,19 @@ class Endgames:
 
     Files are opened at the first use. One that is damaged, missing or too new is left out, and
     named in `problems` and to `on_problem`. Threads may share an instance.
+
+    A proof that a win comes in time ends at `seconds`, `nodes` or `control.stop()`; with neither
+    limit, after a fixed count of nodes.
     """
+
+    #: The game that the files are for. They say nothing of any other's boards.
+    game = CHECKERS
 
     def __init__(
         self,
         path: Path | str | None = None,
         max_pieces: int = MAX_PIECES,
-        on_problem: Callable[[str], None] | None = None,
+        on_problem: ProblemListener | None = None,
     ) -> None:
         if not 0 <= max_pieces <= MAX_PIECES:
             raise OptionError(f"max_pieces must be from 0 to {MAX_PIECES}, not {max_pieces}")
@@ -85,6 +64,7 @@ class Endgames:
         self._on_problem = on_problem
         self._lock = threading.RLock()
         self._opened: tuple[Catalogue, Reader] | None = None
+        self._prover: Prover | None = None
 
     def open(self) -> None:
         """Check and map the files now, so that no later call has to."""
@@ -93,6 +73,11 @@ class Endgames:
     @property
     def problems(self) -> list[str]:
         return list(self._open()[0].problems)
+
+    @property
+    def files(self) -> list[Path]:
+        """Those in use."""
+        return self._open()[0].files
 
     @property
     def pieces(self) -> int:
@@ -110,19 +95,13 @@ class Endgames:
             return None
         reader, fields = self._open()[1], board.state.fields()
         with self._lock:
-            result = reader.result(fields)
-            return None if result is None else Probe(result_of(result), reader.plies(fields))
+            wdl = reader.wdl(fields)
+            return None if wdl is None else Probe(result_of(wdl), reader.dtm(fields))
 
     def probe_moves(self, board: Board) -> dict[Move, Probe | None]:
         """What each legal move leads to for its maker, with the move counted in the plies."""
-        probes: dict[Move, Probe | None] = dict.fromkeys(board.legal_moves)
-        if self._may_cover(board):
-            reader, state = self._open()[1], board.state.copy()
-            with self._lock:
-                for move in probes:
-                    found = probe_move(reader, state, move)
-                    probes[move] = Probe(*found) if found else None
-        return probes
+        moves = board.legal_moves
+        return dict.fromkeys(moves) | {c.move: c.probe for c in self._claims(board, moves)}
 
     def worth(
         self,
@@ -135,11 +114,13 @@ class Endgames:
         """What the position is worth to the mover in this game; None beyond the databases."""
         if (probe := self.probe(board)) is None:
             return None
-        if outcome := board.outcome():
-            return Worth("draw", None, probe) if outcome.is_draw_by_rule else Worth(*probe, probe)
-        advice = self.advise(board, lines=0, seconds=seconds, control=control)
-        best = _worth_of(advice.verdicts[0]) if advice else Worth(None, None, probe)
-        return best._replace(probe=probe)
+        if not (moves := board.legal_moves):
+            return Worth(probe.result, 0, probe)
+        if probe.result == "draw" or board.outcome():
+            return Worth("draw", None, probe)
+        claims = self._claims(board, moves)
+        self._settle(board, claims, 1, seconds, nodes, control)
+        return best_worth(probe, claims, is_complete=len(claims) == len(moves))
 
     def worth_of_moves(
         self,
@@ -150,9 +131,15 @@ class Endgames:
         control: SearchControl | None = None,
     ) -> dict[Move, Worth | None]:
         """What each legal move is worth to its maker in this game, best first."""
-        advice = self.advise(board, lines=0, seconds=seconds, control=control)
-        found = {v.move: _worth_of(v) for v in advice.verdicts} if advice else {}
-        return {move: found.get(move) for move in (*found, *board.legal_moves)}
+        moves, found = board.legal_moves, {}
+        if claims := self._claims(board, moves):
+            with self._lock:
+                adviser = Adviser(self._open()[1], board, perf_counter() + seconds)
+                self._settle(board, claims, len(claims), seconds, nodes, control)
+                found = {claim.move: claim.worth for claim in adviser.rank(claims)}
+        if board.outcome():
+            found = {move: Worth("draw", None, worth.probe) for move, worth in found.items()}
+        return {move: found.get(move) for move in (*found, *moves)}
 
     def advise(
         self,
@@ -161,6 +148,7 @@ class Endgames:
         *,
         lines: int = 1,
         seconds: float = inf,
+        nodes: int | None = None,
         control: SearchControl | None = None,
     ) -> Advice | None:
         """Rank `moves`, by default all, under the board's rules; None unless all are covered.
@@ -168,25 +156,59 @@ class Endgames:
         Moves into an ending whose file is absent are left out, if another is known to win.
         The best `lines` of them come with a line of play, cut short once `seconds` have passed.
         """
-        if not self._may_cover(board):
+        deadline = perf_counter() + seconds
+        wanted = [
+            *dict.fromkeys(board.legal_moves if moves is None else map(board.parse_move, moves))
+        ]
+        claims = self._claims(board, wanted)
+        can_win = any(claim.probe.result == "win" for claim in claims) and self._may_cover(board)
+        if not claims or (len(claims) < len(wanted) and not can_win):
             return None
-        wanted = board.legal_moves if moves is None else [board.parse_move(m) for m in moves]
-        reader = self._open()[1]
         with self._lock:
-            adviser = Adviser(reader, board, seconds, control or SearchControl())
-            return adviser.advise(list(dict.fromkeys(wanted)), lines)
+            seconds = PROOF_SHARE * (deadline - perf_counter())
+            is_final = self._settle(board, claims, lines or 1, seconds, nodes, control)
+            return Adviser(self._open()[1], board, deadline).advise(claims, lines, is_final)
 
     def forget(self) -> None:
-        """Drop what earlier advice has worked out, so that the next is a new instance's."""
+        """Drop what has been proved, so that the next answer is a new instance's."""
         with self._lock:
-            if self._opened:
-                self._opened[1].forget()
+            self._prover = None
 
     def _may_cover(self, board: Board) -> bool:
-        if board.game.name != "checkers":
+        if board.game is not self.game:
             return False
         pieces = count_pieces(board)
         return pieces <= self._max_pieces and pieces <= self.pieces
+
+    def _claims(self, board: Board, moves: Sequence[Move]) -> list[Claim]:
+        """Of the moves that the databases know, which may be captures from beyond them."""
+        if not (self._may_cover(board) or (board.game is self.game and not board.state.is_quiet())):
+            return []
+        board, claims = board.copy(), []
+        for move in moves:
+            board.push(move)
+            if after := self.probe(board):
+                result = OPPOSITE[after.result]
+                probe = Probe(result, None if after.plies is None else after.plies + 1)
+                claims.append(Claim(move, probe, board.state.fields(), probe.plies))
+            board.pop()
+        lacking = {claim.probe.result for claim in claims if not claim.dtm}
+        return [replace(c, dtm=None) if c.probe.result in lacking else c for c in claims]
+
+    def _settle(
+        self,
+        board: Board,
+        claims: list[Claim],
+        lines: int,
+        seconds: float,
+        nodes: int | None,
+        control: SearchControl | None,
+    ) -> bool:
+        catalogue, reader = self._open()
+        with self._lock:
+            self._prover = self._prover or catalogue.prover(reader)
+            referee = Referee(self._prover, seconds, nodes, control or SearchControl())
+            return referee.settle(board, claims, lines)
 
     def _open(self) -> tuple[Catalogue, Reader]:
         with self._lock:

@@ -11,6 +11,7 @@ import os
 import struct
 import zlib
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,7 +36,7 @@ _DIRECTORY = struct.Struct("<4BI")
 _ALIGNMENT = 64
 # A mapping holds a file descriptor, and macOS allows 256. Most files are small enough to read.
 _SMALLEST_MAPPED = 1 << 16
-_MOST_WEIGHT_BYTES = 1 << 20
+_MAX_WEIGHT_BYTES = 1 << 20
 
 _TALLY = struct.Struct("<3Q2H")
 _LAYOUT = struct.Struct("<2B")
@@ -78,7 +79,7 @@ class ResultSections(NamedTuple):
 
 
 class DistanceSections(NamedTuple):
-    """ext/checkers/endgames/tiles.pxi explains them. The file has `weights` packed by zlib."""
+    """ext/checkers/endgames/tiles.pxd explains them. The file has `weights` packed by zlib."""
 
     weights: bytes
     offsets: memoryview
@@ -91,6 +92,13 @@ def summarise(tally: Tally, inner: int, guide_shift: int) -> bytes:
 
 def user_folder() -> Path:
     return data_folder() / "endgames"
+
+
+@cache
+def longest_stretches() -> dict[str, int]:
+    """For each ending measured, plies to progress that no win in it, or after it, needs more of."""
+    lines = (SHIPPED_DATA / "stretches.txt").read_text("ascii").splitlines()
+    return {ending: int(plies) for ending, plies in map(str.split, lines)}
 
 
 def file_names(ending: Material) -> list[str]:
@@ -159,7 +167,7 @@ def read_results(path: Path, ending: Material) -> dict[Material, ResultSections]
 def read_distances(path: Path, ending: Material) -> DistanceSections:
     packed, offsets, code = read_sections(path, ending)
     try:
-        weights = zlib.decompressobj().decompress(packed, _MOST_WEIGHT_BYTES)
+        weights = zlib.decompressobj().decompress(packed, _MAX_WEIGHT_BYTES)
     except zlib.error:
         raise damaged(path, "its model cannot be unpacked") from None
     return DistanceSections(weights, offsets, code)

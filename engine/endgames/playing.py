@@ -5,36 +5,53 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import inf
 
-from crownhead.endgames.advice import Advice
+from crownhead.endgames.advice import LIKELY_SCORE, Advice
 from crownhead.endgames.database import Endgames, count_pieces
-from crownhead.endgames.material import MAX_PIECES
+from crownhead.endgames.worth import PROOF_NODES, repeated_positions
 from crownhead.results import Info, PlayResult
-from crownhead.search.tree import Request
-
-#: Searches, probing the Tablebase at an address.
-Search = Callable[[Request, int], PlayResult]
+from crownhead.score import MIN_PROVED_SCORE, PROVED_SCORE, Score
+from crownhead.search.request import Request, Search
 
 # The share of a move's time that the databases may take. They seldom need a millisecond.
 SHARE_OF_TIME = 0.8
+# As in ext/checkers/endgames/probe.pxd.
+RULE_FREE_SCORE = 12_000
 
 
-def search_with(endgames: Endgames, request: Request, search: Search) -> PlayResult:
+def play_from(endgames: Endgames, request: Request, search: Search) -> PlayResult:
     endgames.open()
-    board, control = request.board, request.control
+    if (advice := _advise(endgames, request)) is None:
+        return _search_beyond(endgames, request, search)
+    if len(advice.candidates) > 1:
+        return _report(request, advice, _search_candidates(endgames, advice, request, search))
+    result = _report(request, advice)
+    # With no limit the proofs go on. They do so in steps, between which others may probe.
+    while not (advice.is_final or any(request.budget) or request.control.stopped):
+        earlier, advice = advice, _advise(endgames, request) or advice
+        if advice.verdicts != earlier.verdicts:
+            result = _report(request, advice)
+    return result
+
+
+def _advise(endgames: Endgames, request: Request) -> Advice | None:
     budget = request.budget.less(request.elapsed())
-    seconds = SHARE_OF_TIME * (budget.seconds or inf)
-    advice = endgames.advise(
-        board, request.moves, lines=request.multipv, seconds=seconds, control=control
+    return endgames.advise(
+        request.board,
+        request.moves,
+        lines=request.multipv,
+        seconds=SHARE_OF_TIME * (budget.seconds or inf),
+        nodes=budget.nodes if budget.seconds else max(budget.nodes, PROOF_NODES),
+        control=request.control,
     )
-    if advice is None:
-        return search(request, endgames.address(MAX_PIECES))
+
+
+def _report(request: Request, advice: Advice, searched: Info | None = None) -> PlayResult:
     verdicts = list(advice.verdicts)
     depth, nodes, hits = request.budget.depth or len(verdicts[0].line), len(verdicts), len(verdicts)
-    if len(advice.candidates) > 1:
-        found = _search_candidates(endgames, advice, request, search)
-        verdicts.sort(key=lambda verdict: verdict.move != found.move)
-        verdicts[0] = verdicts[0]._replace(line=found.pv)
-        depth, nodes, hits = found.info.depth, found.info.nodes, hits + found.info.tbhits
+    if searched:
+        verdicts.sort(key=lambda verdict: verdict.move != searched.pv[0])
+        verdicts[0] = verdicts[0]._replace(line=searched.pv)
+        depth, nodes, hits = searched.depth, searched.nodes, hits + searched.tbhits
     lines = tuple(
         Info(
             depth,
@@ -54,15 +71,39 @@ def search_with(endgames: Endgames, request: Request, search: Search) -> PlayRes
     return PlayResult(lines)
 
 
+def _search_beyond(endgames: Endgames, request: Request, search: Search) -> PlayResult:
+    """The tree search, with no claim of a win that rests on what a rule might draw."""
+    # Where only some files are there, it probes positions from which the game could repeat.
+    may_repeat = endgames.probe(request.board) and repeated_positions(request.board)
+
+    def claim_less(info: Info) -> Info:
+        size = abs(info.score)
+        top = PROVED_SCORE if may_repeat and size > RULE_FREE_SCORE else RULE_FREE_SCORE
+        if not MIN_PROVED_SCORE <= size <= top:
+            return info
+        score = Score(LIKELY_SCORE - top + size)
+        return info._replace(score=score if info.score > 0 else -score)
+
+    if on_info := request.on_info:
+        request = request._replace(on_info=lambda info: on_info(claim_less(info)))
+    result = search(request._replace(tablebase=endgames.address()))
+    return result._replace(lines=tuple(map(claim_less, result.lines)))
+
+
 def _search_candidates(
     endgames: Endgames, advice: Advice, request: Request, search: Search
-) -> PlayResult:
+) -> Info:
     def show(info: Info) -> None:
         if request.on_info:
             request.on_info(info._replace(score=advice.verdicts[0].score))
 
     # With all its databases the search would find every candidate won, and look no further.
-    return search(
-        request._replace(moves=advice.candidates, multipv=1, on_info=show),
-        endgames.address(count_pieces(request.board) - 1),
-    )
+    tablebase = endgames.address(count_pieces(request.board) - 1)
+    narrowed = request._replace(moves=advice.candidates, multipv=1, on_info=show)
+    return search(narrowed._replace(tablebase=tablebase)).info
+
+
+def search_with(
+    endgames: Endgames, request: Request, search: Callable[[Request, int], PlayResult]
+) -> PlayResult:
+    return play_from(endgames, request, lambda request: search(request, request.tablebase))

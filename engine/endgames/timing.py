@@ -58,6 +58,6 @@ def _time_slices(catalogue: Catalogue, slices: list[Material]) -> Timing:
     distances = []
     for fields in positions[:_DISTANCE_POSITIONS]:
         start = perf_counter()
-        if reader.plies(fields) is not None:
+        if reader.dtm(fields) is not None:
             distances.append(perf_counter() - start)
     return Timing(slices[0].pieces, warm, scattered, fmean(distances) if distances else None)

@@ -14,7 +14,7 @@ from crownhead.endgames.files import Tally, summarise
 from crownhead.endgames.material import Material
 
 if TYPE_CHECKING:
-    from crownhead.ext.checkers.endgames.packer import DistancePacker, ResultPacker
+    from crownhead.ext.checkers.endgames.packer import DtmPacker, WdlPacker
 
 _ENTRIES_PER_TASK = 1 << 23
 _TILES_PER_TASK = 512
@@ -36,7 +36,7 @@ class Layout(NamedTuple):
     runs: int
     inner: int
     order: bytes
-    packer: ResultPacker
+    packer: WdlPacker
 
 
 def pack_results(
@@ -68,7 +68,7 @@ def pack_results(
 def pack_distances(ending: Material, table: memoryview, pool: Executor) -> list[bytes]:
     """The model's weights, the offset of each tile, and the tiles."""
     kernel = ext.load("checkers.endgames.packer")
-    packer: DistancePacker = kernel.DistancePacker(tuple(ending), table)
+    packer: DtmPacker = kernel.DtmPacker(tuple(ending), table)
     weights = packer.learn_model(_SAMPLE_TILES)
     batches = pool.map(
         lambda first: packer.pack(first, min(first + _TILES_PER_TASK, packer.tiles)),
@@ -81,7 +81,7 @@ def pack_distances(ending: Material, table: memoryview, pool: Executor) -> list[
 
 def _try_layout(material: Material, table: memoryview, distances: bool, inner: int) -> Layout:
     kernel = ext.load("checkers.endgames.packer")
-    packer: ResultPacker = kernel.ResultPacker(tuple(material), table, distances, inner)
+    packer: WdlPacker = kernel.WdlPacker(tuple(material), table, distances, inner)
     runs, order = _expected_runs(packer), b""
     if packer.columns <= min(_MAX_ORDERED_COLUMNS, runs // _RUNS_PER_ORDERED_COLUMN):
         order = packer.rearrange()
@@ -89,12 +89,12 @@ def _try_layout(material: Material, table: memoryview, distances: bool, inner: i
     return Layout(runs, inner, order, packer)
 
 
-def _expected_runs(packer: ResultPacker) -> int:
+def _expected_runs(packer: WdlPacker) -> int:
     windows, height = _sample(packer, share=64)
     return packer.count_runs(windows, height) * packer.rows // (len(windows) * height)
 
 
-def _sample(packer: ResultPacker, share: int = 12) -> tuple[list[int], int]:
+def _sample(packer: WdlPacker, share: int = 12) -> tuple[list[int], int]:
     """About one row in `share`, as the first rows of scattered windows, and their height."""
     entries = min(max(packer.rows * packer.columns // share, _SMALLEST_SAMPLE), _LARGEST_SAMPLE)
     rows = min(max(entries // packer.columns, 1), packer.rows)

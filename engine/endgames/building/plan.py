@@ -13,7 +13,7 @@ _FILE_BYTES = {True: 0.08, False: 0.007}
 _BASE_MEMORY = 150_000_000
 _MATRICES_PER_THREAD = 6
 # With seven kings a thread's matrices take a gigabyte, which many cores must not multiply.
-_MOST_MATRIX_MEMORY = 4_000_000_000
+_MAX_MATRIX_MEMORY = 4_000_000_000
 
 
 class Work(NamedTuple):
@@ -45,7 +45,7 @@ class Work(NamedTuple):
         return self.table_bytes * len(self.ending.slices)
 
     def solving_threads(self, threads: int) -> int:
-        room = _MOST_MATRIX_MEMORY // (_MATRICES_PER_THREAD * self.subgame_size)
+        room = _MAX_MATRIX_MEMORY // (_MATRICES_PER_THREAD * self.subgame_size)
         return max(1, min(threads, self.subgames, room))
 
     def inputs(self) -> set[Work]:

@@ -1,4 +1,4 @@
-"""Shares the solving of one ending among threads."""
+"""Shares the retrograde analysis of one ending among threads."""
 
 from __future__ import annotations
 
@@ -24,11 +24,16 @@ Task = tuple[int, int, int, int]
 
 
 def solve(
-    work: Work, tables: Tables, pool: Executor, report: Callable[[float], None]
+    work: Work,
+    tables: Tables,
+    pool: Executor,
+    report: Callable[[float], None],
+    *,
+    to_progress: bool = False,
 ) -> list[Tally]:
     """Fill the ending's own `tables` from the others, reporting the share that is done."""
     kernel = ext.load("checkers.endgames.solver")
-    solver: Solver = kernel.Solver(tuple(work.ending), tables, work.distances)
+    solver: Solver = kernel.Solver(tuple(work.ending), tables, work.distances, to_progress)
     workers: dict[int, Worker] = {}
 
     def run(task: Task) -> None:

@@ -59,7 +59,7 @@ class Workshop:
         try:
             with self._path(work).open("w+b", buffering=0) as file:
                 _allocate(file, work.size)
-                return _split(work, mmap.mmap(file.fileno(), work.size))
+                return split_tables(work, mmap.mmap(file.fileno(), work.size))
         except OSError as error:
             self.discard(work)
             error.filename = str(self._path(work))
@@ -67,7 +67,7 @@ class Workshop:
 
     def open(self, work: Work) -> Tables:
         with self._path(work).open("rb") as file:
-            return _split(work, mmap.mmap(file.fileno(), work.size, access=mmap.ACCESS_READ))
+            return split_tables(work, mmap.mmap(file.fileno(), work.size, access=mmap.ACCESS_READ))
 
     def finish(self, work: Work, tallies: list[Tally]) -> None:
         with self._path(work).open("rb") as file:
@@ -107,7 +107,7 @@ class Workshop:
         return [n for (n,) in struct.iter_unpack("<Q", _RECEIPT.read(self._receipt_path(work)))]
 
 
-def _split(work: Work, mapping: mmap.mmap) -> Tables:
+def split_tables(work: Work, mapping: mmap.mmap) -> Tables:
     size = work.table_bytes
     return {
         material: memoryview(mapping)[index * size : (index + 1) * size]

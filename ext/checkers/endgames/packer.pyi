@@ -1,4 +1,4 @@
-class ResultPacker:
+class WdlPacker:
     rows: int
     columns: int
     def __init__(
@@ -9,7 +9,7 @@ class ResultPacker:
     def learn_tokens(self, windows: list[int], height: int) -> bytes: ...
     def pack(self, row: int, height: int) -> tuple[bytes, list[int]]: ...
 
-class DistancePacker:
+class DtmPacker:
     tiles: int
     def __init__(self, material: tuple[int, ...], table: memoryview) -> None: ...
     def learn_model(self, samples: int) -> bytes: ...

@@ -1,19 +1,22 @@
-"""Compresses the solver's tables: results for probe.pxd, and distances as tiles.pxi describes."""
+"""Compresses the solver's tables: WDL for probe.pxd, and DTM as tiles.pxd describes."""
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport abs, free, malloc
+from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 from crownhead.ext.bits cimport count_bits, highest_bit, mix
+from crownhead.ext.checkers.endgames.grid cimport Grid, Row, find_obstacles, init_grid, row_of
+from crownhead.ext.checkers.endgames.index cimport OTHER_KINGS, OTHER_MEN, OWN_KINGS, OWN_MEN
+from crownhead.ext.checkers.endgames.memory cimport borrow, reserve
 from crownhead.ext.checkers.endgames.probe cimport LINE_BYTES, Token
-from crownhead.ext.checkers.endgames.values cimport (
-    NO_VALUE, VALUE_DRAW, VALUE_LOSS, VALUE_WIN, VALUE_WON, higher, lower, value_in,
+from crownhead.ext.checkers.endgames.runs cimport (
+    ANY_RESULT, LONGEST_RUN, Dictionary, Run, choose_tokens, tokenize,
 )
-
-include "memory.pxi"
-include "grid.pxi"
-include "runs.pxi"
-include "tiles.pxi"
+from crownhead.ext.checkers.endgames.tiles cimport (
+    CONTEXTS, ESCAPE, FREQUENCY_BITS, LOWEST_STATE, SYMBOLS, TILE_ENTRIES, Coded, Model, Tile,
+    count_tiles, init_model, tile_of, walk_tile,
+)
+from crownhead.ext.checkers.endgames.values cimport VALUE_LOSS, VALUE_WIN, higher, lower, value_in
 
 cdef enum:
     MAX_SAMPLE_WORDS = 128      # of 64 rows each
@@ -80,7 +83,7 @@ cdef void chain_columns(
             running[i].high = running[i].high & ~column[i].calm | column[i].high
 
 
-cdef class ResultPacker:
+cdef class WdlPacker:
     """Packs a table's results, with one group as the inner. Only `pack` may run in parallel."""
 
     cdef list views
@@ -258,7 +261,7 @@ cdef uint8_t* encode_backwards(
     return end
 
 
-cdef class DistancePacker:
+cdef class DtmPacker:
     """Packs a table's distances. Only `pack` may run in parallel."""
 
     cdef list views

@@ -1,4 +1,4 @@
-# Win, draw or loss from the compressed tables. Everything here is read-only, so threads share it.
+# Win, draw or loss (WDL) from the compressed tables. All is read-only, so threads share it.
 #
 # A table is a sequence of results cut into lines of LINE_BYTES tokens. A token stands for one run
 # of equal results or for two. Entries that are not positions, and positions in which either side
@@ -7,14 +7,19 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from crownhead.ext.bits cimport bit, count_bits
-from crownhead.ext.checkers.endgames.index cimport MATERIALS, Numbering, Place, place_of
+from crownhead.ext.checkers.endgames.index cimport (
+    MATERIALS, Numbering, Place, material_code, place_of,
+)
 from crownhead.ext.checkers.rules cimport Position, find_jumpers
-from crownhead.ext.search.contract cimport LOST, UNKNOWN
+from crownhead.ext.search.contract cimport DRAWN, LOST, PROVED_SCORE, UNKNOWN
 from crownhead.ext.system cimport prefetch
 
 cdef enum:
     LINE_BYTES = 64
     TOKENS_PER_STEP = 8
+    # For a win that the no-progress rule might draw. The search takes it as it does a proved one,
+    # and engine/endgames/playing.py reports it as less.
+    RULE_FREE_SCORE = 12000
 
 cdef struct Token:
     uint32_t length
@@ -22,7 +27,7 @@ cdef struct Token:
     uint8_t head_result     # results count up from a loss
     uint8_t result
 
-cdef struct ResultTable:
+cdef struct WdlTable:
     uint64_t strides[4]     # by group
     int inner               # the group whose stride is 1
     int guide_shift
@@ -31,14 +36,15 @@ cdef struct ResultTable:
     const uint32_t* starts  # the low bits of each line's first entry
     const uint8_t* lines
     const Token* tokens
+    int longest_stretch     # no win from here ever needs more plies to progress
 
 cdef struct Tablebase:
     int max_pieces
-    const ResultTable* tables[MATERIALS]
+    const WdlTable* tables[MATERIALS]
     Numbering numbering
 
 
-cdef inline uint32_t find_line(const ResultTable* table, uint64_t entry) noexcept nogil:
+cdef inline uint32_t find_line(const WdlTable* table, uint64_t entry) noexcept nogil:
     cdef int shift = table.guide_shift
     cdef uint32_t line = table.guide[entry >> shift], half
     cdef uint32_t span = table.guide[(entry >> shift) + 1] - line + 1
@@ -54,7 +60,7 @@ cdef inline uint32_t find_line(const ResultTable* table, uint64_t entry) noexcep
     return line
 
 
-cdef inline int read_result(const ResultTable* table, uint64_t entry) noexcept nogil:
+cdef inline int read_result(const WdlTable* table, uint64_t entry) noexcept nogil:
     cdef uint32_t line = find_line(table, entry)
     cdef uint32_t offset = <uint32_t>entry - table.starts[line], length, passed
     cdef const uint8_t* code = table.lines + <size_t>line * LINE_BYTES
@@ -94,7 +100,7 @@ cdef inline int probe_result(const Tablebase* base, const Position* pos) noexcep
     if not (pos.own and pos.other and is_calm(pos)):
         return UNKNOWN
     cdef Place place = place_of(&base.numbering, pos.side, pos.own, pos.other, pos.kings)
-    cdef const ResultTable* table = base.tables[place.material]
+    cdef const WdlTable* table = base.tables[place.material]
     cdef uint64_t entry = 0
     cdef int group
     if not table:
@@ -104,3 +110,32 @@ cdef inline int probe_result(const Tablebase* base, const Position* pos) noexcep
     for group in range(4):
         entry += place.numbers[group] * table.strides[group]
     return read_result(table, entry)
+
+
+cdef inline const WdlTable* table_of(const Tablebase* base, const Position* pos) noexcept nogil:
+    """NULL if there is none. Each side has a piece."""
+    cdef uint64_t own = pos.own, other = pos.other, kings = pos.kings
+    if count_bits(own | other) > base.max_pieces:
+        return NULL
+    return base.tables[material_code(
+        count_bits(own & ~kings), count_bits(own & kings),
+        count_bits(other & ~kings), count_bits(other & kings),
+    )]
+
+
+cdef inline bint is_surely_in_time(
+    const Tablebase* base, const Position* pos, int plies_left
+) noexcept nogil:
+    """Whether the no-progress rule spoils no win with this material, when it leaves so many."""
+    cdef const WdlTable* table = table_of(base, pos)
+    return table != NULL and table.longest_stretch <= plies_left
+
+
+cdef inline int probe_score(
+    const Tablebase* base, const Position* pos, int plies_left
+) noexcept nogil:
+    """`probe_result` as a score for the search, or UNKNOWN."""
+    cdef int result = probe_result(base, pos)
+    if result == UNKNOWN or result == DRAWN:
+        return result
+    return result * (PROVED_SCORE if is_surely_in_time(base, pos, plies_left) else RULE_FREE_SCORE)

@@ -1,33 +1,30 @@
 """Opens the compressed tables, and answers for any position that they cover."""
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport abs
-from libc.string cimport memcpy, memset
 
-from crownhead.ext.bits cimport count_bits, mix
+from crownhead.ext.bits cimport mix
 from crownhead.ext.checkers.counting cimport has_moves
-from crownhead.ext.checkers.endgames.index cimport (
-    MATERIALS, Place, init_numbering, material_code, place_of,
+from crownhead.ext.checkers.endgames.grid cimport Grid, Pieces, Row, init_grid, row_of, with_group
+from crownhead.ext.checkers.endgames.index cimport init_numbering, material_code
+from crownhead.ext.checkers.endgames.lookup cimport (
+    CACHED_TILES, NO_DTM, NO_SCORE, Library, Lookup, best_result, best_score, dtm_of,
+    has_stored_dtm, keeps_dtm, read_score, result_of,
 )
-from crownhead.ext.checkers.endgames.probe cimport (
-    LINE_BYTES, ResultTable, Tablebase, Token, is_calm, probe_result,
+from crownhead.ext.checkers.endgames.memory cimport borrow, reserve, reserve_pages
+from crownhead.ext.checkers.endgames.opening cimport open_dtm, open_wdl
+from crownhead.ext.checkers.endgames.probe cimport Tablebase, WdlTable, is_calm, probe_result
+from crownhead.ext.checkers.endgames.progress cimport (
+    NEVER, NOTES, PROGRESS, Note, Proof, Stretch, deepen, start_stretch,
 )
-from crownhead.ext.checkers.endgames.values cimport NO_VALUE, VALUE_DRAW, VALUE_WON, plies_of
+from crownhead.ext.checkers.endgames.tiles cimport TILE_ENTRIES
 from crownhead.ext.checkers.notation cimport pack, unpack
 from crownhead.ext.checkers.rules cimport (
     MAX_MOVES, Move, Position, generate, play, position_key, set_up,
 )
-from crownhead.ext.search.budget cimport Budget, new_budget, raise_if_interrupted, spend_node
-from crownhead.ext.search.contract cimport DRAWN, LOST, UNKNOWN, WON
+from crownhead.ext.search.budget cimport new_budget, raise_if_interrupted
+from crownhead.ext.search.contract cimport LOST, UNKNOWN, WON
 from crownhead.ext.system cimport now
-
-include "memory.pxi"
-include "pages.pxi"
-include "grid.pxi"
-include "tiles.pxi"
-include "lookup.pxi"
-include "opening.pxi"
-include "progress.pxi"
 
 
 cdef class Tables:
@@ -60,18 +57,21 @@ cdef class Tables:
     def pieces(self):
         return self.library.base.max_pieces
 
-    def add_results(self, list slices):
-        """The arguments of `open_results` for each. Raises ValueError, and then adds none."""
+    def add_wdl(self, list slices):
+        """A material and the arguments of `open_wdl` each. Raises ValueError, and adds none."""
         cdef Tablebase* base = &self.library.base
         cdef size_t address
-        opened = [(part[0], open_results(self.views, *part)) for part in slices]
+        opened = [
+            (material, <size_t>open_wdl(self.views, sizes, stretch, inner, shift, sections))
+            for material, sizes, stretch, (inner, shift), sections in slices
+        ]
         for material, address in opened:
-            base.tables[code_of(material)] = <const ResultTable*>address
+            base.tables[code_of(material)] = <const WdlTable*>address
             base.max_pieces = max(base.max_pieces, sum(material))
 
-    def add_distances(self, tuple material, bytes weights, offsets, code):
+    def add_dtm(self, tuple material, bytes weights, offsets, code):
         """Raises ValueError."""
-        self.library.distances[code_of(material)] = open_distances(
+        self.library.dtm_tables[code_of(material)] = open_dtm(
             self.views, self.groups, material, weights, offsets, code
         )
 
@@ -92,7 +92,7 @@ cdef int agrees(Lookup* lookup, const Position* pos, bint distance) noexcept nog
     """Whether a stored value follows from its successors; -1 if it or one of them is absent."""
     cdef int stored, derived
     if distance:
-        stored = read_score(lookup, pos, 0) if has_stored_distance(pos) else NO_SCORE
+        stored = read_score(lookup, pos, 0) if has_stored_dtm(pos) else NO_SCORE
         if stored == NO_SCORE:
             return -1
         derived = best_score(lookup, pos, 0, stored - 1, stored + 1)
@@ -109,9 +109,6 @@ cdef class Reader:
 
     cdef Tables tables
     cdef Lookup lookup
-    cdef Progress progress
-    cdef View flags
-    cdef Pages notes
     cdef list views
     cdef dict groups
 
@@ -122,7 +119,7 @@ cdef class Reader:
         self.lookup.library = &tables.library
         self.lookup.tiles = <uint8_t*>reserve(self.views, CACHED_TILES * TILE_ENTRIES)
 
-    def result(self, tuple fields):
+    def wdl(self, tuple fields):
         """1, 0 or -1 for the mover, or None."""
         cdef Position pos
         pack(fields, &pos)
@@ -140,53 +137,25 @@ cdef class Reader:
             mistakes += result_of(&self.lookup, &child) == WON
         return mistakes, count
 
-    def plies(self, tuple fields):
-        """To the end of the game; None for a draw, or without the distances."""
+    def dtm(self, tuple fields):
+        """None for a draw, or without the tables."""
         cdef Position pos
         pack(fields, &pos)
-        cdef int score = score_of(&self.lookup, &pos)
-        return None if score == NO_SCORE or score == 0 else END_SCORE - abs(score)
+        cdef int result = result_of(&self.lookup, &pos)
+        cdef int dtm = dtm_of(&self.lookup, &pos, result) if abs(result) == WON else NO_DTM
+        return None if dtm == NO_DTM else dtm
 
-    def next_in_line(self, tuple fields, int plies):
-        """The index of a best move from a position that is `plies` from the end, or None."""
+    def next_in_line(self, tuple fields, int dtm):
+        """The index of a best move from a position with that DTM, or None."""
         cdef Move moves[MAX_MOVES]
         cdef Position pos, child
-        cdef int wanted = plies - END_SCORE if plies & 1 else END_SCORE - plies, i, score
+        cdef int i
         pack(fields, &pos)
         for i in range(generate(&pos, moves)):
             play(&pos, moves[i], &child)
-            score = find_score(&self.lookup, &child, 1, wanted, wanted + 1)
-            if score <= wanted:
+            if keeps_dtm(&self.lookup, &child, dtm):
                 return i
         return None
-
-    def allow(self, flags, double seconds, uint64_t sure_nodes, uint64_t most_nodes):
-        """Set the budget that the following calls of `find_progress` share."""
-        if self.notes is None:
-            self.notes = Pages(PROGRESS_NOTES * sizeof(ProgressNote))
-        self.progress.notes = <ProgressNote*>self.notes.memory
-        self.progress.lookup = &self.lookup
-        self.flags = View(flags)
-        self.progress.budget = new_budget(<const char*>self.flags.buffer.buf, 0, most_nodes)
-        self.progress.sure_nodes, self.progress.deadline = sure_nodes, now() + seconds
-
-    def forget(self):
-        """Drop what the searches for progress have noted. Call `allow` before the next."""
-        self.notes = None
-
-    @property
-    def is_spent(self):
-        return self.progress.budget.is_spent
-
-    def find_progress(self, tuple fields, bint winning, int limit):
-        """Plies, at most `limit`, in which the winner forces progress; None if it finds no way."""
-        cdef Position pos
-        cdef int plies
-        pack(fields, &pos)
-        with nogil:
-            plies = find_progress(&self.progress, &pos, winning, limit)
-        raise_if_interrupted()
-        return None if plies == NEVER else plies
 
     def check(self, tuple material, bint distance, uint64_t first, uint64_t stop):
         """Compare a range of entries with their successors.
@@ -238,3 +207,54 @@ cdef class Reader:
                 )
                 answered += result != UNKNOWN
         return now() - start, answered
+
+
+cdef class Prover:
+    """The searches of progress.pxd and their notes, for the thread that has the Reader."""
+
+    cdef Reader reader
+    cdef Proof* proof
+    cdef Stretch stretch
+    cdef list views, game_views
+
+    def __cinit__(self, Reader reader not None):
+        self.reader, self.views = reader, []
+        self.proof = <Proof*>reserve(self.views, sizeof(Proof))
+        self.proof.lookup = &reader.lookup
+        self.proof.notes = <Note*>reserve_pages(self.views, NOTES * sizeof(Note))
+
+    def set_game(self, int draw_plies, list repeated, flags):
+        """`repeated` has the fields of each won or lost position that has come twice."""
+        cdef Position pos
+        self.game_views = []
+        cdef uint64_t* keys = <uint64_t*>reserve(self.game_views, 8 * len(repeated))
+        self.proof.draw_plies = draw_plies
+        self.proof.budget.flags = <const char*>borrow(self.game_views, flags)
+        self.stretch = Stretch(PROGRESS, 0, keys, len(repeated), NEVER)
+        for index, fields in enumerate(repeated):
+            pack(fields, &pos)
+            keys[index] = position_key(&pos)
+            self.stretch.salt ^= keys[index]
+            dtm = self.reader.dtm(fields) or 0
+            self.stretch.nearest_repeated = min(self.stretch.nearest_repeated, dtm)
+
+    def prove(self, tuple fields, bint winning, int goal, uint64_t nodes, double seconds):
+        """Of the position after a move: whether the goal holds, or None if that is not known;
+        the plies to progress of a proof; and the nodes spent. With no nodes the notes answer."""
+        cdef Proof* proof = self.proof
+        cdef Position pos
+        cdef int plies
+        pack(fields, &pos)
+        proof.budget, proof.doubts = new_budget(proof.budget.flags, seconds, nodes), 0
+        proof.budget.is_spent = not nodes
+        with nogil:
+            if pos.reversible_plies and has_moves(&pos):
+                plies = deepen(
+                    proof, self.stretch, goal, &pos, winning,
+                    proof.draw_plies - pos.reversible_plies,
+                )
+            else:
+                plies = start_stretch(proof, goal, &pos, winning)
+        raise_if_interrupted()
+        holds = True if plies != NEVER else None if proof.doubts else False
+        return holds, plies, proof.budget.nodes

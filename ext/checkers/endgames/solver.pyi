@@ -1,7 +1,11 @@
 class Solver:
     stage_sizes: list[list[int]]
     def __init__(
-        self, material: tuple[int, ...], tables: dict[tuple[int, ...], memoryview], distances: bool
+        self,
+        material: tuple[int, ...],
+        tables: dict[tuple[int, ...], memoryview],
+        distances: bool,
+        to_progress: bool,
     ) -> None: ...
 
 class Worker:

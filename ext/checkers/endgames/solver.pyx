@@ -1,26 +1,23 @@
 """Retrograde analysis of one ending into uncompressed tables."""
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
-from crownhead.ext.bits cimport bit, lowest_bit
+from crownhead.ext.bits cimport lowest_bit
+from crownhead.ext.checkers.endgames.exits cimport LAST_MOVE, Army, Ending
+from crownhead.ext.checkers.endgames.grid cimport reserve_groups
 from crownhead.ext.checkers.endgames.index cimport (
-    COUNT_SHIFT, MATERIALS, MAX_PIECES, MEN_SQUARES, NUMBER_MASK, Numbering, binomial,
-    init_numbering, landings, material_code, number_of, tag_of,
+    MAX_PIECES, MEN_SQUARES, Numbering, binomial, init_numbering, material_code, number_of,
+)
+from crownhead.ext.checkers.endgames.memory cimport borrow, reserve, reserve_pages
+from crownhead.ext.checkers.endgames.rawtable cimport raw_table
+from crownhead.ext.checkers.endgames.subgame cimport (
+    LANES, Side, Tally, is_symmetric, solve_subgame, strip_words,
 )
 from crownhead.ext.checkers.endgames.values cimport (
-    NO_VALUE, VALUE_DRAW, VALUE_LOSS, VALUE_LOST, VALUE_WIN, VALUE_WON, back_up, higher, lower,
-    plies_of, value_in,
+    VALUE_LOSS, VALUE_LOST, VALUE_WIN, VALUE_WON, plies_of,
 )
-from crownhead.ext.checkers.squares cimport (
-    BLACK_BACK_ROW, PLAYABLE, WHITE_BACK_ROW, square_number, step_down, step_up,
-)
-
-include "memory.pxi"
-include "pages.pxi"
-include "rawtable.pxi"
-include "exits.pxi"
-include "subgame.pxi"
+from crownhead.ext.checkers.squares cimport square_number, step_down, step_up
 
 cdef enum:
     STAGES = 6 * MAX_PIECES
@@ -63,6 +60,7 @@ cdef class Solver:
     `tables` maps (men, kings, other men, other kings) to buffers: those two, and every table that
     a capture or a crowning can reach. Placements of the men are grouped by how far each side has
     advanced, its stage, and depend only on those whose two stages add up to one more.
+    Distances are the DTM or, with `to_progress`, the plies to a capture or a man's move.
     """
 
     cdef Ending ending
@@ -70,11 +68,12 @@ cdef class Solver:
     cdef uint32_t* by_stage[2][STAGES]
     cdef readonly list stage_sizes
 
-    def __init__(self, tuple material, dict tables, bint distances):
+    def __init__(self, tuple material, dict tables, bint distances, bint to_progress):
         cdef int men, kings, other_men, other_kings
         self.views = []
         self.stage_sizes = []
         init_numbering(&self.ending.numbering)
+        self.ending.to_progress = to_progress
         self.ending.worst = VALUE_LOST if distances else VALUE_LOSS
         self.ending.best = VALUE_WON if distances else VALUE_WIN
         for (men, kings, other_men, other_kings), data in tables.items():
@@ -123,7 +122,6 @@ cdef class Worker:
 
     def __init__(self, Solver solver):
         cdef Side* side
-        cdef Pages matrices
         cdef int colour
         self.solver = solver
         self.views = []
@@ -131,9 +129,7 @@ cdef class Worker:
             side = &self.sides[colour]
             side.rows = solver.ending.armies[colour].rows
             side.columns = solver.ending.armies[1 - colour].rows
-            matrices = Pages(3 * side.rows * side.columns)
-            self.views.append(matrices)
-            side.values = matrices.memory
+            side.values = <uint8_t*>reserve_pages(self.views, 3 * side.rows * side.columns)
             side.floors = side.values + side.rows * side.columns
             side.block = side.floors + side.rows * side.columns
             while <size_t>LANES << side.strip_shift < side.columns:

@@ -1,10 +1,13 @@
 # A table as a grid: one group, the inner, varies along a row, and the other three pick the row.
 # Black is taken to be the mover.
 
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
 from crownhead.ext.bits cimport bit
 from crownhead.ext.checkers.endgames.index cimport (
-    MEN_SQUARES, OTHER_KINGS, OTHER_MEN, OWN_KINGS, OWN_MEN, landings,
+    MEN_SQUARES, OTHER_KINGS, OTHER_MEN, OWN_KINGS, OWN_MEN, binomial, landings, list_groups,
 )
+from crownhead.ext.checkers.endgames.memory cimport reserve
 from crownhead.ext.checkers.squares cimport BOARD_BITS, PLAYABLE
 
 cdef enum:
@@ -28,7 +31,15 @@ cdef struct Row:
     bint is_possible
 
 
-cdef int init_grid(Grid* grid, tuple material, int inner, list views, dict known) except -1:
+cdef inline const uint64_t* reserve_groups(
+    list views, int colour, int size, int squares
+) except NULL:
+    cdef uint64_t* groups = <uint64_t*>reserve(views, 8 * binomial(squares, size))
+    list_groups(groups, colour, size, squares)
+    return groups
+
+
+cdef inline int init_grid(Grid* grid, tuple material, int inner, list views, dict known) except -1:
     """An `inner` of -1 means the last group with any pieces. `known` caches lists of groups."""
     cdef int group, colour, size, squares
     for group, size in enumerate([material[0], material[2], material[3], material[1]]):
@@ -78,7 +89,7 @@ cdef inline uint64_t any_square(uint64_t squares) noexcept nogil:
     return (squares + (bit(BOARD_BITS) - 1)) >> BOARD_BITS
 
 
-cdef void find_obstacles(
+cdef inline void find_obstacles(
     Pieces fixed, int inner, const uint64_t* groups, size_t count, uint8_t* obstacles
 ) noexcept nogil:
     cdef Pieces joins = with_group(Pieces(0, 0, 0), inner, PLAYABLE)

@@ -3,6 +3,17 @@
 # Everything works on a row at a time: the mover's kings stand still, and the opponent's kings take
 # every placement. That is also a row of the successor's block.
 
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+from crownhead.ext.bits cimport bit, lowest_bit
+from crownhead.ext.checkers.endgames.index cimport (
+    COUNT_SHIFT, MATERIALS, MAX_PIECES, NUMBER_MASK, Numbering, landings, material_code, number_of,
+    tag_of,
+)
+from crownhead.ext.checkers.endgames.rawtable cimport RawTable, block_of, lower_to_block
+from crownhead.ext.checkers.endgames.values cimport VALUE_LOST, lower, value_in
+from crownhead.ext.checkers.squares cimport BLACK_BACK_ROW, PLAYABLE, WHITE_BACK_ROW
+
 cdef enum:
     LAST_MOVE = 0x7FFFFFFF
 
@@ -19,6 +30,7 @@ cdef struct Ending:
     Army armies[2]
     RawTable tables[MATERIALS]
     uint8_t worst, best                         # the range of values in use
+    bint to_progress                            # distances end at the exits
 
 cdef struct Jump:
     # A capture under way. The opponent's kings that are left may stand anywhere but on `clear`.
@@ -36,7 +48,7 @@ cdef inline uint64_t crowning_row(int colour) noexcept nogil:
     return BLACK_BACK_ROW if colour else WHITE_BACK_ROW
 
 
-cdef void end_jump(
+cdef inline void end_jump(
     const Ending* ending, int colour, const Jump* jump, uint64_t square, uint8_t* row
 ) noexcept nogil:
     """Lower the row to the successor's value wherever the capture stops on `square`."""
@@ -68,7 +80,7 @@ cdef void end_jump(
         row[column] = lower(row[column], value_in(block, packed, first + i))
 
 
-cdef void extend_jump(
+cdef inline void extend_jump(
     const Ending* ending, int colour, const Jump* jump, uint64_t square, uint8_t* row
 ) noexcept nogil:
     """Follow every jump from `square`, over a man or over a king that might stand there."""
@@ -113,7 +125,7 @@ cdef inline void lower_to_captures(
         extend_jump(ending, colour, &jump, piece, row)
 
 
-cdef void lower_to_crowning(
+cdef inline void lower_to_crowning(
     const Ending* ending, int colour, uint64_t men_left, uint64_t square, size_t other_placement,
     uint8_t* matrix,
 ) noexcept nogil:
@@ -135,7 +147,7 @@ cdef void lower_to_crowning(
             )
 
 
-cdef void lower_to_mens_moves(
+cdef inline void lower_to_mens_moves(
     const Ending* ending, int colour, size_t placement, size_t other_placement, uint8_t* matrix
 ) noexcept nogil:
     """Kings need no test: a man that steps on one reaches an entry that is not a position."""

@@ -1,4 +1,20 @@
-# Answers for every position, by searching from those that are not stored to those that are.
+# The WDL and the DTM (the plies to the end of the game) of every position, by searching from those
+# that are not stored to those that are.
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport abs
+
+from crownhead.ext.bits cimport count_bits, mix
+from crownhead.ext.checkers.endgames.grid cimport Grid
+from crownhead.ext.checkers.endgames.index cimport MATERIALS, Place, place_of
+from crownhead.ext.checkers.endgames.probe cimport Tablebase, is_calm, probe_result, table_of
+from crownhead.ext.checkers.endgames.tiles cimport (
+    TILE_ENTRIES, TILE_WIDTH, Decoder, Model, next_byte, row_parity, tile_height, tile_of,
+    tile_width, tiles_across, walk_tile,
+)
+from crownhead.ext.checkers.endgames.values cimport VALUE_DRAW, plies_of
+from crownhead.ext.checkers.rules cimport MAX_MOVES, Move, Position, generate, play, position_key
+from crownhead.ext.search.contract cimport DRAWN, LOST, UNKNOWN, WON
 
 cdef enum:
     MAX_PATH = 128
@@ -8,8 +24,9 @@ cdef enum:
     # A score is END_SCORE less the plies to the end of the game for a win; 0 for a draw.
     END_SCORE = 1000
     NO_SCORE = 2000
+    NO_DTM = 1000
 
-cdef struct DistanceTable:
+cdef struct DtmTable:
     Grid grid
     Model model
     const uint32_t* offsets     # of each tile's code
@@ -17,31 +34,24 @@ cdef struct DistanceTable:
 
 cdef struct Library:
     Tablebase base
-    const DistanceTable* distances[MATERIALS]
+    const DtmTable* dtm_tables[MATERIALS]
 
 cdef struct Lookup:
     # One thread's way into a Library.
     const Library* library
     uint64_t path[MAX_PATH]
+    Move moves[MAX_PATH][MAX_MOVES]     # too much for a small thread's stack
     uint64_t tile_keys[CACHED_TILES]
     uint64_t tile_used[CACHED_TILES]
     uint64_t clock
     uint8_t* tiles
 
 
-cdef inline bint is_covered(const Library* library, const Position* pos) noexcept nogil:
-    cdef uint64_t own = pos.own, other = pos.other, kings = pos.kings
-    return count_bits(own | other) <= library.base.max_pieces and library.base.tables[material_code(
-        count_bits(own & ~kings), count_bits(own & kings),
-        count_bits(other & ~kings), count_bits(other & kings),
-    )] != NULL
-
-
-cdef int best_result(
+cdef inline int best_result(
     Lookup* lookup, const Position* pos, int ply, int alpha, int beta
 ) noexcept nogil:
     """The best of the successors' results, exact only between `alpha` and `beta`."""
-    cdef Move moves[MAX_MOVES]
+    cdef Move* moves = lookup.moves[ply]
     cdef Position child
     cdef int best = LOST, i, result
     cdef bint in_doubt = False
@@ -58,7 +68,7 @@ cdef int best_result(
     return UNKNOWN if in_doubt else best
 
 
-cdef int find_result(
+cdef inline int find_result(
     Lookup* lookup, const Position* pos, int ply, int alpha, int beta
 ) noexcept nogil:
     cdef int earlier
@@ -66,7 +76,7 @@ cdef int find_result(
         return WON if pos.own else LOST
     if is_calm(pos):
         return probe_result(&lookup.library.base, pos)
-    if ply == MAX_PATH or not is_covered(lookup.library, pos):
+    if ply == MAX_PATH or not table_of(&lookup.library.base, pos):
         return UNKNOWN
     # Kings can threaten each other for ever; a win never needs to come back to a position.
     for earlier in range(ply - 4, -1, -2):
@@ -79,14 +89,14 @@ cdef inline int result_of(Lookup* lookup, const Position* pos) noexcept nogil:
     return find_result(lookup, pos, 0, LOST, WON)
 
 
-cdef inline bint has_stored_distance(const Position* pos) noexcept nogil:
+cdef inline bint has_stored_dtm(const Position* pos) noexcept nogil:
     cdef int lead = 8 * (count_bits(pos.own) - count_bits(pos.other))
     lead += count_bits(pos.own & pos.kings) - count_bits(pos.other & pos.kings)
     return lead >= 0 and not pos.jumpers and not row_parity(pos.own, pos.side)
 
 
-cdef const uint8_t* load_tile(
-    Lookup* lookup, const DistanceTable* table, int material, uint64_t number
+cdef inline const uint8_t* load_tile(
+    Lookup* lookup, const DtmTable* table, int material, uint64_t number
 ) noexcept nogil:
     cdef uint64_t key = number * MATERIALS + material
     cdef size_t first = mix(key, 0) % (CACHED_TILES // CACHE_WAYS) * CACHE_WAYS, slot
@@ -111,11 +121,11 @@ cdef const uint8_t* load_tile(
     return lookup.tiles + oldest * TILE_ENTRIES
 
 
-cdef int read_score(Lookup* lookup, const Position* pos, int ply) noexcept nogil:
+cdef inline int read_score(Lookup* lookup, const Position* pos, int ply) noexcept nogil:
     cdef Place place = place_of(
         &lookup.library.base.numbering, pos.side, pos.own, pos.other, pos.kings
     )
-    cdef const DistanceTable* table = lookup.library.distances[place.material]
+    cdef const DtmTable* table = lookup.library.dtm_tables[place.material]
     if not table:
         return NO_SCORE
     cdef const Grid* grid = &table.grid
@@ -130,11 +140,11 @@ cdef int read_score(Lookup* lookup, const Position* pos, int ply) noexcept nogil
     return 0 if value == VALUE_DRAW else score if value > VALUE_DRAW else -score
 
 
-cdef int best_score(
+cdef inline int best_score(
     Lookup* lookup, const Position* pos, int ply, int alpha, int beta
 ) noexcept nogil:
     """The best of the successors' scores, exact only between `alpha` and `beta`."""
-    cdef Move moves[MAX_MOVES]
+    cdef Move* moves = lookup.moves[ply]
     cdef Position child
     cdef int best = ply - END_SCORE, i, score
     for i in range(generate(pos, moves)):
@@ -148,7 +158,7 @@ cdef int best_score(
     return best
 
 
-cdef int find_score(
+cdef inline int find_score(
     Lookup* lookup, const Position* pos, int ply, int alpha, int beta
 ) noexcept nogil:
     if not (pos.own and pos.other):
@@ -159,18 +169,20 @@ cdef int find_score(
         return 0
     if result == WON and beta <= 1 or result == LOST and alpha >= -1:
         return result
-    if has_stored_distance(pos):
+    if has_stored_dtm(pos):
         return read_score(lookup, pos, ply)
     return best_score(lookup, pos, ply, 0 if result == WON and alpha < 0 else alpha,
                       0 if result == LOST and beta > 0 else beta)
 
 
-cdef int score_of(Lookup* lookup, const Position* pos) noexcept nogil:
-    cdef int result = result_of(lookup, pos)
-    if result == UNKNOWN:
-        return NO_SCORE
-    if result == DRAWN:
-        return 0
-    if result == WON:
-        return find_score(lookup, pos, 0, 0, END_SCORE + 1)
-    return find_score(lookup, pos, 0, -END_SCORE - 1, 0)
+cdef inline int dtm_of(Lookup* lookup, const Position* pos, int result) noexcept nogil:
+    """Of a position that is WON or LOST; NO_DTM without the tables."""
+    cdef int alpha = 0 if result == WON else -END_SCORE - 1
+    cdef int score = find_score(lookup, pos, 0, alpha, alpha + END_SCORE + 1)
+    return NO_DTM if score == NO_SCORE or score == 0 else END_SCORE - abs(score)
+
+
+cdef inline bint keeps_dtm(Lookup* lookup, const Position* child, int dtm) noexcept nogil:
+    """Whether a best move leads to `child` from a position with that DTM."""
+    cdef int wanted = dtm - END_SCORE if dtm & 1 else END_SCORE - dtm
+    return find_score(lookup, child, 1, wanted, wanted + 1) <= wanted

@@ -4,6 +4,12 @@
 # values, [other kings][own kings]. With distances a value is a byte. Without, it is two bits,
 # counted from VALUE_LOSS, and a block is padded to whole bytes so that no two threads share one.
 
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy
+
+from crownhead.ext.checkers.endgames.index cimport MEN_SQUARES, binomial
+from crownhead.ext.checkers.endgames.values cimport VALUE_LOSS, lower, value_in
+
 cdef struct RawTable:
     uint8_t* data
     bint packed
@@ -48,7 +54,7 @@ cdef inline void lower_to_block(
             values[i] = lower(values[i], block[i])
 
 
-cdef void store_block(
+cdef inline void store_block(
     uint8_t* block, bint packed, const uint8_t* values, size_t count
 ) noexcept nogil:
     cdef size_t i

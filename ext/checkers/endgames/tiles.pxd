@@ -1,4 +1,4 @@
-# The compressed distances, both ways.
+# The compressed distances (DTM), both ways.
 #
 # A quarter of the positions is stored: those in which the stronger side is to move, has no capture,
 # and has an even number of pieces on odd rows. Each plain move flips that parity, so any other
@@ -6,6 +6,16 @@
 #
 # The grid is cut into tiles. A value is predicted from its neighbours to the left and above, as
 # in lossless image coding, and the error is coded by rANS with fixed frequencies for each context.
+
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport abs
+from libc.string cimport memset
+
+from crownhead.ext.bits cimport count_bits
+from crownhead.ext.checkers.endgames.grid cimport (
+    CAPTURE, OVERLAP, THREAT, Grid, Pieces, Row, find_obstacles, row_of, with_group,
+)
+from crownhead.ext.checkers.endgames.values cimport NO_VALUE, VALUE_DRAW, VALUE_WON
 
 cdef enum:
     TILE_ENTRIES = 4096
@@ -72,7 +82,7 @@ cdef inline Tile tile_of(const Grid* grid, uint64_t number) noexcept nogil:
                 column, min(tile_width(grid), grid.columns - column), tile_width(grid))
 
 
-cdef void init_model(Model* model, const uint8_t* weights) noexcept nogil:
+cdef inline void init_model(Model* model, const uint8_t* weights) noexcept nogil:
     """A weight is a count on a scale of four steps to the octave. No symbol is impossible."""
     cdef uint64_t counts[SYMBOLS]
     cdef uint64_t total, scale

@@ -1,5 +1,10 @@
 # Turns runs of results into tokens, and chooses the 256 tokens that suit a table.
 
+from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memset
+
+from crownhead.ext.checkers.endgames.probe cimport LINE_BYTES, Token
+
 cdef enum:
     RESULTS = 3
     ANY_RESULT = 3
@@ -35,7 +40,7 @@ cdef inline int next_token(const Dictionary* words, const Run* run, uint32_t at)
     return i
 
 
-cdef size_t tokenize(
+cdef inline size_t tokenize(
     const Dictionary* words, const Run* run, uint32_t* uses, uint8_t* codes, uint32_t* starts
 ) noexcept nogil:
     """Count the tokens that the runs take, and either tally their `uses` or write their lines."""
@@ -59,7 +64,7 @@ cdef size_t tokenize(
     return count
 
 
-cdef list lengths_up_to(int longest, int growth):
+cdef inline list lengths_up_to(int longest, int growth):
     """Lengths that each exceed the one before by about 1 / `growth`."""
     cdef list lengths = []
     cdef int length = 1
@@ -69,7 +74,7 @@ cdef list lengths_up_to(int longest, int growth):
     return lengths
 
 
-cdef void fill_dictionary(Dictionary* words, list tokens):
+cdef inline void fill_dictionary(Dictionary* words, list tokens):
     """`tokens` are (kind, -length, head), sorted."""
     cdef int i = 0, kind, next_kind = 0
     for kind, minus_length, head in tokens:
@@ -81,7 +86,7 @@ cdef void fill_dictionary(Dictionary* words, list tokens):
     words.kinds[KINDS] = i
 
 
-cdef int choose_tokens(Dictionary* words, const Run* sample) except -1:
+cdef inline int choose_tokens(Dictionary* words, const Run* sample) except -1:
     """Start from many candidates, and drop the least used a few at a time. Returns the count."""
     cdef uint32_t uses[MAX_CANDIDATES]
     cdef int i

@@ -1,9 +1,23 @@
-# Solves a subgame: every placement of the kings around men that stand still.
+# Retrograde analysis of a subgame: every placement of the kings around men that stand still.
 #
 # Men never move back, so a subgame's exits lead to subgames that are solved already, and what is
 # left is small enough for the cache. A king's move changes the row of a position and keeps its
 # column, so LANES positions are backed up at once. Values start as draws and are backed up until
 # none changes: a result, once found, stays, and a distance only falls.
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from crownhead.ext.bits cimport lowest_bit
+from crownhead.ext.checkers.endgames.exits cimport (
+    LAST_MOVE, Army, Ending, lower_to_captures, lower_to_mens_moves,
+)
+from crownhead.ext.checkers.endgames.index cimport material_code
+from crownhead.ext.checkers.endgames.rawtable cimport RawTable, block_of, store_block
+from crownhead.ext.checkers.endgames.values cimport (
+    NO_VALUE, VALUE_DRAW, VALUE_LOSS, VALUE_LOST, VALUE_WIN, VALUE_WON, back_up, higher, lower,
+)
+from crownhead.ext.checkers.squares cimport PLAYABLE
 
 cdef enum:
     LANES = 32      # values worked on at once: one AVX2 register
@@ -44,6 +58,13 @@ cdef inline uint8_t worth(uint8_t successor, uint8_t worst, uint8_t best) noexce
     return lower(higher(back_up(successor), worst), best)
 
 
+cdef inline uint8_t at_once(uint8_t value) noexcept nogil:
+    """The same result, at the least distance. So a loser's move counts as two plies, not one."""
+    if value == VALUE_DRAW or value == NO_VALUE:
+        return value
+    return VALUE_LOST if value < VALUE_DRAW else VALUE_WON
+
+
 cdef inline void transpose_tile(
     uint8_t* target, size_t target_stride, const uint8_t* source, size_t source_stride
 ) noexcept nogil:
@@ -65,7 +86,7 @@ cdef inline void transpose_tile(
         memcpy(target + i * target_stride, &words[i], 8)
 
 
-cdef void transpose(Side* side) noexcept nogil:
+cdef inline void transpose(Side* side) noexcept nogil:
     """Any count of kings' placements but 1 is a multiple of 8."""
     cdef size_t rows = side.rows, columns = side.columns, row, column
     cdef uint8_t* block = side.block
@@ -81,7 +102,7 @@ cdef void transpose(Side* side) noexcept nogil:
             )
 
 
-cdef void seed(
+cdef inline void seed(
     const Ending* ending, int colour, Side* side, size_t placement, size_t other_placement
 ) noexcept nogil:
     """Set each value from the exits alone."""
@@ -103,6 +124,9 @@ cdef void seed(
     for row in range(side.rows):
         if not kings[row] & (men | other_men):
             lower_to_captures(ending, colour, men, kings[row], other_men, values + row * columns)
+    if ending.to_progress:
+        for i in range(size):
+            floors[i], values[i] = at_once(floors[i]), at_once(values[i])
     for i in range(size):
         floor, value = worth(floors[i], worst, best), worth(values[i], worst, best)
         final = mask_of(values[i] != NO_VALUE)
@@ -176,7 +200,7 @@ cdef inline void back_up_strip(
         mark(changed, changed_column << shift | row // LANES)
 
 
-cdef bint sweep(const Ending* ending, int colour, Side* side, Side* other) noexcept nogil:
+cdef inline bint sweep(const Ending* ending, int colour, Side* side, Side* other) noexcept nogil:
     """Back up the strips that have a changed successor, and say whether there was any."""
     cdef const Army* army = &ending.armies[colour]
     cdef const uint32_t* moves
@@ -208,7 +232,9 @@ cdef bint sweep(const Ending* ending, int colour, Side* side, Side* other) noexc
     return worked
 
 
-cdef void back_up_column(const Ending* ending, int colour, Side* side, Side* other) noexcept nogil:
+cdef inline void back_up_column(
+    const Ending* ending, int colour, Side* side, Side* other
+) noexcept nogil:
     """Finish kings whose opponent has none: every reply is an exit, so one pass is enough."""
     cdef const Army* army = &ending.armies[colour]
     cdef const uint32_t* moves
@@ -224,7 +250,7 @@ cdef void back_up_column(const Ending* ending, int colour, Side* side, Side* oth
             side.block[row] = higher(worth(successor, ending.worst, ending.best), side.floors[row])
 
 
-cdef void settle(const Ending* ending, Side* sides, uint64_t men) noexcept nogil:
+cdef inline void settle(const Ending* ending, Side* sides, uint64_t men) noexcept nogil:
     cdef const Army* army
     cdef size_t row, strip
     cdef int colour
@@ -244,7 +270,7 @@ cdef void settle(const Ending* ending, Side* sides, uint64_t men) noexcept nogil
         pass
 
 
-cdef void count_block(Side* side) noexcept nogil:
+cdef inline void count_block(Side* side) noexcept nogil:
     cdef const uint8_t* block = side.block
     cdef uint32_t size = side.rows * side.columns, i, losses = 0, draws = 0, positions = 0
     cdef uint8_t win = VALUE_WON - VALUE_WIN, loss = VALUE_LOSS, value
@@ -264,7 +290,7 @@ cdef void count_block(Side* side) noexcept nogil:
     side.tally.slowest_loss = higher(side.tally.slowest_loss, VALUE_LOSS - loss)
 
 
-cdef void solve_subgame(
+cdef inline void solve_subgame(
     const Ending* ending, Side* sides, size_t black_placement, size_t white_placement
 ) noexcept nogil:
     cdef size_t placements[2]

@@ -1,0 +1,213 @@
+"""What a move is worth in one game: the tables' result, unless a rule draws the game first."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import IntEnum
+from math import inf
+from time import perf_counter
+from typing import TYPE_CHECKING, NamedTuple
+
+from crownhead.score import Result
+
+if TYPE_CHECKING:
+    from crownhead.board import Board
+    from crownhead.ext.checkers.endgames.reader import Prover
+    from crownhead.ext.search.interface import Fields
+    from crownhead.move import Move
+    from crownhead.search.control import SearchControl
+
+#: As the search's kernel takes a no-progress rule that is off.
+NO_RULE = 1 << 30
+#: More plies to progress than any proof has.
+UNKNOWN_PLIES = 300
+#: The budget where there is no time limit. A node takes up to a few microseconds.
+PROOF_NODES = 1_000_000
+# A move's first share of the budget. Each later one is twice the last.
+FIRST_NODES = 512
+# A winner with no safe move has these however short the time: a few milliseconds late is better
+# than a draw. Without a DTM the tables are larger, and a node is dearer.
+SURE_NODES = {True: 20_000, False: 2000}
+
+
+class Probe(NamedTuple):
+    """The outcome of perfect play for the side to move, with no rule that limits a game's length.
+
+    `plies` count to the end of the game. They are None in a draw, and without distances.
+    """
+
+    result: Result
+    plies: int | None = None
+
+    def __str__(self) -> str:
+        return self.result if self.plies is None else f"{self.result} in {self.plies} plies"
+
+
+class Worth(NamedTuple):
+    """The outcome of perfect play in one game, under its repetitions and its no-progress rule.
+
+    `result` is None if the budget ran out first: then it is `probe.result` or a draw. A win or a
+    loss has `plies` if the game is known to end within so many.
+    """
+
+    result: Result | None
+    plies: int | None
+    probe: Probe
+
+    @property
+    def is_drawn_by_rule(self) -> bool:
+        return self.result == "draw" != self.probe.result
+
+
+class Goal(IntEnum):
+    """What can be proved of a win, weakest first. See ext/checkers/endgames/progress.pxd."""
+
+    PROGRESS = 0
+    WIN = 1
+    MATE = 2
+
+
+@dataclass(eq=False)
+class Claim:
+    """The tables' result of a move, and what is proved of it so far."""
+
+    move: Move
+    probe: Probe
+    #: Of the position after the move.
+    fields: Fields
+    #: None unless all the moves with this result have one, so that they can be compared by it.
+    dtm: int | None
+    plies_to_progress: int = UNKNOWN_PLIES
+    #: None for a goal that no budget would settle, as where a table is missing.
+    holds: dict[Goal, bool | None] = field(default_factory=dict)
+    next_nodes: int = FIRST_NODES
+
+    @property
+    def is_drawn(self) -> bool:
+        is_refuted = False in (self.holds.get(Goal.PROGRESS), self.holds.get(Goal.WIN))
+        return is_refuted or self.probe.result == "draw"
+
+    @property
+    def is_proved(self) -> bool:
+        return bool(self.holds.get(Goal.WIN) or self.holds.get(Goal.MATE))
+
+    @property
+    def is_safe(self) -> bool:
+        """Whether the winner knows how to go on."""
+        is_led = self.holds.get(Goal.PROGRESS) or (self.dtm and self.is_proved)
+        return bool(is_led) and not self.is_drawn
+
+    @property
+    def length(self) -> int:
+        """What the winner keeps short, and the loser long."""
+        return self.dtm or self.plies_to_progress
+
+    @property
+    def worth(self) -> Worth:
+        result = "draw" if self.is_drawn else self.probe.result if self.is_proved else None
+        return Worth(result, self.dtm if self.holds.get(Goal.MATE) else None, self.probe)
+
+    def needs(self, goal: Goal) -> bool:
+        if goal in self.holds or self.is_drawn:
+            return False
+        return (not self.is_safe, not self.is_proved, bool(self.dtm))[goal]
+
+
+def best_worth(probe: Probe, claims: list[Claim], *, is_complete: bool) -> Worth:
+    """Of a won or lost position: the winner needs one proof, and the loser one escape."""
+    peers = [claim for claim in claims if claim.probe.result == probe.result]
+    proved = [claim.worth.plies or inf for claim in peers if claim.is_proved]
+    drawn = sum(claim.is_drawn for claim in peers)
+    needs = 1, len(peers) if is_complete else inf
+    proofs_needed, draws_needed = needs if probe.result == "win" else reversed(needs)
+    if len(proved) < proofs_needed:
+        return Worth("draw" if drawn >= draws_needed else None, None, probe)
+    plies = min(proved) if probe.result == "win" else max(proved)
+    return Worth(probe.result, None if plies == inf else int(plies), probe)
+
+
+def repeated_positions(board: Board) -> list[Fields]:
+    """Those that would draw the game by coming once more."""
+    state, seen = board.state.copy(), Counter[tuple[int, ...]]()
+    for _ in range(min(state.reversible_plies(), board.ply()) + 1):
+        seen[(*state.fields()[:-1], 0)] += 1
+        state.pop()
+    return [fields for fields, count in seen.items() if count > 1]
+
+
+class Referee:
+    """Settles the claims of one board's moves, sharing a budget among those that matter.
+
+    With no `nodes`, it has `seconds` if they are finite, and otherwise PROOF_NODES.
+    """
+
+    def __init__(
+        self, prover: Prover, seconds: float, nodes: int | None, control: SearchControl
+    ) -> None:
+        self._prover = prover
+        self._control = control
+        self._deadline = perf_counter() + seconds
+        self._max_nodes = nodes or (PROOF_NODES if seconds == inf else inf)
+        self._nodes = 0
+        self._sure_nodes = 0
+
+    def settle(self, board: Board, claims: list[Claim], lines: int) -> bool:
+        """Whether the budget was enough for the best `lines` of them."""
+        count, repeated = board.state.reversible_plies(), repeated_positions(board)
+        # A game that the rules have drawn may go on, since a GUI may count differently.
+        rule = board.draw_plies if count < board.draw_plies < NO_RULE else NO_RULE
+        self._prover.set_game(rule, repeated, self._control.flags)
+        for claim in claims:
+            after = claim.fields[-1]
+            # The usual case: the whole win fits into what is left of one stretch.
+            if claim.dtm and claim.dtm - 1 <= rule - after and not (repeated and after):
+                claim.holds[Goal.MATE] = True
+            self._attempt(claim, 0)
+        while unsettled := _unsettled(claims, lines):
+            claim = min(unsettled, key=lambda claim: claim.next_nodes)
+            is_at_stake = not any(c.is_safe for c in claims if c.probe.result == "win")
+            self._sure_nodes = SURE_NODES[bool(claim.dtm)] if is_at_stake else FIRST_NODES
+            if not self._allowance(claim)[0]:
+                return False
+            self._attempt(claim, claim.next_nodes)
+            claim.next_nodes *= 2
+        return True
+
+    def _attempt(self, claim: Claim, nodes: int) -> None:
+        for goal in filter(claim.needs, Goal):
+            is_premature = goal is Goal.WIN and claim.needs(Goal.PROGRESS)
+            self._prove(claim, goal, 0 if is_premature else nodes)
+
+    def _prove(self, claim: Claim, goal: Goal, nodes: int) -> None:
+        allowed, seconds = self._allowance(claim)
+        nodes = int(min(nodes, allowed))
+        winning = claim.probe.result == "loss"
+        holds, plies, spent = self._prover.prove(claim.fields, winning, goal, nodes, seconds)
+        self._nodes += spent
+        if holds is not None or (spent < nodes and self._allowance(claim)[0]):
+            claim.holds[goal] = holds
+        if holds and goal is Goal.PROGRESS:
+            claim.plies_to_progress = plies + 1
+
+    def _allowance(self, claim: Claim) -> tuple[float, float]:
+        """The nodes and the seconds that are left for a claim."""
+        if self._control.stopped:
+            return 0, 0
+        if self._nodes < self._sure_nodes and claim.probe.result == "win" and not claim.is_safe:
+            return self._sure_nodes - self._nodes, inf
+        seconds = self._deadline - perf_counter()
+        return max(self._max_nodes - self._nodes, 0) if seconds > 0 else 0, seconds
+
+
+def _unsettled(claims: list[Claim], lines: int) -> list[Claim]:
+    """Those that could still change the best `lines`, or what is said of them."""
+    live = sorted((c for c in claims if not c.is_drawn), key=lambda claim: claim.length)
+    wins = [claim for claim in live if claim.probe.result == "win"]
+    losses = [claim for claim in reversed(live) if claim.probe.result == "loss"]
+    wanted = wins[:lines]
+    if not all(claim.is_proved and claim.is_safe for claim in wanted):
+        wanted += [claim for claim in wins[lines:] if not (claim.is_proved and claim.is_safe)]
+    if len(claims) - len(losses) < lines:
+        wanted += losses
+    return [claim for claim in wanted if any(map(claim.needs, Goal))]

@@ -1,0 +1,153 @@
+import subprocess
+import sys
+from collections import Counter
+from random import Random
+
+import pytest
+
+from crownhead import Board, Engine, Limit, SearchControl
+from crownhead.endgames import Endgames, Probe, Worth, files
+from crownhead.endgames.building import measure_stretches
+from support.endings import Oracle, shuffled_board
+
+THIRD_POSITION = "B:WK14,K22:B5,K13,K21"
+DRAWN_BY_THE_COUNT = "B:WK13,K28:BK19,K20,K32:H62"
+MATERIALS = [(0, 2, 0, 1), (0, 2, 1, 0), (0, 3, 0, 1)]
+INSTANT = Limit(time=1e-6)
+
+
+def played(fen, moves, **rules):
+    board = Board(fen, **rules)
+    for move in moves.split():
+        board.push(move)
+    return board
+
+
+def compare_with_oracle(endgames, engine, oracle, board, seen):
+    truths = {move: oracle.result_of(board, move) for move in board.legal_moves}
+    winners = {"win": board.turn, "loss": board.turn.other}
+    for limit in (INSTANT, Limit(nodes=1)):
+        engine.new_game()
+        for line in engine.search(board, limit, multipv=99).lines:
+            move, claimed = line.pv[0], "win" if line.score > 0 else "loss"
+            assert truths[move] == claimed or not line.score.is_proved(), (board, move)
+            assert line.score.is_proved() or limit is INSTANT or truths[move] == "draw"
+            if line.score.is_mate():
+                within = 2 * abs(line.score.mate()) - (claimed == "win")
+                assert oracle.wins_after(board, move, winners[claimed], within), (board, move)
+    worths = endgames.worth_of_moves(board)
+    assert {move: worth.result for move, worth in worths.items()} == truths, board
+    worth = endgames.worth(board)
+    assert worth.result == next(r for r in ("win", "draw", "loss") if r in truths.values())
+    assert not worth.plies or oracle.wins(board, winners[worth.result], worth.plies), board
+    unrepeated = Board(board.fen(count=True), draw_plies=board.draw_plies)
+    seen["by repetition"] += endgames.worth_of_moves(unrepeated) != worths
+    seen["by rule"] += worth.is_drawn_by_rule
+    seen["longer than the rule"] += (worth.plies or 0) > board.draw_plies
+
+
+def test_every_claim_agrees_with_plain_minimax(shipped):
+    random, engine, oracle, seen = Random(1), Engine(hash=1), Oracle(shipped.probe), Counter()
+    for _ in range(40):
+        left, plies = random.randint(1, 4), random.choice([0, 0, 4, 5, 6])
+        board = shuffled_board(random.choice(MATERIALS), random, plies + left + 1, plies)
+        compare_with_oracle(shipped, engine, oracle, board, seen)
+    assert seen["by rule"]
+
+
+@pytest.mark.parametrize("limit", [INSTANT, Limit(time=0.01), Limit(depth=1)])
+def test_a_game_that_the_count_draws_is_not_called_won_at_any_limit(limit):
+    info = Engine(hash=1).search(Board(DRAWN_BY_THE_COUNT), limit).info
+    assert not info.score.is_proved()
+    assert info.score == 0 or limit.time
+
+
+def test_each_line_has_the_score_of_its_own_move():
+    board = Board("B:WK1,K2:BK9,K10,K11:H76")
+    lines = Engine(hash=1).search(board, Limit(depth=6), multipv=3).lines
+    assert (lines[0].pv[0], [str(line.score) for line in lines]) == (
+        "11-8",
+        ["mate 8", "cp 0", "cp 0"],
+    )
+
+
+def test_a_later_stretch_that_is_too_long_draws(shipped):
+    # The man is crowned at once, and then two kings need more than ten plies to catch one.
+    board = Board("B:WK1:B27,K28", draw_plies=10)
+    assert shipped.worth(board) == Worth("draw", None, shipped.probe(board))
+    assert shipped.probe(board).result == "win"
+
+
+def test_a_win_longer_than_the_rule_is_mate_if_it_makes_progress(shipped):
+    assert shipped.worth(Board(THIRD_POSITION)) == Worth("win", 113, Probe("win", 113))
+
+
+def test_with_no_time_a_long_win_is_still_proved_but_has_no_length():
+    assert Endgames().worth(Board(THIRD_POSITION), seconds=0)[:2] == ("win", None)
+
+
+def test_when_the_budget_runs_out_nothing_is_claimed():
+    stopped = SearchControl()
+    stopped.stop()
+    worth = Endgames().worth(Board(DRAWN_BY_THE_COUNT), control=stopped)
+    assert worth == Worth(None, None, Probe("win", 47))
+
+
+def test_a_search_with_no_limit_goes_on_until_it_knows(monkeypatch):
+    monkeypatch.setattr("crownhead.endgames.playing.PROOF_NODES", 25_000)
+    scores = []
+    Engine(hash=1).search(Board(DRAWN_BY_THE_COUNT), Limit(), on_info=lambda i: scores.append(i[3]))
+    assert scores[0] > 0 == scores[-1]
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        Board("B:WK32:BK1,K2:H80"),
+        played("B:WK32:BK1,K2", "1-5 32-27 5-1 27-32 1-5 32-27 5-1 27-32"),
+    ],
+)
+def test_a_game_that_is_drawn_already_has_no_winner(shipped, board):
+    assert shipped.worth(board).is_drawn_by_rule
+    assert {worth.result for worth in shipped.worth_of_moves(board).values()} == {"draw"}
+    assert Engine(hash=1).search(board, Limit(depth=1)).score == 0
+
+
+def test_a_capture_into_the_databases_is_answered_under_the_rule():
+    endgames, fen = Endgames(max_pieces=3), "B:W18,K32:BK1,K14"
+    assert endgames.worth(Board(fen)) is None
+    assert endgames.worth_of_moves(Board(fen))["14x23"].result == "win"
+    assert endgames.worth_of_moves(Board(fen, draw_plies=4))["14x23"].is_drawn_by_rule
+
+
+def test_a_missing_file_is_not_taken_for_a_draw(alone):
+    for path in alone.glob("0m2k-0m1k.*"):
+        path.unlink()
+    assert Endgames(alone).worth(Board("B:WK1:B27,K28", draw_plies=30)).result is None
+
+
+def test_the_shipped_stretches_are_those_that_the_solver_measures():
+    measured = {str(ending): plies for ending, plies in measure_stretches(4, threads=1)}
+    assert len(measured) == 23
+    assert measured.items() <= files.longest_stretches().items()
+
+
+def test_the_longest_stretch_of_two_kings_against_one_is_their_longest_game():
+    assert files.longest_stretches()["0m2k-0m1k"] == 34
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems give a thread more")
+def test_the_deepest_proof_fits_a_small_stack():
+    """With no rule and a way barred by repetition, lines run to the longest that is allowed."""
+    script = """if True:
+        import threading
+        from crownhead import Board
+        from crownhead.endgames import Endgames
+        endgames, board = Endgames(), Board("B:WK32:BK1,K2", draw_plies=0)
+        endgames.open()
+        threading.stack_size(96 << 10)
+        thread = threading.Thread(target=lambda: print(endgames.worth(board).result))
+        thread.start()
+    """
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "win\n")
