@@ -95,14 +95,15 @@ class CheckersPlayer(Dialect):
         move = None
         if not is_over(board):
             result = self.controller.think(parse_limit(words), on_info=self._send_info)
-            self.send(format_info(result.info))
+            self._send_info(result.info, is_last=True)
             move = result.move
         if move and "dontplaymove" not in words:
             board.push(move)
         self.send(f"BESTMOVE {move or 'none'}")
 
-    def _send_info(self, info: Info) -> None:
-        if info.time >= QUIET_SECONDS:
+    def _send_info(self, info: Info, *, is_last: bool = False) -> None:
+        # The protocol cannot say that a score is only a bound.
+        if (is_last or info.time >= QUIET_SECONDS) and not info.lowerbound:
             self.send(format_info(info))
 
     def _get_parameter(self, words: list[str]) -> None:

@@ -256,9 +256,11 @@ class Hub(Dialect):
 
     def _send_info(self, info: Info) -> None:
         # Hub has no way to rank lines, and a client would take the last one for the best.
+        # Nor can it say that a score is only a bound.
         if info.multipv == 1:
+            score = "" if info.lowerbound else f" score={format_score(info.score)}"
             self.send(
-                f"info depth={info.depth} score={format_score(info.score)} nodes={info.nodes} "
+                f"info depth={info.depth}{score} nodes={info.nodes} "
                 f"time={info.time:.3f} nps={info.nps / 1e6:.1f} "
                 f'pv="{" ".join(map(format_move, info.pv))}"'
             )

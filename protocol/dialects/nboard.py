@@ -33,13 +33,16 @@ class Hint(NamedTuple):
     discs: float
     depth: int | str
     nodes: int
+    #: The protocol cannot say that a value is only a bound, so such a one is left out.
+    is_bound: bool = False
 
     @classmethod
     def of_search(cls, info: Info) -> "Hint":
+        hint = cls(info.pv, info.score / DISC, info.depth, info.nodes, info.lowerbound)
         if info.score.is_proved():
             # The search knows who wins, but not by how much.
-            return cls(info.pv, 1 if info.score > 0 else -1, WIN_OR_LOSS, info.nodes)
-        return cls(info.pv, info.score / DISC, info.depth, info.nodes)
+            return hint._replace(discs=1 if info.score > 0 else -1, depth=WIN_OR_LOSS)
+        return hint
 
     @classmethod
     def of_solution(cls, solution: Solution) -> "Hint":
@@ -123,7 +126,8 @@ class NBoard(Dialect):
                 verdict = Hint.of_search(choice.info)
             self._show(verdict)
         move = _format_move(verdict.pv[0] if verdict.pv else PASS)
-        self.send(f"=== {move}/{verdict.discs:.2f}/{perf_counter() - self._start:.2f}")
+        discs = "" if verdict.is_bound else f"{verdict.discs:.2f}"
+        self.send(f"=== {move}/{discs}/{perf_counter() - self._start:.2f}")
 
     def _hint(self, text: str) -> None:
         count, board = read_count("hint", text or "1"), self.controller.board
@@ -191,7 +195,7 @@ class NBoard(Dialect):
         return [verdict._replace(nodes=nodes) for verdict in verdicts[:count]]
 
     def _show(self, verdict: Hint) -> None:
-        if verdict.pv:
+        if verdict.pv and not verdict.is_bound:
             line = "-".join(map(_format_move, verdict.pv))
             self.send(
                 f"search {line} {verdict.discs:.2f} 0 {verdict.depth}",

@@ -12,6 +12,14 @@ def test_solve_gives_the_exact_score():
     assert lines[-1] == "solved win score 4 move 6"
 
 
+def test_a_solver_s_scores_are_bounds_until_the_last():
+    lines = script(CONNECT4, "position startpos moves 2 4 1 6 6 1 5 5 5 2", "solve")
+    *bounds, exact = starting("info", lines)
+    assert bounds
+    assert all(" lowerbound " in line for line in bounds)
+    assert "bound" not in exact
+
+
 def test_a_refused_size_keeps_the_board_and_its_two_digit_columns():
     lines = script(
         CONNECT4,

@@ -42,6 +42,7 @@ def format_info(info: Info, *, mate_in_plies: bool) -> str:
     score = str(info.score)
     if mate_in_plies and info.score.is_mate():
         score = f"mate {(MATE_SCORE if info.score > 0 else -MATE_SCORE) - info.score}"
+    score += " lowerbound" if info.lowerbound else ""
     wdl = " wdl {} {} {}".format(*info.wdl) if info.wdl else ""
     return (
         f"info depth {info.depth} seldepth {info.seldepth} multipv {info.multipv} "
