@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from math import inf
 
 from crownhead.endgames.advice import LIKELY_SCORE, Advice
@@ -101,9 +100,3 @@ def _search_candidates(
     tablebase = endgames.address(count_pieces(request.board) - 1)
     narrowed = request._replace(moves=advice.candidates, multipv=1, on_info=show)
     return search(narrowed._replace(tablebase=tablebase)).info
-
-
-def search_with(
-    endgames: Endgames, request: Request, search: Callable[[Request, int], PlayResult]
-) -> PlayResult:
-    return play_from(endgames, request, lambda request: search(request, request.tablebase))

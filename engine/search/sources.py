@@ -1,10 +1,7 @@
 """The line that a request runs down: from the first source that may know a move, to the search."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from crownhead.games.base import Evaluation, Solution
 from crownhead.results import Info, PlayResult
@@ -13,9 +10,6 @@ from crownhead.search.knowledge import Knowledge
 from crownhead.search.levels import LEVELS, play_at
 from crownhead.search.request import Request, Search, Source
 from crownhead.search.tables import Tables
-
-if TYPE_CHECKING:
-    from crownhead.endgames import Endgames
 
 
 def answer(request: Request, knowledge: Knowledge, tables: Tables) -> PlayResult:
@@ -50,7 +44,9 @@ def _sources(request: Request, knowledge: Knowledge, tables: Tables) -> Iterator
             if solver and not request.control.pondering:
                 yield solver.play
         if endgames:
-            yield partial(_from_databases, endgames)
+            from crownhead.endgames.playing import play_from
+
+            yield partial(play_from, endgames)
 
 
 def _with_chances(evaluation: Evaluation, request: Request, search: Search) -> PlayResult:
@@ -68,12 +64,6 @@ def _game_over(request: Request, search: Search) -> PlayResult:
     return PlayResult((Info(0, 0, 1, score, ()),))
 
 
-def _from_databases(endgames: Endgames, request: Request, search: Search) -> PlayResult:
-    from crownhead.endgames.playing import search_with
-
-    return search_with(endgames, request, lambda r, address: search(r._replace(tablebase=address)))
-
-
 def solve(request: Request, knowledge: Knowledge, tables: Tables) -> Solution | None:
     """By the game's solver, or else by searching until a win or a loss is proved."""
     board, endgames = request.board, knowledge.endgames
@@ -83,13 +73,18 @@ def solve(request: Request, knowledge: Knowledge, tables: Tables) -> Solution | 
     def stop_at_proof(info: Info) -> None:
         if request.on_info:
             request.on_info(info)
-        if info.score.is_proved():
+        if _is_settled(info):
             request.control.stop()
 
     info = answer(request._replace(on_info=stop_at_proof), knowledge, tables).info
-    if info.score.is_proved() or not request.moves:
+    if _is_settled(info) or not request.moves:
         return Solution(int(info.score), info.pv, info.nodes)
     worth = endgames.worth(board, control=request.control) if endgames else None
     if worth and worth.result == "draw":
         return Solution(0, info.pv, info.nodes)
     return None
+
+
+def _is_settled(info: Info) -> bool:
+    """A loss that is only a lower bound leaves moves untried."""
+    return info.score.is_proved() and (info.score > 0 or not info.lowerbound)

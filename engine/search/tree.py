@@ -26,6 +26,7 @@ class TreeSearch:
         """Reserves the memory without touching it. Raises OptionError if there is not enough."""
         self._rules = game.kernel, game.settings
         self._deepest = 0
+        self._draw_plies: int | None = None
         # More threads than cores would only take turns with the one whose answer counts.
         self._threads = min(threads, available_cores())
         self._is_clean = False
@@ -57,7 +58,10 @@ class TreeSearch:
     def run(self, request: Request, evaluator: Evaluator) -> PlayResult:
         """Search in this thread and the helpers. In the main thread, Ctrl-C raises from here."""
         algorithm = request.options["Algorithm"]
-        self._is_clean = False
+        if self._draw_plies not in (None, request.board.draw_plies):
+            # The table's scores hold only under the rule that they were found with.
+            self.clear()
+        self._is_clean, self._draw_plies = False, request.board.draw_plies
         budget = request.budget.less(request.elapsed())
         self._searcher.prepare(
             request.board.state,

@@ -1,18 +1,28 @@
 import os
 import re
 import shlex
+import subprocess
+import sys
 
-from crownhead.apps.bench import latency
+import pytest
+
+from crownhead import Engine, Limit
+from crownhead.apps.bench import latency, work
+from crownhead.ext import cpu
 from support.process import COMMAND, run
 
 
-def test_both_builds_search_the_same_tree():
-    counts = set()
-    for build in ("best", "baseline"):
-        output = run("bench", "--depth", 11, env={**os.environ, "CROWNHEAD_BUILD": build}).stdout
-        counts.add(re.fullmatch(r"nodes (\d+) nps \d+", output.splitlines()[-1])[1])
-    assert output.startswith("build baseline")
-    assert len(counts) == 1
+@pytest.mark.parametrize("build", ["avx2", "baseline"])
+def test_the_bench_names_the_build_that_it_runs_and_counts_its_nodes(build):
+    if build == "avx2" and not cpu.has_avx2():
+        pytest.skip("this processor has only the baseline build")
+    env = {**os.environ, "CROWNHEAD_BUILD": build}
+    asking = [sys.executable, "-c", "import crownhead; print(crownhead.Board().state)"]
+    assert (b"_avx2" in subprocess.check_output(asking, env=env)) == (build == "avx2")
+    lines = run("bench", "--depth", 11, env=env).stdout
+    searches = work.time_searches(Engine(egdb_pieces=0), Limit(depth=11))
+    assert lines.startswith(f"build {build}\n")
+    assert re.search(rf"^nodes {work.total(list(searches)).nodes} nps \d+$", lines, re.M)
 
 
 def test_a_peer_is_timed_beside_the_engine():

@@ -108,6 +108,14 @@ def test_our_threads_do_not_take_the_systems_stack_size():
     assert (move[0] in "1234", int(size)) == (True, 64 << 10)
 
 
+def test_what_was_found_under_one_draw_rule_is_not_used_under_another():
+    fen, engine = "B:WK6,14,16,27:B12,K19,22,K30", Engine(egdb_pieces=0)
+    engine.search(Board(fen), Limit(depth=14))
+    tight = engine.search(Board(fen, draw_plies=4), Limit(depth=9)).info
+    fresh = Engine(egdb_pieces=0).search(Board(fen, draw_plies=4), Limit(depth=9)).info
+    assert tight[:6] == fresh[:6]
+
+
 def test_root_moves_are_the_only_ones_searched():
     engine = Engine()
     assert engine.play(Board(), Limit(depth=6), root_moves=["9x13"]).move == "9-13"

@@ -29,10 +29,10 @@ class CheckersBoard {
     parent.append(this.element);
   }
 
-  /** Square number to `{color, king}`, from a FEN as Crownhead prints it. */
+  /** Square number to `{color, king}`, from a FEN as Crownhead prints it, with or without a count. */
   static readFen(fen) {
     const pieces = new Map();
-    for (const side of fen.split(":").slice(1)) {
+    for (const side of fen.split(":").slice(1, 3)) {
       const color = side[0] === "B" ? "black" : "white";
       for (const item of side.slice(1).split(",").filter(Boolean)) {
         pieces.set(Number(item.replace("K", "")), { color, king: item[0] === "K" });

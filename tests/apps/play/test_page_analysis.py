@@ -1,4 +1,6 @@
+import json
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -114,6 +116,34 @@ def test_a_game_is_saved_as_pdn_and_its_position_as_fen(open_page):
     page.press("Copy FEN")
     expect(page["#export-note"]).to_have_text("Copied.")
     assert page.page.evaluate("navigator.clipboard.readText()") == record.board().fen()
+
+
+def test_the_game_that_the_release_saved_opens_whole(page):
+    stored = json.loads((Path(__file__).parents[2] / "released/page.json").read_text())
+    page.page.evaluate("items => Object.assign(localStorage, items)", stored)
+    page.page.reload()
+    expect(page["#level"]).to_have_value("hard")
+    expect(page["#start"]).to_have_value("eight-men")
+    page.press("Continue your game")
+    page.lists("11-15", "23-19", "9-13")
+    page.press("Back to the game")
+    page.lists("11-15", "23-19", "8-11", "22-17")
+    page.press("Save")
+    with page.page.expect_download() as download:
+        page.press("Download")
+    [record] = pdn.read(download.value.path())
+    assert (record.players, record.result) == (("A", "B"), "1/2-1/2")
+    assert record.nodes[0].comment == 'The "Old Faithful"'
+    assert record.nodes[2].variations[0].nodes[0].move == "9-14"
+
+
+def test_a_position_keeps_its_count_of_plies_without_progress(page):
+    page.start("Two people", fen="W:WK19,K23:B12,K28:H78")
+    expect(page["#board [data-square]:not(.square):has(circle)"]).to_have_count(4)
+    page.type_move("23-27")
+    page.shows("B:WK19,K27:B12,K28:H79")
+    page.type_move("28-32")
+    page.says("without a capture")
 
 
 def test_a_game_is_chosen_from_a_file_and_a_faulty_one_says_why(page, tmp_path):
