@@ -12,6 +12,7 @@ from crownhead import CrownheadError, __version__
 from crownhead.apps import commands
 from crownhead.apps.arguments import split_option
 from crownhead.files.writing import NO_ROOM
+from crownhead.protocol.dialects import DIALECTS
 from crownhead.protocol.server import serving
 
 HELP = """A fast, scriptable engine for English checkers.
@@ -39,7 +40,7 @@ def _root(
 def _add_dialect(app: typer.Typer, name: str) -> None:
     @app.command(
         name,
-        help=f"{serving.DIALECTS[name].summary}\n\nExample: crownhead {name}",
+        help=f"{DIALECTS[name].summary}\n\nExample: crownhead {name}",
         rich_help_panel="Protocols",
     )
     def speak(
@@ -69,7 +70,7 @@ def build_app(wanted: str) -> typer.Typer:
             app.add_typer(command)
         else:
             app.add_typer(command, name=name)
-    for name in serving.DIALECTS:
+    for name in DIALECTS:
         _add_dialect(app, name)
     return app
 
@@ -89,8 +90,10 @@ def _describe(error: OSError) -> str:
 
 
 def _fail(cause: str, code: int = 1) -> NoReturn:
+    from crownhead.apps.jobs.output import printable
+
     _end_output()
-    print(f"crownhead: error: {' '.join(cause.split())}", file=sys.stderr)
+    print(f"crownhead: error: {' '.join(printable(cause).split())}", file=sys.stderr)
     sys.exit(code)
 
 

@@ -7,8 +7,9 @@ from rich.filesize import decimal
 from rich.table import Table
 
 from crownhead import Board
+from crownhead.apps.jobs.output import printable
 from crownhead.book import Book, BookMove
-from crownhead.openings import opening_name, three_move
+from crownhead.openings import three_move
 
 LINE_PLIES = 8
 BAR_WIDTH = 40
@@ -16,8 +17,8 @@ BAR_WIDTH = 40
 
 def describe(book: Book, board: Board) -> dict[str, Any]:
     return {
-        "fen": board.fen(),
-        "opening": opening_name(board),
+        "fen": board.fen(count=board.starts_with_count),
+        "opening": board.game.opening_name(board),
         "moves": [_describe_move(book, board, move) for move in book.moves(board)],
     }
 
@@ -32,7 +33,7 @@ def _describe_move(book: Book, board: Board, move: BookMove) -> dict[str, Any]:
         "nodes": move.nodes,
         "games": move.games.total,
         **move.games._asdict(),
-        "opening": opening_name(later),
+        "opening": board.game.opening_name(later),
         "line": book.line(later),
     }
 
@@ -41,10 +42,12 @@ def print_position(board: Board, description: dict[str, Any]) -> None:
     moves, opening = description["moves"], description["opening"]
     print(board, end="\n\n")
     print(f"{opening + ': ' if opening else ''}{board.turn.name.title()} to move")
-    print(f"FEN: {board.fen()}", end="\n\n")
+    print(f"FEN: {description['fen']}", end="\n\n")
     if not moves:
         print("This position is not in the book.")
         return
+    if board.starts_with_count:
+        print("The book's scores are for a count of 0 plies without progress.")
     columns = {"Score": [f"{move['score']:+d}" for move in moves]}
     for group in (["depth", "nodes"], ["games", "wins", "draws", "losses"]):
         if any(move[group[0]] for move in moves):
@@ -64,7 +67,8 @@ def print_position(board: Board, description: dict[str, Any]) -> None:
 
 
 def print_book(summary: dict[str, Any]) -> None:
-    print(f"{summary['file']}: {summary['positions']:,} positions, {decimal(summary['bytes'])}")
+    size = f"{summary['positions']:,} positions, {decimal(summary['bytes'])}"
+    print(f"{printable(summary['file'])}: {size}")
     if summary["searched"]:
         ends = dict.fromkeys(f"{summary[end]:,}" for end in ("least_nodes", "most_nodes"))
         print(f"Searched: {summary['searched']:,}, with {' to '.join(ends)} nodes each")

@@ -1,19 +1,13 @@
-"""Counting the moves of played games, and making book entries of them."""
+"""Counting the moves of played games."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Generator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 from crownhead import BLACK, Board
-from crownhead.apps.book.graph import Graph, state_of
-from crownhead.apps.book.keeping import saving
-from crownhead.apps.book.study import Method, study_all
-from crownhead.apps.jobs.executor import Workers
-from crownhead.apps.jobs.output import tell
+from crownhead.apps.book.graph import state_of
 from crownhead.book import Tally
-from crownhead.book.format import Entry
 from crownhead.book.positions import Key, key_of, ordered_moves
 from crownhead.pdn import Node, Record
 
@@ -34,7 +28,7 @@ class GameCounter:
         self._counts: dict[Key, Counter[tuple[str, str]]] = {}
 
     def add(self, record: Record) -> None:
-        """`record` is a game of checkers with no error."""
+        """`record` is a game of the book's kind, with no error."""
         # A game that comes back to a position counts once.
         seen: dict[Sighting, str] = {}
         self._walk(record.start(), record.nodes, _FIELDS.get(record.result, _UNFINISHED), seen)
@@ -67,27 +61,3 @@ class GameCounter:
                 break
         for start, line in branches:
             self._walk(start, line.nodes, _UNFINISHED, seen)
-
-
-def glance_at(
-    tallies: dict[Key, list[Tally]], method: Method, workers: Workers, notes: Path
-) -> Generator[Entry]:
-    """An entry for each position, with rough scores that keep the players' blunders out of play.
-
-    The scores are kept in the book `notes`, so that a run that is stopped can go on.
-    """
-    scored = Graph()
-    if notes.exists():
-        scored.load(notes)
-    if scored.evaluation != method.evaluation:
-        scored = Graph()
-        scored.note_evaluation(method.evaluation)
-    known = {node.key: node.entry() for node in scored.nodes.values() if node.key in tallies}
-    if known:
-        tell(f"resuming: {len(known):,} positions are already scored")
-    yield from (entry._replace(games=tallies[key]) for key, entry in known.items())
-    with saving(scored, notes) as save_if_due:
-        for entry in study_all([key for key in tallies if key not in known], method, workers):
-            scored.add(entry)
-            save_if_due()
-            yield entry._replace(games=tallies[entry.key])

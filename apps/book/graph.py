@@ -8,10 +8,11 @@ from operator import add, attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crownhead.book.format import MAX_GAMES, MAX_SCORE, BookFile, Entry, write_book
+from crownhead.book import Book
+from crownhead.book.format import MAX_GAMES, MAX_SCORE, BookFile, Entry, pack_book
 from crownhead.book.moves import Tally
 from crownhead.book.positions import Key, after, fields_of, is_position, ordered_moves, seen_from
-from crownhead.games.checkers import Checkers
+from crownhead.files.writing import replacing
 
 if TYPE_CHECKING:
     from crownhead.ext.search.interface import State
@@ -22,7 +23,7 @@ EFFORT_DISCOUNT = 0.8
 
 
 def state_of(key: Key) -> State:
-    return Checkers.kernel.State(fields_of(key))
+    return Book.game.kernel.State(fields_of(key))
 
 
 class Node:
@@ -87,7 +88,11 @@ class Graph:
         return node
 
     def save(self, path: Path) -> None:
-        write_book(path, self.entries(), self.evaluation)
+        with replacing(path) as file:
+            file.write(self.pack())
+
+    def pack(self) -> bytes:
+        return pack_book(self.entries(), self.evaluation)
 
     def entries(self) -> Iterator[Entry]:
         """Backed up, and in the order of their keys."""
@@ -96,7 +101,7 @@ class Graph:
     def back_up(self) -> list[Node]:
         """Bring every value up to date by negamax. Each node comes after those below it."""
         order = self._order()
-        most_effort = sum(node.nodes for node in order)
+        max_effort = sum(node.nodes for node in order)
         for node in order:
             values, below = self.weigh(node)
             node.value = max(values)
@@ -105,7 +110,7 @@ class Graph:
                 effort += child.effort
                 if values[index] == node.value:
                     node.reach = max(node.reach, child.reach + 1)
-            node.effort = min(node.nodes + int(EFFORT_DISCOUNT * effort), most_effort)
+            node.effort = min(node.nodes + int(EFFORT_DISCOUNT * effort), max_effort)
         return order
 
     def weigh(self, node: Node) -> tuple[list[int], list[tuple[int, Node]]]:

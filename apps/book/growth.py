@@ -10,6 +10,7 @@ from crownhead.apps.book.dropout import OUTGROWN, most_urgent
 from crownhead.apps.book.graph import Graph, state_of
 from crownhead.apps.book.study import Method, study_all
 from crownhead.apps.jobs.executor import Workers
+from crownhead.book import Book
 from crownhead.book.positions import Key, key_of, settle
 from crownhead.openings import three_move
 
@@ -35,7 +36,7 @@ class Root(NamedTuple):
 
 def usual_roots() -> list[Root]:
     """The free opening, and every three-move ballot."""
-    return [Root(Board(), FREE_OPENING_WEIGHT)] + [
+    return [Root(Board(Book.game), FREE_OPENING_WEIGHT)] + [
         Root(ballot.board(), BARRED_WEIGHT if ballot.kind == "barred" else 1.0)
         for ballot in three_move(barred=True)
     ]

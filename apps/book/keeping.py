@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
 
 from crownhead import CrownheadError
 from crownhead.apps.book.graph import Graph
-from crownhead.apps.jobs.output import tell
-from crownhead.files.locking import lock_file
+from crownhead.apps.jobs.output import is_plain_file, tell
+from crownhead.files.locking import locked
+from crownhead.files.writing import OURS, beside, check_writable, claim, naming, replacing
 
 SECONDS_BETWEEN_SAVES = 60.0
 # A large book is saved less often, so that saving takes at most this share of the time.
@@ -20,46 +21,62 @@ SAVING_SHARE = 0.02
 
 @contextmanager
 def exclusively(path: Path) -> Iterator[None]:
-    """A second writer would save over the first one's work. Fails early on a bad path too."""
-    if path.exists() and not path.is_file():
+    """Keep other writers out, and make SIGTERM as orderly a stop as Ctrl-C."""
+    if not is_plain_file(path):
         raise CrownheadError(f"{path} is not a plain file; name a file for the book")
-    lock = path.with_name(f"{path.name}.lock")
-    try:
-        file = lock.open("ab")
-    except OSError as error:
-        raise CrownheadError(f"{path} cannot be written: {error.strerror}") from None
-    with file:
-        if not lock_file(file.fileno()):
-            raise CrownheadError(f"another command is writing {path}")
+    check_writable(path, overwrite=True)
+    lock = beside(path.resolve(), f"{OURS}lock")
+    with naming(path), locked(lock, f"another command is writing {path}"):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        yield
+
+
+class Keeper:
+    """Saves a growing book, but never over a file that someone else has put in its place."""
+
+    def __init__(self, graph: Graph, path: Path) -> None:
+        self.path = path
+        self._graph = graph
+        self._stamp = _stamp(path)
+        self._due = monotonic() + SECONDS_BETWEEN_SAVES
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """Saves at any end, which a second Ctrl-C does not cut short."""
         try:
             yield
         finally:
-            # Windows will not remove an open file, and one that stays does no harm.
-            with suppress(OSError):
-                lock.unlink()
-
-
-@contextmanager
-def saving(graph: Graph, path: Path) -> Iterator[Callable[[], None]]:
-    """Gives a function to call often, which saves when that is due. Saves at any end, too."""
-    due = monotonic() + SECONDS_BETWEEN_SAVES
-
-    def save_if_due() -> None:
-        nonlocal due
-        if (start := monotonic()) >= due:
+            stops = signal.SIGINT, signal.SIGTERM
+            handlers = {stop: signal.signal(stop, signal.SIG_IGN) for stop in stops}
             try:
-                graph.save(path)
-            except OSError as error:
-                tell(f"{path} cannot be saved: {error.strerror}; it will be tried again")
-            due = monotonic() + max(SECONDS_BETWEEN_SAVES, (monotonic() - start) / SAVING_SHARE)
+                if self._graph.nodes:
+                    self._save()
+            finally:
+                for stop, handler in handlers.items():
+                    signal.signal(stop, handler)
 
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield save_if_due
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    def save_if_due(self) -> None:
+        if (start := monotonic()) >= self._due:
+            try:
+                self._save()
+            except OSError as error:
+                tell(f"{self.path} cannot be saved: {error.strerror}; it will be tried again")
+            took = monotonic() - start
+            self._due = monotonic() + max(SECONDS_BETWEEN_SAVES, took / SAVING_SHARE)
+
+    def _save(self) -> None:
+        packed = self._graph.pack()
+        place = claim(self.path, overwrite=_stamp(self.path) in (None, self._stamp))
+        if place != self.path:
+            tell(f"{self.path} changed meanwhile and is kept; the book goes to {place}")
+            self.path = place
         try:
-            if graph.nodes:
-                graph.save(path)
+            with replacing(place) as file:
+                file.write(packed)
         finally:
-            signal.signal(signal.SIGTERM, before)
+            self._stamp = _stamp(place)
+
+
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    found = path.stat() if path.exists() else None
+    return found and (found.st_ino, found.st_size, found.st_mtime_ns)

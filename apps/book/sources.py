@@ -10,6 +10,7 @@ from crownhead.apps.book.games import GameCounter
 from crownhead.apps.book.graph import Graph
 from crownhead.apps.book.text import import_lines, is_book_text
 from crownhead.apps.jobs.output import tell
+from crownhead.book import Book
 from crownhead.book.format import FORMAT
 from crownhead.files.text import read_blocks, source_name, split_lines
 from crownhead.pdn import Record
@@ -38,12 +39,12 @@ def read_source(file: str, graph: Graph, counter: GameCounter) -> Iterator[None]
 
 
 def sound_games(records: Iterator[Record], name: str) -> Iterator[Record]:
-    """The records that are whole games of checkers. Each of the others is named."""
+    """The records that are whole, and of the book's game. Each of the others is named."""
     for record in records:
         if record.error:
             tell(f"left out: {name}: {record.error}")
-        elif record.game != "checkers":
-            tell(f"left out: {name}: record {record.index} is not a game of checkers")
+        elif record.game != Book.game.name:
+            tell(f"left out: {name}: record {record.index} is not a game of {Book.game.name}")
         else:
             yield record
 

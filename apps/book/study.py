@@ -11,9 +11,9 @@ from typing import NamedTuple
 from crownhead import Board, CrownheadError, Engine, Limit
 from crownhead.apps.jobs.executor import Workers, worker_cache
 from crownhead.apps.jobs.output import tell
+from crownhead.book import Book
 from crownhead.book.format import MAX_SCORE, Entry
 from crownhead.book.positions import Key, fields_of, ordered_moves
-from crownhead.games.checkers.fen import format_fen
 from crownhead.openings import two_move
 from crownhead.options import OptionValue
 
@@ -23,10 +23,10 @@ GLANCE_NODES = 12_000
 # a small part of the nodes, and then the best few share a larger one.
 SIFTING_SHARE = 1 / 25
 RIVALS_SHARE = 1 / 6
-MOST_RIVALS = 4
+MAX_RIVALS = 4
 RIVAL_MARGIN = 25
 TABLE_BYTES_PER_NODE = 16
-MOST_HASH_MIB = 256
+MAX_HASH_MIB = 256
 # Small searches travel in batches, so that sending them costs little beside doing them.
 BATCH_NODES = 1_000_000
 BATCHES_PER_WORKER = 8
@@ -43,11 +43,11 @@ class Method(NamedTuple):
 
 def method_for(nodes: int, options: Mapping[str, OptionValue]) -> Method:
     """Raises OptionError."""
-    hash_mib = min((nodes * TABLE_BYTES_PER_NODE >> 20) + 1, MOST_HASH_MIB)
+    hash_mib = min((nodes * TABLE_BYTES_PER_NODE >> 20) + 1, MAX_HASH_MIB)
     options = {"Hash": hash_mib, "OwnBook": False, **options}
     with Engine(options, on_problem=tell) as engine:
         # A damaged file is named once here, rather than in every worker.
-        engine.open_files()
+        engine.get_ready()
         return Method(nodes, options, _fingerprint(engine))
 
 
@@ -81,7 +81,7 @@ def _fingerprint(engine: Engine) -> int:
 def _study(engine: Engine, key: Key, nodes: int) -> Entry:
     # From an empty table, so that the result does not depend on which worker had the position.
     engine.new_game()
-    board = Board(format_fen(fields_of(key)))
+    board = Board(Book.game, Book.game.format_fen(fields_of(key)))
     legal = ordered_moves(board.state)
 
     def score(moves: Sequence[str], budget: float) -> dict[str, int]:
@@ -97,7 +97,7 @@ def _study(engine: Engine, key: Key, nodes: int) -> Entry:
         floor = min(best, max(scores.values())) - RIVAL_MARGIN
         rivals = [move for move in scores if move != choice and scores[move] > floor]
         if rivals:
-            scores |= score(rivals[:MOST_RIVALS], nodes * RIVALS_SHARE)
+            scores |= score(rivals[:MAX_RIVALS], nodes * RIVALS_SHARE)
         # The deep search found none of them better, whatever the shallow ones say.
         scores = {move: _bounded(min(value, best - 1)) for move, value in scores.items()}
         scores[choice] = best

@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator
 
 from crownhead import Board, CrownheadError
 from crownhead.apps.book.graph import Graph, state_of
-from crownhead.book import Tally
+from crownhead.book import Book, Tally
 from crownhead.book.format import MAX_DEPTH, MAX_GAMES, MAX_NODES, MAX_SCORE, Entry
 from crownhead.book.positions import fields_of, key_of, ordered_moves
 from crownhead.errors import quote
-from crownhead.games.checkers.fen import format_fen
 from crownhead.options import parse_integer
 
 MAGIC = "crownhead-book"
@@ -57,7 +56,7 @@ def import_lines(graph: Graph, lines: Iterable[str], name: str) -> None:
 
 
 def _format_entry(entry: Entry) -> str:
-    words = [format_fen(fields_of(entry.key))]
+    words = [Book.game.format_fen(fields_of(entry.key))]
     words.append(f"nodes {entry.nodes} depth {entry.depth} value {entry.value}")
     moves = ordered_moves(state_of(entry.key))
     for index in sorted(range(len(moves)), key=lambda index: -entry.scores[index]):
@@ -78,7 +77,9 @@ def _parse_header(words: list[str]) -> int:
 def _parse_entry(words: list[str]) -> Entry:
     if words[1:7:2] != _NAMES or len(words) < 8:
         raise CrownheadError(f"expected {_LEGEND.removeprefix('# ')}")
-    board = Board("checkers", words[0])
+    board = Board(Book.game, words[0])
+    if board.starts_with_count:
+        raise CrownheadError("a book's positions have no count of plies without progress")
     nodes = _number("nodes", words[2], 0, MAX_NODES)
     depth = _number("depth", words[4], 0, MAX_DEPTH)
     scores, games = {}, {}

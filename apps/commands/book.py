@@ -16,23 +16,25 @@ from typing import Annotated
 import typer
 
 from crownhead import Board, CrownheadError, MoveError
-from crownhead.apps.arguments import split_option
+from crownhead.apps.arguments import Overwrite, split_option
 from crownhead.apps.book import display
 from crownhead.apps.book.coverage import plies_in_book, summarise_book, summarise_games
-from crownhead.apps.book.games import GameCounter, glance_at
+from crownhead.apps.book.games import GameCounter
+from crownhead.apps.book.glances import glance_at, import_journal
 from crownhead.apps.book.graph import Graph
 from crownhead.apps.book.growth import Root, grow, usual_roots
-from crownhead.apps.book.keeping import exclusively, saving
+from crownhead.apps.book.keeping import Keeper, exclusively
 from crownhead.apps.book.sources import is_book, read_source, sound_games
 from crownhead.apps.book.study import method_for
 from crownhead.apps.book.text import export_lines
 from crownhead.apps.jobs.console import progress_bar
 from crownhead.apps.jobs.executor import open_workers
-from crownhead.apps.jobs.output import check_files, open_output, tell
+from crownhead.apps.jobs.output import check_files, open_output, printable, tell
 from crownhead.book import SHIPPED_BOOK, Book
 from crownhead.book.book import USUAL_NODES
 from crownhead.book.format import MAX_NODES
 from crownhead.files.text import source_name
+from crownhead.files.writing import replacing
 from crownhead.options import OptionValue, parse_options
 from crownhead.pdn import read
 
@@ -99,15 +101,14 @@ def build(
     if minutes is not None and isnan(minutes):
         raise CrownheadError("--minutes must be a number")
     deadline = monotonic() + 60 * (inf if minutes is None else minutes)
-    roots = [Root(_board(fen, moves)) for moves in line or [""]] if line or fen else usual_roots()
-    for root in roots:
-        if not root.board.legal_moves:
-            raise CrownheadError(f"the game is over at {root.board.fen()}, so nothing can grow")
+    roots = [_root(fen, moves) for moves in line or [""]] if line or fen else usual_roots()
     options, graph = _search_options(option or []), Graph()
-    path = path.resolve()
     with exclusively(path):
+        keeper = Keeper(graph, path)
         if path.exists():
             graph.load(path)
+            if source:
+                tell(f"{path} exists, so it is extended, and --from is not read")
         elif source:
             graph.load(_book_path(source))
         method = method_for(nodes or _usual_nodes(graph), options)
@@ -120,18 +121,19 @@ def build(
         is_interrupted = False
         with (
             open_workers(jobs, cluster) as workers,
-            saving(graph, path) as save_if_due,
+            keeper.saving(),
             closing(_shown(grow(graph, roots, method, workers, goal), graph, goal)) as searches,
         ):
             try:
                 for _ in searches:
                     if monotonic() >= deadline:
                         break
-                    save_if_due()
+                    keeper.save_if_due()
             except KeyboardInterrupt:
                 is_interrupted = True
     if graph.nodes:
-        _print_done(f"{graph.searched:,} searched positions, {graph.searched - before:,} new", path)
+        new = graph.searched - before
+        _print_done(f"{graph.searched:,} searched positions, {new:,} new", keeper.path)
     if is_interrupted:
         raise KeyboardInterrupt
 
@@ -148,7 +150,7 @@ def import_(
     variations: Annotated[
         bool, typer.Option("--variations", help="Take the games' variations too.")
     ] = False,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the output.")] = False,
+    overwrite: Overwrite = False,
     jobs: Jobs = None,
     cluster: Cluster = None,
 ) -> None:
@@ -156,22 +158,28 @@ def import_(
 
     Example: crownhead book import games.pdn --output games.book
     """
-    check_files(files)
+    is_old_book = is_book(str(output))
+    # A book that is merged into itself is extended, and loses nothing.
+    others = [
+        file for file in files if not (is_old_book and is_book(file) and output.samefile(file))
+    ]
+    check_files(others, output, overwrite=overwrite, options=[{}])
+    if output.is_file() and not is_old_book:
+        raise CrownheadError(f"{output} is not a Crownhead book file, so it is not replaced")
     graph, counter = Graph(), GameCounter(plies, variations=variations)
-    output = output.resolve()
-    notes = output.with_name(f"{output.name}.resume")
-    with exclusively(output), progress_bar() as bar:
-        if output.exists() and not overwrite:
-            raise CrownheadError(f"{output} exists; choose another file, or add --overwrite")
-        if output.exists() and not is_book(str(output)):
-            raise CrownheadError(f"{output} is not a Crownhead book file, so it is not replaced")
+    with (
+        exclusively(output),
+        import_journal(output) as journal,
+        replacing(output, overwrite=overwrite) as new_book,
+        progress_bar() as bar,
+    ):
         for file in files:
             for _ in bar.track(read_source(file, graph, counter), description="Reading"):
                 pass
         if tallies := counter.tallies(min_games):
             with (
                 open_workers(jobs, cluster) as workers,
-                closing(glance_at(tallies, method_for(0, {}), workers, notes)) as entries,
+                closing(glance_at(tallies, method_for(0, {}), workers, journal)) as entries,
             ):
                 for entry in bar.track(entries, len(tallies), description="Scoring"):
                     graph.add(entry)
@@ -180,8 +188,7 @@ def import_(
             raise CrownheadError(f"there is nothing to put in a book: {cause}")
         if graph.is_mixed:
             tell("these books were grown with different evaluations, whose scores do not mix well")
-        graph.save(output)
-        notes.unlink(missing_ok=True)
+        new_book.write(graph.pack())
     games = f" from {counter.games:,} games" if counter.games else ""
     _print_done(f"{len(graph.nodes):,} positions{games}", output)
 
@@ -192,15 +199,18 @@ def export(
     output_path: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write to this file.")
     ] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write a book as text, from which `book import` makes the same book.
 
     Example: crownhead book export --book my.book --output my.txt
     """
-    check_files([str(_book_path(book))], output_path)
+    if output_path and is_book(str(output_path)):
+        raise CrownheadError(f"{output_path} is a book, which text never replaces; name a new file")
+    check_files([_book_path(book)], output_path, overwrite=overwrite)
     graph = Graph()
     graph.load(_book_path(book))
-    with open_output(output_path) as output:
+    with open_output(output_path, overwrite=overwrite) as output:
         lines = export_lines(graph)
         for line in output.progress.track(lines, len(graph.nodes), description="Writing"):
             output.write(f"{line}\n")
@@ -251,7 +261,7 @@ def coverage(
     Example: crownhead book coverage games.pdn
     """
     check_files(files)
-    opened, start = Book(_book_path(book)), Board()
+    opened, start = Book(_book_path(book)), Board(Book.game)
     games = (game for file in files for game in sound_games(read(file), source_name(file)))
     with progress_bar() as bar:
         plies = [
@@ -273,13 +283,22 @@ def _book_path(name: str) -> Path:
 
 
 def _board(fen: str | None, moves: str) -> Board:
-    board = Board("checkers", fen)
+    board = Board(Book.game, fen)
     for move in _MOVE_NUMBER.sub(" ", moves.replace(",", " ")).split():
         try:
             board.push(move)
         except MoveError as error:
             raise CrownheadError(f"move {board.ply() + 1} of the line: {error}") from None
     return board
+
+
+def _root(fen: str | None, moves: str) -> Root:
+    board = _board(fen, moves)
+    if not board.legal_moves:
+        raise CrownheadError(f"the game is over at {board.fen()}, so nothing can grow")
+    if board.starts_with_count:
+        tell("a book holds no count of plies without progress, so it is grown for a count of 0")
+    return Root(board)
 
 
 def _search_options(settings: list[str]) -> dict[str, OptionValue]:
@@ -305,4 +324,5 @@ def _shown(searches: Iterator[None], graph: Graph, goal: int | None) -> Generato
 
 
 def _print_done(contents: str, path: Path) -> None:
-    print(f"Saved {contents}.\nTo use them: setoption name BookFile value {path}")
+    print(f"Saved {contents}.")
+    print(printable(f"To use them: setoption name BookFile value {path.resolve()}"))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import os
 import signal
 import sys
@@ -140,9 +139,6 @@ def worker_cache(factory: Callable[P, Result]) -> Callable[P, Result]:
         return value
 
     return cached
-
-
-at_worker_exit = atexit.register
 
 
 @contextmanager

@@ -57,9 +57,9 @@ class Journal:
             )
         if int(version) > self._kind.version:
             raise CrownheadError(f"{self.path} has format {int(version)}, from a newer Crownhead")
-        if line.endswith(b"\n"):
-            # Version 1 of an analysis has a fingerprint of its settings in place of their line.
-            self.settings = fingerprint.decode("latin-1") or read_checked_line(file.readline())
+        # Version 1 of an analysis has a fingerprint of its settings in place of their line.
+        if (last := line if fingerprint else file.readline()).endswith(b"\n"):
+            self.settings = fingerprint.decode("latin-1") or read_checked_line(last)
             self.version, self._start = int(version), file.tell()
 
     def begin(self, settings: Mapping[str, Any], entries: Iterable[object] = ()) -> None:

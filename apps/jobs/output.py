@@ -113,7 +113,7 @@ def check_files(
     for name in sources:
         if name != 0 and stat.S_ISDIR(Path(str(name)).stat().st_mode):
             raise CrownheadError(f"{name} is a folder; name the files in it")
-    sources += [path for given in options for path in _engine_files(given)]
+    sources += [path for given in options for path in engine_files(given)]
     read = set(map(_identity, [*sources, *SHIPPED_DATA.rglob("*")])) - {None}
     if _identity(1) in read:
         raise CrownheadError("standard output goes to a file that is also an input")
@@ -132,7 +132,8 @@ def check_files(
         written.add(place)
 
 
-def _engine_files(options: Mapping[str, object]) -> Iterator[Path]:
+def engine_files(options: Mapping[str, object]) -> Iterator[Path]:
+    """The user's files that an engine with these options reads, or would if they were there."""
     values = parse_options(options)
     yield from (named_path(value) for name, value in values.items() if name.endswith("File"))
     folder = folders_for(values.get("EgdbPath"))[0]

@@ -19,7 +19,6 @@ from crownhead.book.moves import Tally
 from crownhead.book.positions import KEY_BYTES, Key
 from crownhead.errors import DataFileError
 from crownhead.files.header import FileFormat
-from crownhead.files.writing import replacing
 from crownhead.score import MIN_PROVED_SCORE
 
 FORMAT = FileFormat("book", b"CROWNBOK", 1)
@@ -58,11 +57,6 @@ class Entry(NamedTuple):
     value: int = 0
     reach: int = 0
     effort: int = 0
-
-
-def write_book(path: Path, entries: Iterable[Entry], evaluation: int = 0) -> None:
-    with replacing(path) as file:
-        file.write(pack_book(entries, evaluation))
 
 
 def pack_book(entries: Iterable[Entry], evaluation: int = 0) -> bytes:

@@ -44,14 +44,11 @@ class FileFormat(NamedTuple):
 
     def read(self, path: Path) -> bytes:
         """The payload. Raises DataFileError, naming the file, if it is not whole and ours."""
-        return self.read_with_version(path)[1]
-
-    def read_with_version(self, path: Path) -> tuple[int, bytes]:
-        with self._past_header(path) as (version, checksum, file):
+        with self._past_header(path) as (_, checksum, file):
             payload = file.read()
         if zlib.crc32(payload) != checksum:
             raise _damaged(path)
-        return version, payload
+        return payload
 
     @contextmanager
     def open(self, path: Path) -> Iterator[tuple[int, BinaryIO]]:

@@ -14,8 +14,10 @@ from typing import BinaryIO
 from crownhead.errors import CrownheadError
 from crownhead.files.locking import free_name, locked, remove
 
-#: Ends the name of a file while it is being written. No file of a user's is called so.
-PARTIAL = ".crownhead.partial"
+#: In the names of our temporary files, so that none is the name of a user's file.
+OURS = ".crownhead."
+#: Ends the name of a file while it is being written.
+PARTIAL = f"{OURS}partial"
 #: The errors of a write that finds no room.
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 MAX_NAME_BYTES = 255
@@ -27,7 +29,7 @@ def naming(path: str | Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.filename is None or str(error.filename).endswith(PARTIAL):
+        if error.filename is None or OURS in str(error.filename):
             error.filename = str(path)
         raise
 
@@ -87,7 +89,7 @@ def replacing(path: Path, *, overwrite: bool = True) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
             _copy_rights(target, partial)
             free_name(file)
-            place = _claim(target, overwrite=overwrite)
+            place = claim(target, overwrite=overwrite)
             partial.replace(place)
         except BaseException:
             remove(file)
@@ -102,7 +104,7 @@ def append(path: Path, data: bytes) -> None:
         file.write(data)
 
 
-def _claim(path: Path, *, overwrite: bool) -> Path:
+def claim(path: Path, *, overwrite: bool) -> Path:
     """`path`, or a free name like it if a file that is to be kept has come there."""
     if overwrite:
         with suppress(CrownheadError):

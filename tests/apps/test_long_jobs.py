@@ -9,21 +9,11 @@ import pytest
 
 from crownhead import pdn
 from support.analyses import random_games
+from support.commands import run_in
 from support.fake_engine import command_line as fake
 
-resource = pytest.importorskip("resource")
+pytest.importorskip("resource")
 
-# Past a limit on the size of files a write fails, or with SIGXFSZ left alone kills the writer.
-LAUNCHER = """
-import resource, signal, sys
-from crownhead.apps.main import main
-size, kills = int(sys.argv.pop(1)), sys.argv.pop(1) == "killed"
-if size:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
-    signal.signal(signal.SIGXFSZ, signal.SIG_DFL if kills else signal.SIG_IGN)
-main()
-"""
 QUICK = ("--jobs", 1, "--option", "EgdbPieces=0")
 MATCH = ("--engine", fake(), "--engine", fake(), "--games", 8, "--max-plies", 20)
 TRAINING = ("--positions", 20_000, "--nodes", 30, "--width", 128, "--games", 2, "--jobs", 1)
@@ -36,16 +26,6 @@ JOBS = {
     "egdb build": (30_000, ["egdb", "build", "--pieces", 3, "--path", "out"]),
     "train": (450_000, ["train", "out", *TRAINING]),
 }
-
-
-def run(folder, arguments, size=0, fate=""):
-    folder.mkdir(exist_ok=True)
-    return subprocess.run(
-        [sys.executable, "-B", "-c", LAUNCHER, str(size), fate, *map(str, arguments)],
-        cwd=folder,
-        capture_output=True,
-        text=True,
-    )
 
 
 def results(folder):
@@ -63,16 +43,16 @@ def results(folder):
 def test_a_job_ends_as_if_it_had_never_been_stopped(job, tmp_path):
     size, arguments = JOBS[job]
     (tmp_path / "games.pdn").write_text(random_games(6, 10))
-    assert run(tmp_path / "unbroken", arguments).returncode == 0
+    assert run_in(tmp_path / "unbroken", arguments).returncode == 0
     for fate, code in (("killed", -signal.SIGXFSZ), ("refused", 1)):
-        stopped = run(tmp_path / fate, arguments, size, fate)
+        stopped = run_in(tmp_path / fate, arguments, size, fate)
         assert stopped.returncode == code, stopped.stderr
         if fate == "refused":
             *_, last = stopped.stderr.splitlines()
             assert last.startswith("crownhead: error: ")
             assert "out" in last
             assert "the same command" in last
-        again = run(tmp_path / fate, arguments)
+        again = run_in(tmp_path / fate, arguments)
         assert again.returncode == 0, again.stderr
         assert results(tmp_path / fate) == results(tmp_path / "unbroken")
 

@@ -3,14 +3,14 @@
 from crownhead import Board
 from crownhead.apps.book.graph import Graph
 from crownhead.book import Book, Tally
-from crownhead.book.format import Entry
+from crownhead.book.format import Entry, pack_book
 from crownhead.book.positions import key_of, ordered_moves
 
 NODES = 500_000
 
 
 def board_after(line, fen=None):
-    board = Board("checkers", fen)
+    board = Board(Book.game, fen)
     for move in line.split():
         board.push(move)
     return board
@@ -33,8 +33,12 @@ def graph_of(*entries):
     return graph
 
 
+def write_book(path, entries, evaluation=0):
+    path.write_bytes(pack_book(entries, evaluation))
+
+
 def book_of(path, *entries):
-    graph_of(*entries).save(path)
+    path.write_bytes(graph_of(*entries).pack())
     return Book(path)
 
 

@@ -7,11 +7,12 @@ from functools import partial
 import pytest
 
 from crownhead import Board, Engine, Limit
-from crownhead.apps.book.keeping import exclusively
+from crownhead.apps.book.keeping import Keeper
 from crownhead.book import Book
 from crownhead.book.format import BookFile
+from crownhead.files.locking import locked
 from support import process
-from support.books import board_after, book_of, entry
+from support.books import board_after, book_of, entry, graph_of
 from support.matches import wait_until
 
 SMALL = ("--nodes", 500, "--jobs", 1)
@@ -132,14 +133,16 @@ def test_coverage_and_stats(run, tmp_path):
     [
         (["build", "games.pdn"], "games.pdn is not a Crownhead book"),
         (["build", "."], "not a plain file"),
-        (["build", "no/a.book"], "cannot be written"),
+        (["build", "no/a.book"], "there is no folder no"),
         (["build", "a.book", "--from", "none.book"], "none.book is missing"),
         (["build", "a.book", "--line", "11-15 11-15"], "move 2 of the line: 11-15 is illegal"),
         (["build", "a.book", "--fen", "B:W22:B"], "the game is over"),
         (["build", "a.book", "--option", "Level=easy"], "not Level"),
         (["build", "a.book", "--minutes", "nan"], "--minutes"),
-        (["import", "games.pdn", "-o", "games.pdn"], "--overwrite"),
-        (["import", "games.pdn", "-o", "games.pdn", "--overwrite"], "not a Crownhead book"),
+        (["import", "games.pdn", "-o", "games.pdn", "--overwrite"], "also an input"),
+        (["import", "-", "-o", "games.pdn"], "--overwrite"),
+        (["import", "-", "-o", "games.pdn", "--overwrite"], "not a Crownhead book"),
+        (["import", "games.pdn", "-o", "-"], "not a plain file"),
         (["import", "-", "-o", "a.book"], "nothing to put in a book"),
         (["show", "--book", "games.pdn"], "not a Crownhead book"),
         (["coverage", "-"], "no game"),
@@ -155,5 +158,57 @@ def test_bad_input_gets_one_line_and_changes_nothing(run, tmp_path, arguments, c
 
 
 def test_two_commands_do_not_write_one_book(run, tmp_path):
-    with exclusively(tmp_path / "a.book"):
+    with locked(tmp_path / "a.book.crownhead.lock", "busy"):
         assert "another command" in run("build", "a.book", "--positions", 1, *SMALL).stderr
+        assert "another command" in run("import", "games.pdn", "-o", "a.book").stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--overwrite"]])
+def test_text_never_replaces_a_book(run, tmp_path, flags):
+    book_of(tmp_path / "other.book", entry("", {}))
+    book_of(tmp_path / "mine.book", entry("11-15", {}))
+    done = run("export", "--book", "other.book", "-o", "mine.book", *flags)
+    assert (done.returncode, "is a book" in done.stderr) == (1, True)
+    assert board_after("11-15") in Book(tmp_path / "mine.book")
+
+
+def test_games_are_added_to_a_book_in_its_own_place(run, tmp_path):
+    book_of(tmp_path / "a.book", entry("9-13", {}))
+    assert run("import", "a.book", "games.pdn", "-o", "a.book", "--jobs", 1).returncode == 1
+    run("import", "a.book", "games.pdn", "-o", "a.book", "--jobs", 1, "--overwrite")
+    assert all(board_after(line) in Book(tmp_path / "a.book") for line in ("9-13", "11-15"))
+
+
+@pytest.mark.parametrize("is_book", [False, True])
+def test_a_user_s_file_with_the_journal_s_name_is_kept(run, tmp_path, is_book):
+    path = tmp_path / "a.book.resume"
+    content = graph_of(entry("", {})).pack() if is_book else b"My career so far"
+    path.write_bytes(content)
+    done = run("import", "games.pdn", "-o", "a.book", "--overwrite")
+    assert "a.book.resume is not a Crownhead import journal" in done.stderr
+    assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("was_there", [False, True])
+def test_a_growing_book_is_not_saved_over_a_file_that_took_its_place(tmp_path, was_there):
+    path, graph = tmp_path / "a.book", graph_of(entry("", {}))
+    if was_there:
+        path.write_bytes(graph.pack())
+    with Keeper(graph, path).saving():
+        path.write_text("another's")
+    assert path.read_text() == "another's"
+    assert Board() in Book(tmp_path / "a.1.book")
+
+
+def test_show_keeps_the_count_of_plies_without_progress(run):
+    fen = "W:WK19,K23:B12,K28:H78"
+    assert json.loads(run("show", "--fen", fen, "--format", "json").stdout)["fen"] == fen
+    assert ":H79\n" in run("show", "19-15", "--fen", fen).stdout.replace("\r", "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no such names")
+def test_a_file_s_name_cannot_steer_the_terminal(run):
+    name = "\x1b[2J.book"
+    printed = run("build", name, "--positions", 1, *SMALL).stdout
+    printed += run("stats", "--book", name).stdout
+    assert (printed.count("[2J.book"), printed.count("\x1b")) == (2, 0)

@@ -1,14 +1,18 @@
+import shutil
+
 import pytest
 
 from crownhead import Board, CrownheadError, pdn
 from crownhead.apps.book.coverage import plies_in_book, summarise_games
-from crownhead.apps.book.games import GameCounter, glance_at
+from crownhead.apps.book.games import GameCounter
+from crownhead.apps.book.glances import glance_at, import_journal
 from crownhead.apps.book.graph import Graph
 from crownhead.apps.book.study import method_for
 from crownhead.apps.book.text import export_lines, import_lines
 from crownhead.apps.jobs.executor import open_workers
 from crownhead.book import Tally
 from crownhead.book.positions import key_of, ordered_moves
+from crownhead.endgames.files import SHIPPED_FOLDER
 from support.books import board_after, book_of, entry, graph_of
 
 GAMES = """
@@ -66,16 +70,14 @@ def test_a_game_that_repeats_a_position_counts_once():
     assert at("", fen) == {"1-5": Tally(draws=1)}
 
 
-def test_text_makes_the_same_file_again(tmp_path):
+def test_text_makes_the_same_file_again():
     graph = graph_of(
         entry("", {"11-15": 3}, games={"9-14": (1, 2, 3, 4)}),
         entry("11-15", {"22-18": -10_000}, others=-10_000),
         entry("9-14", {"22-17": 1}, nodes=0, games={"22-18": (1,)}),
     )
     graph.evaluation = 123
-    graph.save(tmp_path / "a.book")
-    imported("\n".join(export_lines(graph))).save(tmp_path / "b.book")
-    assert (tmp_path / "a.book").read_bytes() == (tmp_path / "b.book").read_bytes()
+    assert imported("\n".join(export_lines(graph))).pack() == graph.pack()
 
 
 def test_joined_books_keep_the_larger_search_and_add_their_games():
@@ -132,12 +134,26 @@ def test_books_of_two_evaluations_are_known_to_be_mixed():
     assert graph.is_mixed
 
 
-def test_positions_that_were_scored_before_a_stop_are_not_scored_again(tmp_path):
-    counter, method, notes = GameCounter(1), method_for(0, {}), tmp_path / "notes"
-    counter.add(next(pdn.parse(GAMES)))
-    planted = graph_of(entry("", {"9-13": 777}, nodes=0))
-    planted.note_evaluation(method.evaluation)
-    planted.save(notes)
-    with open_workers(1) as workers:
-        (found,) = glance_at(counter.tallies(1), method, workers, notes)
-    assert (max(found.scores), sum(tally.wins for tally in found.games)) == (777, 1)
+def test_a_count_of_plies_in_book_text_is_refused_and_not_dropped():
+    with pytest.raises(CrownheadError, match=r"line \d+: .* no count"):
+        imported(TEXT.replace(" nodes", ":H78 nodes"))
+
+
+@pytest.mark.parametrize("change", ["nothing", "inputs", "evaluation", "databases"])
+def test_scores_from_before_a_stop_are_used_while_they_hold(tmp_path, monkeypatch, change):
+    monkeypatch.setenv("CROWNHEAD_DATA", str(tmp_path))
+    counter, method = GameCounter(1), method_for(0, {})
+    first, second, *_ = pdn.parse(GAMES)
+    counter.add(first)
+    with open_workers(1) as workers, import_journal(tmp_path / "a.book") as journal:
+        (real,) = glance_at(counter.tallies(1), method, workers, journal)
+        journal.add((real.key, [777] * len(real.scores)))
+        if change == "inputs":
+            counter.add(second)
+        elif change == "evaluation":
+            method = method_for(0, {"Evaluation": "classic"})
+        elif change == "databases":
+            shutil.copytree(SHIPPED_FOLDER, tmp_path / "endgames")
+        (found,) = glance_at(counter.tallies(1), method, workers, journal)
+    assert (max(found.scores) == 777) == (change in ("nothing", "inputs"))
+    assert sum(tally.total for tally in found.games) == counter.games

@@ -36,7 +36,7 @@ def keys(*lines):
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
     path = tmp_path_factory.mktemp("grown") / "a.book"
-    grown(700).save(path)
+    path.write_bytes(grown(700).pack())
     return Book(path)
 
 
@@ -151,8 +151,9 @@ def test_work_is_saved_on_the_way_and_after_an_error(tmp_path, monkeypatch):
     path, graph = tmp_path / "a.book", graph_of(entry("", {}))
 
     def work():
-        with keeping.saving(graph, path) as save_if_due:
-            save_if_due()
+        keeper = keeping.Keeper(graph, path)
+        with keeper.saving():
+            keeper.save_if_due()
             assert len(Book(path)) == 1
             graph.add(entry("11-15", {}))
             raise CrownheadError("a worker died")

@@ -7,9 +7,9 @@ import pytest
 from crownhead import Board, DataFileError
 from crownhead.apps.book.graph import Graph
 from crownhead.book import Book, Tally
-from crownhead.book.format import FORMAT, MAX_GAMES, MAX_SCORE, BookFile, Entry, write_book
+from crownhead.book.format import FORMAT, MAX_GAMES, MAX_SCORE, BookFile, Entry
 from crownhead.book.positions import fields_of, key_of
-from support.books import book_of, entry
+from support.books import book_of, entry, write_book
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,8 @@
 import pytest
 
 from crownhead import Board, Engine, Limit, OptionError, SearchControl
-from crownhead.book.format import MAX_SCORE, write_book
-from support.books import board_after, book_of, entry
+from crownhead.book.format import MAX_SCORE
+from support.books import board_after, book_of, entry, write_book
 from support.process import Conversation, script, starting
 
 BRIEF = Limit(nodes=2000)
