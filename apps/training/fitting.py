@@ -105,7 +105,7 @@ class Fit:
         self._adam.param_groups[0]["lr"] = self._muon.param_groups[0]["lr"] = rate
         self._adam.step()
         with _InFloat32():
-            self._muon.step()
+            self._muon.step()  # type: ignore[no-untyped-call]
         self.model.keep_in_range()
 
     def _save(self, path: Path) -> None:

@@ -55,8 +55,8 @@ class RunFolder:
 
     def _keep_start(self, start: str | None) -> None:
         found = [path for path in (self.best_weights, self.start_weights) if path.exists()]
-        source = found[0] if found else SHIPPED_WEIGHTS
-        source = source if start is None else NAMED_STARTS.get(start, Path(start))
+        default = found[0] if found else SHIPPED_WEIGHTS
+        source = default if start is None else NAMED_STARTS.get(start, Path(start))
         network = source and Network.read(source)
         for path in found:
             if Network.read(path) != network:

@@ -1,22 +1,41 @@
 """The gating match, which decides whether new weights take the place of the old."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from math import inf
 from pathlib import Path
 
 from crownhead.apps.jobs.executor import open_workers
-from crownhead.apps.match.archive import Archive
+from crownhead.apps.jobs.output import tell
+from crownhead.apps.match.archive import START_AFRESH, Archive
+from crownhead.apps.match.identity import Setting
+from crownhead.apps.match.records import PlayedGame
 from crownhead.apps.match.schedule import open_deck
 from crownhead.apps.match.settings import Pace, Player, Rules, Streak
 from crownhead.apps.match.stats import Rating, elo_of
 from crownhead.apps.match.tournament import Plan, Tournament
+from crownhead.errors import CrownheadError
 
 NODES = 5000
 # Small databases leave the endings to the evaluation.
 OPTIONS = {"Hash": "2", "EgdbPieces": "4", "OwnBook": "false"}
 RULES = Rules(play_forced=True, draw_plies=50, win=Streak(400, 3))
+
+
+class _MovableArchive(Archive):
+    """The folder or Python may have moved since the match began. The weights are checked apart."""
+
+    def open(
+        self, settings: Mapping[str, Setting], as_pdn: Callable[[PlayedGame], str]
+    ) -> Iterator[PlayedGame]:
+        with_paths = [f"engine {number}{part}" for number in (1, 2) for part in ("", "'s options")]
+        any_text = {key: settings[key]._replace(meaning=bool) for key in with_paths}
+        try:
+            return super().open({**settings, **any_text}, as_pdn)
+        except CrownheadError as error:
+            advice = f"delete {self._json_path} to play that match again"
+            raise CrownheadError(str(error).replace(START_AFRESH, advice)) from None
 
 
 def _player(name: str, weights: Path | None) -> Player:
@@ -42,8 +61,10 @@ def play_gating_match(
     """
     players = [_player("new", new), _player("old", old)]
     plan = Plan(players, RULES, open_deck("eleven-man", RULES, None, seed), seed, games)
-    with closing(Archive(None, record, overwrite=False)) as archive, open_workers(jobs) as workers:
-        tournament = Tournament(plan, workers, archive, lambda note: print(note, file=sys.stderr))
+    archive = _MovableArchive(None, record, overwrite=False)
+    with closing(archive), open_workers(jobs) as workers:
+        # `train` has no --overwrite to advise.
+        tournament = Tournament(plan, workers, archive, lambda note: tell(note.split("; --")[0]))
         tally = tournament.standings.engines[0].tally
         tournament.play(lambda: on_game(tally.played))
     # A few games give no interval.

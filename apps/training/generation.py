@@ -82,9 +82,9 @@ class Generation:
         Raises CrownheadError if that would mix unlike results, or replace someone else's file.
         """
         wanted, begun = recipe.as_options(), self._record.get("inputs", {})
-        changes = [(f"--{name}", value, wanted.get(name)) for name, value in self.options.items()]
-        changes += [(name, begun.get(name, value), value) for name, value in inputs.items()]
-        for name, old, new in changes:
+        options = [(f"--{name}", value, wanted.get(name)) for name, value in self.options.items()]
+        others = [(name, begun.get(name, value), value) for name, value in inputs.items()]
+        for name, old, new in (*options, *others):
             if old != new:
                 raise CrownheadError(
                     f"{self.folder} was begun with {name} {old}, not {new}; "

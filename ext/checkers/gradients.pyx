@@ -1,4 +1,4 @@
-"""The network's two widest layers in floating point, forwards and backwards, for fitting.
+"""The feature transformer and the layer after it in floating point, forwards and backwards.
 
 A position has a dozen of its 128 features, so adding those rows is several times faster than a
 product of matrices. The layers are taken a strip at a time, which stays in the nearest cache.
@@ -67,7 +67,7 @@ cdef void paste_strip(
         memcpy(&weights[i, start], strip.weights[i], PAIRS * sizeof(float))
 
 
-cdef inline void clipped_sums(
+cdef inline void clipped_accumulator(
     const Strip* strip, const uint8_t* features, Py_ssize_t length, Floats* sums
 ) noexcept nogil:
     cdef Py_ssize_t i, j
@@ -94,7 +94,7 @@ cdef inline void add_units(
     cdef Floats products[PAIRS]
     cdef Floats totals[FIRST]
     cdef Py_ssize_t j
-    clipped_sums(turned, features, length, sums)
+    clipped_accumulator(turned, features, length, sums)
     for j in range(PAIRS // LANES):
         products[j] = sums[j] * sums[PAIRS // LANES + j]
         totals[j] = (<Floats*>units)[j]
@@ -113,7 +113,7 @@ cdef inline void add_gradient(
     cdef Floats* line
     cdef Py_ssize_t half = PAIRS // LANES
     cdef Py_ssize_t i, j
-    clipped_sums(strip, features, length, sums)
+    clipped_accumulator(strip, features, length, sums)
     for j in range(half):
         of_products[j] = spread(0)
     add_lines(strip.weights, of_units, of_products)

@@ -87,6 +87,17 @@ def test_a_fit_stopped_under_the_release_ends_as_it_did_there(released_run):
     assert done.stdout.startswith("generation 1: loss 0.00174 to 0.00153, Elo ")
 
 
+def test_a_match_stopped_under_the_release_is_finished(released_run):
+    folder = released_run("match")
+    done = run("train", folder, *RELEASED_RUN)
+    assert (done.returncode, done.stderr) == (0, "crownhead: resuming after 2 saved games\n")
+    assert done.stdout.startswith("generation 1: loss 0.00174 to 0.00153, Elo ")
+    journal = "match.json.journal"
+    saved = (RELEASED / "training/stopped-in-match" / journal).read_bytes().splitlines()
+    games = (folder / "generation-1" / journal).read_bytes().splitlines()[2:]
+    assert (len(games), games[:2]) == (4, saved[2:])
+
+
 @pytest.mark.parametrize(
     ("width", "version", "cause"),
     [(256, 2, "does not fit"), (128, 1, "format 1, which no release"), (128, 3, "newer")],
