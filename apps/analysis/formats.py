@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import csv
 import json
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, TextIO
 
@@ -13,7 +14,7 @@ from crownhead import __version__, pdn
 from crownhead.analysis import Candidate, PlayerSummary, Summary, annotate
 from crownhead.apps.analysis.inputs import Game
 from crownhead.apps.analysis.worker import Settings
-from crownhead.apps.jobs.output import Output
+from crownhead.apps.jobs.output import Output, printable
 
 COLUMNS = (
     *("game", "ply", "fen", "played", "best", "score", "loss", "verdict", "pv"),
@@ -21,7 +22,8 @@ COLUMNS = (
     *("player", "comment", "moves"),
 )
 _TEXT_COLUMNS = ("name", "player", "comment")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+# A spreadsheet that parts cells by semicolons also parts them inside our quotes.
+_BEFORE_FORMULA = re.compile('(^|;)(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff20])')
 
 
 class Writer(ABC):
@@ -48,8 +50,7 @@ class JsonLinesWriter(Writer):
 
 class CsvWriter(Writer):
     def start(self) -> None:
-        self._table = csv.DictWriter(self.output, COLUMNS, lineterminator="\n")
-        self._table.writeheader()
+        self._table = _begin_table(self.output, COLUMNS)
 
     def write_game(self, game: Game) -> None:
         for row, position in zip(_rows(game), game.positions, strict=True):
@@ -72,9 +73,7 @@ class PdnWriter(Writer):
 def write_summary(summary: Summary, stream: TextIO, *, as_csv: bool) -> None:
     rows = [player_fields(player) for player in summary.players]
     if as_csv:
-        table = csv.DictWriter(stream, list(player_fields(PlayerSummary(""))), lineterminator="\n")
-        table.writeheader()
-        table.writerows(map(_defuse, rows))
+        _begin_table(stream, list(player_fields(PlayerSummary("")))).writerows(map(_defuse, rows))
     else:
         stream.write(json.dumps({"players": rows}, indent=2) + "\n")
 
@@ -114,7 +113,7 @@ def _row(game: Game, ply: int, players: tuple[str, str]) -> dict[str, Any]:
 
 
 def _move_fields(candidate: Candidate) -> dict[str, Any]:
-    move, score, result, pv, exact = candidate
+    move, score, result, pv, exact, _ = candidate
     return {
         "move": move,
         "score": int(score),
@@ -125,11 +124,12 @@ def _move_fields(candidate: Candidate) -> dict[str, Any]:
     }
 
 
+def _begin_table(stream: Output | TextIO, columns: Sequence[str]) -> csv.DictWriter[str]:
+    stream.write(f"{','.join(columns)}\n")
+    return csv.DictWriter(stream, columns, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+
+
 def _defuse(row: dict[str, Any]) -> dict[str, Any]:
     """An apostrophe keeps a spreadsheet from running a name or a comment as a formula."""
-    return {
-        name: f"'{value}"
-        if name in _TEXT_COLUMNS and value.lstrip().startswith(_FORMULA_STARTS)
-        else value
-        for name, value in row.items()
-    }
+    texts = row.keys() & _TEXT_COLUMNS
+    return row | {name: _BEFORE_FORMULA.sub(r"\1'", printable(row[name])) for name in texts}

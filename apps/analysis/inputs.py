@@ -12,6 +12,7 @@ from crownhead.analysis import PositionAnalysis
 from crownhead.analysis.summary import player_names
 from crownhead.apps.arguments import read_ranges
 from crownhead.files.text import source_name
+from crownhead.games import DEFAULT_GAME
 from crownhead.move import WHITE
 from crownhead.options import OptionValue
 from crownhead.pdn.notation import HYPHENS
@@ -91,6 +92,6 @@ def _given_position(fen: str, options: Mapping[str, OptionValue]) -> pdn.Record:
     shaping = {
         name: options[name] for name in ("Game", "Width", "Height", "Seed") if name in options
     }
-    engine = Engine({"Game": game_of(fen) or "checkers"} | shaping)
+    engine = Engine({"Game": game_of(fen) or DEFAULT_GAME} | shaping)
     board = engine.new_board(None if fen == "startpos" else fen)
-    return pdn.Record(fen=board.fen(), game=board.game.name)
+    return pdn.Record(fen=board.fen(count=True), game=board.game.name)

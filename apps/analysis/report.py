@@ -11,7 +11,6 @@ from typing import Any
 
 from crownhead import Board, __version__
 from crownhead.analysis import Candidate, Summary, thresholds_for, turning_points
-from crownhead.analysis.annotation import mark
 from crownhead.apps.analysis.formats import Writer, player_fields
 from crownhead.apps.analysis.inputs import Game
 
@@ -52,7 +51,7 @@ class ReportWriter(Writer):
         self.output.write(self._tail)
 
     def _write_data(self, kind: str, data: object) -> None:
-        text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).translate(_INERT)
+        text = json.dumps(data, separators=(",", ":")).translate(_INERT)
         self.output.write(f'<script type="application/json" class="{kind}">{text}</script>\n')
 
 
@@ -86,9 +85,9 @@ def _game_fields(game: Game) -> dict[str, Any]:
 
 
 def _frame(board: Board) -> dict[str, str]:
-    """The page draws checkers by itself; the other games come as pictures."""
-    fen = {"fen": board.fen()}
-    return fen if board.game.name == "checkers" else fen | {"picture": board.svg()}
+    """The report draws a draughts board by itself; any other comes as a picture."""
+    fen = {"fen": board.fen(), "caption": board.fen(count=board.starts_with_count)}
+    return fen if board.game.presentation.board == "draughts" else fen | {"picture": board.svg()}
 
 
 def _position_fields(game: Game, place: int) -> dict[str, Any]:
@@ -101,7 +100,7 @@ def _position_fields(game: Game, place: int) -> dict[str, Any]:
         "played": position.played and position.played.move,
         "loss": position.loss,
         "verdict": "forced" if position.forced else position.verdict.value,
-        "mark": mark(position),
+        "mark": position.mark,
         "comment": game.record.nodes[place].comment if position.played else "",
         "candidates": [
             _candidate_fields(c, LINE_PLIES if position.played else None) for c in shown

@@ -9,23 +9,22 @@ from itertools import islice
 
 from crownhead.analysis.findings import Findings, Question
 from crownhead.analysis.games import conclude, questions
+from crownhead.analysis.notes import without_notes
 from crownhead.apps.analysis.inputs import Game
-from crownhead.apps.analysis.journal import Journal
+from crownhead.apps.analysis.journal import Answers
 from crownhead.apps.analysis.worker import Settings, answer
 from crownhead.apps.jobs.executor import Workers
-from crownhead.apps.jobs.output import tell
-from crownhead.engine import Engine
 from crownhead.limit import MAX_DEPTH, NODES_PER_SECOND, Limit
-from crownhead.options import parse_options
+from crownhead.options import OPTIONS, parse_options
 
 DEFAULT_NODES = 1_000_000
 # Rough figures, used only to size tables and tasks.
 NODES_A_TASK = 500_000
 NODES_A_MIB = 100_000
 GROWTH_A_PLY = 1.8
-MOST_POSITIONS_A_TASK = 32
-MOST_RESUMED_A_TASK = 1000
-MOST_HASH_MIB = 256
+MAX_POSITIONS_A_TASK = 32
+MAX_RESUMED_A_TASK = 1000
+MAX_HASH_MIB = 256
 
 
 def choose_settings(limit: Limit, options: Mapping[str, str], all_moves: bool) -> Settings:
@@ -33,29 +32,24 @@ def choose_settings(limit: Limit, options: Mapping[str, str], all_moves: bool) -
     if limit.is_infinite():
         limit = Limit(nodes=DEFAULT_NODES)
     # The table is cleared for each position, and a large one would cost more than a short search.
-    hash_mib = min(1 + _expected_nodes(limit) // NODES_A_MIB, MOST_HASH_MIB)
+    hash_mib = min(1 + _expected_nodes(limit) // NODES_A_MIB, MAX_HASH_MIB)
     return Settings(limit, {"Hash": hash_mib} | parse_options(options), all_moves)
-
-
-def check_engine(settings: Settings) -> None:
-    """Name each damaged data file once, rather than in every worker. Raises OptionError."""
-    with Engine(settings.options, on_problem=tell) as engine:
-        engine.get_ready()
 
 
 def analyse_games(
     games: Iterable[Game],
     settings: Settings,
     workers: Workers,
-    journal: Journal,
+    journal: Answers,
     on_position: Callable[[], None],
 ) -> Iterator[Game]:
-    """The games, each with its `positions` filled in."""
+    """The games, each with its `positions` filled in, and without the notes of any earlier run."""
     waiting: deque[tuple[Game, list[Question]]] = deque()
+    draw_plies = int(settings.options.get("DrawPlies", OPTIONS["DrawPlies"].default))
 
     def all_questions() -> Iterator[Question]:
         for game in games:
-            waiting.append((game, questions(game.record)))
+            waiting.append((game, questions(game.record, draw_plies)))
             yield from waiting[-1][1]
 
     found: list[Findings] = []
@@ -66,14 +60,15 @@ def analyse_games(
             on_position()
         if len(found) == len(asked):
             game.positions, found = conclude(game.record, asked, found), []
+            game.record = without_notes(game.record, game.positions)
             waiting.popleft()
             yield game
 
 
 def _answer_all(
-    asked: Iterator[Question], settings: Settings, workers: Workers, journal: Journal
+    asked: Iterator[Question], settings: Settings, workers: Workers, journal: Answers
 ) -> Iterator[Findings]:
-    size = max(1, min(NODES_A_TASK // _expected_nodes(settings.limit), MOST_POSITIONS_A_TASK))
+    size = max(1, min(NODES_A_TASK // _expected_nodes(settings.limit), MAX_POSITIONS_A_TASK))
     under_way: deque[list[tuple[Question, Findings | None]]] = deque()
 
     def tasks() -> Iterator[list[Question]]:
@@ -81,7 +76,7 @@ def _answer_all(
             under_way.append(batch)
             yield [question for question, known in batch if known is None]
 
-    for answers in workers.map(partial(answer, settings), tasks()):
+    for answers in workers.map(partial(answer, settings, journal.stamps), tasks()):
         batch = under_way.popleft()
         journal.add(zip((q for q, known in batch if known is None), answers, strict=True))
         fresh = iter(answers)
@@ -89,11 +84,11 @@ def _answer_all(
 
 
 def _next_batch(
-    asked: Iterator[Question], journal: Journal, size: int
+    asked: Iterator[Question], journal: Answers, size: int
 ) -> list[tuple[Question, Findings | None]]:
     """`size` new questions, with those among them that the journal can answer."""
     batch = []
-    for question in islice(asked, MOST_RESUMED_A_TASK):
+    for question in islice(asked, MAX_RESUMED_A_TASK):
         batch.append((question, known := journal.get(question)))
         size -= known is None
         if size == 0:

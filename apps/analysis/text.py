@@ -7,7 +7,6 @@ from rich.text import Text
 
 from crownhead import Board
 from crownhead.analysis import Candidate, PositionAnalysis, Summary, Verdict, turning_points
-from crownhead.analysis.annotation import mark
 from crownhead.apps.analysis.formats import Writer
 from crownhead.apps.analysis.inputs import Game
 from crownhead.apps.jobs.output import printable
@@ -63,17 +62,17 @@ class TextWriter(Writer):
         best, played = position.best, position.played
         assert best is not None
         assert played is not None
-        verdict = "forced" if position.forced else position.verdict if mark(position) else ""
+        verdict = "forced" if position.forced else position.verdict if position.mark else ""
         row = _MOVE_ROW.format(
             game.move_number(place),
-            played.move + mark(position),
+            played.move + position.mark,
             played.describe(),
             f"{position.loss / 100:.2f}" if position.loss else "",
             verdict,
             *((best.move, best.describe()) if best != played else ("", "")),
             " ".join(best.pv[:LINE_PLIES]),
         )
-        self._line(row, _STYLES[position.verdict] if mark(position) else "")
+        self._line(row, _STYLES[position.verdict] if position.mark else "")
         if len(position.moves) > 1:
             moves = ", ".join(f"{c.move} {c.describe()}" for c in position.moves)
             self._line(f"{'':9}{moves}", "dim")
@@ -85,7 +84,7 @@ class TextWriter(Writer):
         if position.best is None:
             self._line(f"The game is over: a {position.result} for {mover}.\n")
             return
-        note = "forced, " if position.forced else "the only move, " if mark(position) else ""
+        note = "forced, " if position.forced else "the only move, " if position.mark else ""
         self._line(f"{mover} to move. Best: {position.best.move} ({note}depth {position.depth})")
         for candidate in position.moves or [position.best]:
             self._line(_candidate_row(candidate))
@@ -120,4 +119,4 @@ def _candidate_row(candidate: Candidate) -> str:
 
 
 def _turning_point(game: Game, place: int) -> str:
-    return f"{game.move_number(place)} {game.record.nodes[place].move}{mark(game.positions[place])}"
+    return f"{game.move_number(place)} {game.record.nodes[place].move}{game.positions[place].mark}"

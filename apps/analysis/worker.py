@@ -1,17 +1,23 @@
 """The part of an analysis that runs in other processes, or on other machines."""
 
+import hashlib
+from pathlib import Path
 from typing import NamedTuple
 
 from crownhead.analysis.findings import Findings, Question, examine
 from crownhead.apps.jobs.executor import worker_cache
+from crownhead.board import Board
+from crownhead.endgames.catalogue import folders_for
 from crownhead.engine import Engine
+from crownhead.files.folders import SHIPPED_DATA, named_path
+from crownhead.games import GAME_NAMES, get_game
 from crownhead.limit import Limit
 from crownhead.options import OptionValue
 
+SAMPLED_PLIES = 100
+
 
 class Settings(NamedTuple):
-    """All that the answer to a question depends on."""
-
     limit: Limit
     options: dict[str, OptionValue]
     all_moves: bool
@@ -26,11 +32,62 @@ class Settings(NamedTuple):
         return ", ".join(part for part in parts if part)
 
 
+class Survey(NamedTuple):
+    """The data that answers depend on, as a worker finds it. The book is never used."""
+
+    #: For each game, a digest of its weights and databases.
+    stamps: dict[str, str]
+    #: For each game, a digest of the evaluation that ships.
+    evaluations: dict[str, str]
+    #: When the user's own files last changed, in seconds since 1970.
+    changed_at: float
+    #: A sentence for each file that is left out.
+    problems: list[str]
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
+
+
+def survey_data(options: dict[str, OptionValue]) -> Survey:
+    """Raises OptionError."""
+    problems: list[str] = []
+    engine = Engine(options, problems.append)
+    given = str(engine.options["WeightsFile"])
+    weights = named_path(given).read_bytes() if given else b""
+    paths = [named_path(given)] if given else []
+    paths += folders_for(str(engine.options["EgdbPath"]))
+    engine.configure(weights_file="")
+    stamps, evaluations = {}, {}
+    for game in map(get_game, GAME_NAMES):
+        endgames = game.endgames(engine.options, problems.append)
+        files: list[Path] = endgames.files if endgames else []
+        paths += files
+        evaluations[game.name] = digest(_sample_scores(engine, Board(game)))
+        # A database that passes its checks has the one true value for each position.
+        names = sorted(file.name for file in files)
+        stamps[game.name] = digest(evaluations[game.name], weights, names)
+    # Unlike the time of writing, that of the last change does not travel with a copy.
+    own = [path.stat() for path in paths if path.exists() and SHIPPED_DATA not in path.parents]
+    changed_at = max((max(found.st_mtime, found.st_ctime) for found in own), default=0)
+    return Survey(stamps, evaluations, changed_at, problems)
+
+
+def _sample_scores(engine: Engine, board: Board) -> list[int]:
+    """An evaluation is known by its scores, as some have their weights compiled in."""
+    scores = []
+    while board.ply() < SAMPLED_PLIES and (moves := sorted(board.legal_moves)):
+        scores.append(int(engine.evaluate(board)))
+        board.push(moves[board.ply() % len(moves)])
+    return scores
+
+
 @worker_cache
-def _engine(options: dict[str, OptionValue]) -> Engine:
+def _engine(options: dict[str, OptionValue], stamps: dict[str, str]) -> Engine:
+    """A cluster's workers outlive a run, and need a new engine when the `stamps` change."""
     return Engine(options)
 
 
-def answer(settings: Settings, questions: list[Question]) -> list[Findings]:
-    engine = _engine(settings.options)
+def answer(settings: Settings, stamps: dict[str, str], questions: list[Question]) -> list[Findings]:
+    engine = _engine(settings.options, stamps)
     return [examine(engine, question, settings.limit, settings.all_moves) for question in questions]

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from crownhead import CrownheadError, Limit
-from crownhead.apps.arguments import split_option
+from crownhead.apps.arguments import Overwrite, split_option
 from crownhead.games import GAME_NAMES
 
 app = typer.Typer()
@@ -25,7 +25,10 @@ FORMATS_BY_SUFFIX = {f".{name}": name for name in Format} | {
     ".htm": Format.HTML,
     ".ndjson": Format.JSONL,
     ".json": Format.JSONL,
+    ".pgn": Format.PDN,
 }
+# These promise no format, so they suit any.
+PLAIN_SUFFIXES = ("", ".txt", ".log", ".out", ".dat", ".tmp")
 
 INPUT, SEARCH, OUTPUT, RUNNING = "Input", "Search", "Output", "Running"
 
@@ -80,6 +83,7 @@ def analyse(
         Path | None,
         typer.Option(help="Also save the players' totals: .json or .csv.", rich_help_panel=OUTPUT),
     ] = None,
+    overwrite: Overwrite = False,
     jobs: Annotated[
         int | None, typer.Option(help="Processes; one a core by default.", rich_help_panel=RUNNING)
     ] = None,
@@ -100,31 +104,47 @@ def analyse(
     from crownhead.apps.analysis.inputs import Inputs
     from crownhead.apps.analysis.job import Job
     from crownhead.apps.analysis.journal import journal_path
-    from crownhead.apps.analysis.run import check_engine, choose_settings
+    from crownhead.apps.analysis.run import choose_settings
     from crownhead.apps.jobs.executor import open_workers
     from crownhead.apps.jobs.output import check_files
 
     files, fens = files or [], fens or []
     if not files and not fens:
         raise CrownheadError("nothing to analyse: give a FILE, - for standard input, or --fen")
-    check_files(files, output, summary)
     limit = Limit(depth=depth, nodes=nodes, time=movetime and min(movetime, 2**53) / 1000)
     given = dict(map(split_option, options or [])) | ({"Game": game} if game else {})
     settings = choose_settings(limit, given, all_moves)
+    output_format = _choose_format(output, output_format)
+    if summary and summary.suffix.lower() not in (".json", ".csv", *PLAIN_SUFFIXES):
+        raise CrownheadError(f"cannot write {summary}: a summary is saved as .json or .csv")
+    check_files(files, output, summary, overwrite=overwrite, options=[settings.options])
     is_one_position = not files and len(fens) == 1
-    suffix = output.suffix.lower() if output else ""
     job = Job(
         Inputs(files, fens, settings.options, records),
         settings,
-        output_format or FORMATS_BY_SUFFIX.get(suffix, Format.TEXT),
+        output_format,
         output,
         summary,
         None if is_one_position else journal_path(output, files, fens, settings, records),
         resume,
+        overwrite,
     )
-    if cluster is None:
-        check_engine(settings)
-        jobs = 1 if jobs is None and is_one_position else jobs
+    if is_one_position and cluster is None and jobs is None:
+        jobs = 1
     with open_workers(jobs, cluster) as workers:
         errors = job.run(workers)
     raise typer.Exit(1 if errors else 0)
+
+
+def _choose_format(output: Path | None, given: Format | None) -> Format:
+    """Raises CrownheadError if the file's name would promise something else than it holds."""
+    suffix = output.suffix.lower() if output else ""
+    if suffix in PLAIN_SUFFIXES:
+        return given or Format.TEXT
+    named = FORMATS_BY_SUFFIX.get(suffix)
+    if named is None or given not in (None, named):
+        cause = f"is no name for --format {given}" if given else "names no format"
+        raise CrownheadError(
+            f"{output} {cause}; the formats are text (.txt), jsonl, csv, pdn and html"
+        )
+    return named

@@ -1,62 +1,74 @@
-"""An analysis written into the game's own record."""
+"""An analysis written into the game's own record, in place of any earlier one.
+
+Each sentence of ours names its author, and says which mark came with it. All else is the user's.
+None has square brackets, which CheckerBoard can take for a tag even inside a comment.
+"""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from crownhead.analysis.notes import MAX_VARIATION_PLIES, tidy, without_notes
 from crownhead.analysis.position import PositionAnalysis
-from crownhead.analysis.summary import Summary
+from crownhead.analysis.summary import PlayerSummary, Summary
 from crownhead.analysis.verdicts import Verdict
 from crownhead.pdn import Line, Node, Record
 from crownhead.pdn.notation import MARKS
 
-LONGEST_VARIATION = 10
-
-_MARKS = {Verdict.ONLY: "!", Verdict.INACCURACY: "?!", Verdict.MISTAKE: "?", Verdict.BLUNDER: "??"}
-
-
-def mark(position: PositionAnalysis) -> str:
-    """`!`, `?!`, `?`, `??` or nothing. A move with no alternative earns no praise."""
-    return "" if position.forced else _MARKS.get(position.verdict, "")
-
 
 def annotate(record: Record, positions: Sequence[PositionAnalysis]) -> Record:
-    """A copy of the record with scores, marks and better lines beside its own annotations."""
+    """A copy of the record with scores, marks and better lines beside the user's annotations."""
+    record = without_notes(record, positions)
     if not record.nodes:
-        return replace(record, comment=f"{record.comment} {_advice(positions[0])}".strip())
+        [position] = positions
+        comment = tidy(record.comment, _advice(position), _all_moves(position))
+        return replace(record, comment=comment)
     summary = Summary()
     summary.add_game(record, positions)
-    remarks = [record.comment, *(f"{player.describe()}." for player in summary.players)]
     nodes = [_annotate_move(*pair) for pair in zip(record.nodes, positions, strict=True)]
-    return replace(record, nodes=nodes, comment=" ".join(remarks).strip())
+    comment = tidy(record.comment, *map(_totals, summary.players))
+    return replace(record, nodes=nodes, comment=comment)
 
 
 def _advice(position: PositionAnalysis) -> str:
-    if position.best is None:
-        return "The game is over."
-    line = " ".join(position.best.pv)
-    return f"Best: {line} ({position.best.describe()}). {_all_moves(position)}".strip()
+    if (best := position.best) is None:
+        return "Crownhead: The game is over."
+    return f"Crownhead: Best: {' '.join(best.pv)} ({best.describe()})."
 
 
 def _all_moves(position: PositionAnalysis) -> str:
-    if len(position.moves) < 2:
-        return ""
-    return f"All moves: {', '.join(f'{c.move} {c.describe()}' for c in position.moves)}."
+    moves = ", ".join(f"{candidate.move} {candidate.describe()}" for candidate in position.moves)
+    return f"Crownhead: All moves: {moves}." if len(position.moves) > 1 else ""
+
+
+def _totals(player: PlayerSummary) -> str:
+    # Some readers pair up parentheses and braces without regard to the comment that they stand in.
+    name = re.sub(r"[][(){}]", "", player.name)
+    return (
+        f"Crownhead on {name}: inaccuracies {player.inaccuracies}, mistakes {player.mistakes}, "
+        f"blunders {player.blunders}, average loss {player.average_loss / 100:.2f}."
+    )
 
 
 def _annotate_move(node: Node, position: PositionAnalysis) -> Node:
     best, played = position.best, position.played
     assert best is not None
     assert played is not None
-    nags, variations = node.nags, node.variations
-    if (nag := MARKS.get(mark(position))) and nag not in nags:
-        nags += (nag,)
-    remark = f"[{played.describe()}]"
-    if position.verdict.is_error:
-        remark += f" {position.verdict.title()}."
-        better = [Node(move) for move in best.pv[:LONGEST_VARIATION]]
-        better[0].comment = f"[{best.describe()}]"
+    nags, variations, remark = node.nags, node.variations, played.describe()
+    if position.mark:
+        verdict = "Only move" if position.verdict is Verdict.ONLY else position.verdict.title()
+        if MARKS[position.mark] not in nags:
+            nags += (MARKS[position.mark],)
+            verdict += f" ({position.mark})"
+        remark = f"{verdict}, {remark}"
+    moves = best.pv[:MAX_VARIATION_PLIES]
+    given = [tuple(step.move for step in line.nodes[: len(moves)]) for line in variations]
+    if position.verdict.is_error and moves not in given:
+        better = [Node(move) for move in moves]
+        # At the end of the line, so that any move which the user adds to it shows as theirs.
+        better[-1].comment = f"Crownhead: {best.describe()}."
         variations += (Line(better),)
-    comment = " ".join(filter(None, (node.comment, remark, _all_moves(position))))
+    comment = tidy(node.comment, f"Crownhead: {remark}.", _all_moves(position))
     return replace(node, comment=comment, nags=nags, variations=variations)

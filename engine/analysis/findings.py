@@ -2,31 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
-from crownhead.analysis.verdicts import Candidate, opposite
+from crownhead.analysis.verdicts import RESULT_RANKS, Candidate, opposite
 from crownhead.board import Board
+from crownhead.endgames.advice import MAX_DRAW_SCORE
 from crownhead.engine import Engine
 from crownhead.errors import LimitError
 from crownhead.limit import Limit
+from crownhead.move import Move
 from crownhead.results import Info
-from crownhead.score import result_of
+from crownhead.score import PROVED_SCORE, Score, result_of
 
 SHORTEST_LINE = 4
 NODES_TO_LENGTHEN = 2000
 
 
 class Question(NamedTuple):
-    """What is the best move here, other than the one played?
-
-    The position has no history and no no-progress rule: the search scores one repetition as a
-    draw, and would blame a player who marks time in a won ending.
-    """
+    """What is the best move at this point of a game, other than the one played?"""
 
     game: str
+    #: The earliest position that could still be repeated, with its no-progress count.
     fen: str
+    #: The moves since then, parted by spaces.
+    history: str
+    draw_plies: int
     played: str | None = None
+
+    def board(self) -> Board:
+        board = Board(self.game, self.fen, draw_plies=self.draw_plies)
+        for move in self.history.split():
+            board.push(move)
+        return board
 
 
 class Findings(NamedTuple):
@@ -45,35 +54,51 @@ def examine(engine: Engine, question: Question, limit: Limit, all_moves: bool) -
     """
     if limit.is_infinite():
         raise LimitError("analysis needs a limit: a depth, nodes or a time")
-    board = Board(question.game, question.fen, draw_plies=0)
-    legal = board.legal_moves
+    board = question.board()
+    if board.is_game_over():
+        return Findings((), 0, False)
     engine.new_game()
     if solved := _solve_every_move(engine, board, limit):
         return Findings(solved, board.game.plies_left(board.state.fields()), True)
-    proved = _database_results(engine, board)
-    is_listing = all_moves or bool(proved)
-    moves = [move for move in legal if move != question.played]
+    known = _known_results(engine, board, limit.time or inf)
+    is_listing = all_moves or bool(known)
+    moves = [move for move in board.legal_moves if move != question.played]
     if not moves:
         return Findings((), 0, is_listing)
     # Whether the best is the only move shows in the second best, which may be the one played.
     wanted = len(moves) if is_listing else 1 if question.played else 2
-    # `search` is at full strength whatever the Level, and never opens the book.
-    lines = engine.search(board, limit, multipv=wanted, root_moves=moves).lines
-    candidates = tuple(_candidate(_lengthened(engine, board, line), proved) for line in lines)
+    lines = _best_lines(engine, board, limit, moves, wanted)
+    candidates = tuple(_candidate(_lengthened(engine, board, line), known) for line in lines)
     return Findings(candidates, lines[0].depth, is_listing)
 
 
-def _after_each_move(board: Board) -> Iterator[tuple[str, Board]]:
+def _best_lines(
+    engine: Engine, board: Board, limit: Limit, moves: list[Move], count: int
+) -> Sequence[Info]:
+    reported: list[Info] = []
+    # `search` is at full strength whatever the Level, and never opens the book.
+    found = engine.search(board, limit, multipv=count, root_moves=moves, on_info=reported.append)
+    # A depth cut short may have found its first move lost, and not yet have tried the others.
+    if any(line.score.is_proved() and line.score < 0 and line.lowerbound for line in found.lines):
+        return [line for line in reported if not line.lowerbound][-len(found.lines) :]
+    return found.lines
+
+
+def _after_each_move(board: Board) -> Iterator[tuple[Move, Board]]:
     for move in board.legal_moves:
         child = board.copy()
         child.push(move)
-        yield str(move), child
+        yield move, child
 
 
-def _database_results(engine: Engine, board: Board) -> dict[str, str]:
-    """Looked up after the move, as a capture may lead from outside the databases into them."""
-    probes = ((move, engine.endgames.probe(child)) for move, child in _after_each_move(board))
-    return {move: opposite(probe.result) for move, probe in probes if probe}
+def _known_results(engine: Engine, board: Board, seconds: float) -> dict[str, str | None]:
+    """Of the moves that a rule draws or the databases cover; None where those leave a doubt."""
+    worths = engine.endgames.worth_of_moves(board, seconds=seconds)
+    known: dict[str, str | None] = {move: worth.result for move, worth in worths.items() if worth}
+    for move, child in _after_each_move(board):
+        if (outcome := child.outcome()) and outcome.is_draw_by_rule:
+            known[move] = "draw"
+    return known
 
 
 def _solve_every_move(engine: Engine, board: Board, limit: Limit) -> tuple[Candidate, ...]:
@@ -82,7 +107,7 @@ def _solve_every_move(engine: Engine, board: Board, limit: Limit) -> tuple[Candi
     is_in_reach = (
         limit.depth >= game.plies_left(fields) if limit.depth else limit.nodes or limit.time
     )
-    if not (count and is_in_reach and engine.can_solve(board)):
+    if not (is_in_reach and engine.can_solve(board)):
         return ()
     share = Limit(
         nodes=limit.nodes and max(limit.nodes // count, 1), time=limit.time and limit.time / count
@@ -91,10 +116,9 @@ def _solve_every_move(engine: Engine, board: Board, limit: Limit) -> tuple[Candi
     for move, child in _after_each_move(board):
         if (solution := engine.solve(child, share)) is None:
             return ()
-        exact, line = -solution.score, (move, *map(str, solution.pv))
-        candidates.append(
-            Candidate(move, game.proved_score(fields, exact), result_of(exact), line, exact)
-        )
+        exact, line = -solution.score, tuple(map(str, (move, *solution.pv)))
+        score = game.proved_score(fields, exact)
+        candidates.append(Candidate(line[0], score, result_of(exact), line, exact))
     return tuple(candidates)
 
 
@@ -105,11 +129,17 @@ def _lengthened(engine: Engine, board: Board, line: Info) -> Info:
     end = board.copy()
     for move in line.pv:
         end.push(move)
+    if end.is_game_over():
+        return line
     limit = Limit(depth=line.depth - len(line.pv), nodes=NODES_TO_LENGTHEN)
     return line._replace(pv=line.pv + engine.search(end, limit, multipv=1).pv)
 
 
-def _candidate(line: Info, proved: dict[str, str]) -> Candidate:
-    pv = tuple(map(str, line.pv))
-    result = proved.get(pv[0]) or (result_of(line.score) if line.score.is_proved() else None)
-    return Candidate(pv[0], line.score, result, pv)
+def _candidate(line: Info, known: dict[str, str | None]) -> Candidate:
+    """What is known overrules the search, which may not see as far as the rule or the win."""
+    pv, score = tuple(map(str, line.pv)), line.score
+    searched = result_of(score) if score.is_proved() else None
+    result = known.get(pv[0]) or searched
+    if result != searched and (result != "draw" or abs(score) > MAX_DRAW_SCORE):
+        score = Score(RESULT_RANKS[result] * PROVED_SCORE)
+    return Candidate(pv[0], score, result, pv, is_in_doubt=pv[0] in known and not result)

@@ -15,9 +15,8 @@ from crownhead.board import Board
 from crownhead.engine import Engine
 from crownhead.limit import Limit
 from crownhead.pdn import Node, Record
-from crownhead.score import Score
 
-MOST_TURNING_POINTS = 5
+MAX_TURNING_POINTS = 5
 
 
 def analyse_game(
@@ -25,9 +24,9 @@ def analyse_game(
 ) -> list[PositionAnalysis]:
     """The position before each move of the main line; for a record with no moves, its start.
 
-    Raises LimitError if `limit` is endless.
+    The game is under the engine's DrawPlies. Raises LimitError if `limit` is endless.
     """
-    asked = questions(record)
+    asked = questions(record, int(engine.options["DrawPlies"]))
     return conclude(record, asked, [examine(engine, q, limit, all_moves) for q in asked])
 
 
@@ -39,38 +38,82 @@ def analyse_position(
     *,
     all_moves: bool = False,
 ) -> PositionAnalysis:
-    """Find the best move, and judge `played` against it. Raises LimitError or a MoveError."""
-    nodes = [] if played is None else [Node(str(board.parse_move(played)))]
-    record = Record(fen=board.fen(), nodes=nodes, game=board.game.name)
-    return analyse_game(engine, record, limit, all_moves=all_moves)[0]
+    """Find the best move, and judge `played` against it, under the board's history and rules.
+
+    Raises LimitError or a MoveError.
+    """
+    end = board.copy()
+    if played is not None:
+        end.push(played)
+    nodes = [Node(str(move)) for move in end.move_stack]
+    record = Record({}, board.root().fen(count=True), nodes, end.result(), game=board.game.name)
+    asked = questions(record, board.draw_plies)[board.ply() :]
+    [position] = _judge_backwards(asked, [examine(engine, q, limit, all_moves) for q in asked])
+    return position._replace(fen=board.fen(count=board.starts_with_count))
 
 
-def questions(record: Record) -> list[Question]:
+def questions(record: Record, draw_plies: int) -> list[Question]:
     """One for each move of the main line, and one wherever play breaks off."""
-    asked = []
-    board = record.start()
+    draw_plies, heeds_repetition = _rules_applied(record, draw_plies)
+    board, asked = record.start(), []
+    start, history = "", list[str]()
+
+    def ask(played: str | None = None) -> None:
+        nonlocal start
+        if not (board.ply() and board.state.reversible_plies() and heeds_repetition):
+            start = board.fen(count=draw_plies > 0)
+            history.clear()
+        asked.append(Question(record.game, start, " ".join(history), draw_plies, played))
+
     for node in record.nodes:
-        asked.append(Question(record.game, board.fen(), node.move))
+        ask(node.move)
         board.push(node.move)
+        history.append(node.move)
         if node.setup:
-            asked.append(Question(record.game, board.fen()))
+            ask()
             board.set_fen(node.setup)
-    return [*asked, Question(record.game, board.fen())]
+    ask()
+    return asked
+
+
+def _rules_applied(record: Record, draw_plies: int) -> tuple[int, bool]:
+    """The no-progress rule, and whether a third repetition draws.
+
+    Old games and published problems go on where one of these would have ended them. Such a record
+    was not played under that rule, so none of its moves is judged by it.
+    """
+    end = record.board().state
+    counts, occurrences = [0], [0]
+    for board, _ in record.walk():
+        counts.append(board.state.reversible_plies())
+        occurrences.append(board.state.occurrences())
+    if record.result in ("1-0", "0-1") and end.outcome() is None:
+        counts.append(end.reversible_plies())
+    # A repetition has to be claimed, so it ends only a game that is recorded as drawn.
+    if record.result != "1/2-1/2":
+        occurrences.append(end.occurrences())
+    return draw_plies if max(counts) < draw_plies else 0, max(occurrences) < 3
 
 
 def conclude(
     record: Record, asked: Sequence[Question], findings: Sequence[Findings]
 ) -> list[PositionAnalysis]:
     """What `analyse_game` gives, from the findings for the record's questions."""
-    after = judge(asked[-1], findings[-1])
-    if not record.nodes:
-        return [after]
-    if _is_drawn_by_rule(record):
-        after = PositionAnalysis(after.fen, after.turn, Score(0), "draw")
-    positions = []
-    for question, found in zip(asked[-2::-1], findings[-2::-1], strict=True):
-        after = judge(question, found, after)
-        if question.played:
+    boards = (board for board, _ in record.walk()) if record.nodes else [record.start()]
+    return [
+        position._replace(fen=board.fen(count=board.starts_with_count))
+        for position, board in zip(_judge_backwards(asked, findings), boards, strict=True)
+    ]
+
+
+def _judge_backwards(
+    asked: Sequence[Question], findings: Sequence[Findings]
+) -> list[PositionAnalysis]:
+    """The positions in which a move was played; or else the one position."""
+    positions, after = [], None
+    for question, found in zip(asked[::-1], findings[::-1], strict=True):
+        after = judge(question, found, after if question.played else None)
+        if question.played or len(asked) == 1:
             positions.append(after)
     return positions[::-1]
 
@@ -78,9 +121,4 @@ def conclude(
 def turning_points(positions: Sequence[PositionAnalysis]) -> list[int]:
     """The places in `positions` of the costliest moves that turn the game, in order of play."""
     places = [place for place, position in enumerate(positions) if position.turns_game]
-    return sorted(sorted(places, key=lambda place: -positions[place].loss)[:MOST_TURNING_POINTS])
-
-
-def _is_drawn_by_rule(record: Record) -> bool:
-    outcome = record.board().outcome()
-    return outcome is not None and outcome.is_draw_by_rule and record.result == "1/2-1/2"
+    return sorted(sorted(places, key=lambda place: -positions[place].loss)[:MAX_TURNING_POINTS])

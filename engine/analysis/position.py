@@ -12,11 +12,16 @@ from crownhead.analysis.verdicts import (
     opposite,
     thresholds_for,
 )
-from crownhead.board import Board
 from crownhead.move import Color
 from crownhead.score import MATE_SCORE, Score, result_of
 
-LONGEST_LINE = 24
+MAX_LINE_PLIES = 24
+VERDICT_MARKS = {
+    Verdict.ONLY: "!",
+    Verdict.INACCURACY: "?!",
+    Verdict.MISTAKE: "?",
+    Verdict.BLUNDER: "??",
+}
 
 
 class PositionAnalysis(NamedTuple):
@@ -41,25 +46,36 @@ class PositionAnalysis(NamedTuple):
     #: Whether the move played is a mistake or a blunder on which the game may have turned.
     turns_game: bool = False
 
+    @property
+    def mark(self) -> str:
+        """`!`, `?!`, `?`, `??` or nothing. A move with no alternative earns no praise."""
+        return "" if self.forced else VERDICT_MARKS.get(self.verdict, "")
+
     def reached_by(self, move: str) -> Candidate:
         """The move that leads here, valued for the player who makes it."""
         score = -self.score
         if score.is_mate():
             score = Score(score - 1 if score > 0 else score + 1)
         result = self.result and opposite(self.result)
-        line = (move, *(self.best.pv if self.best else ()))
-        exact = -self.best.exact if self.best and self.best.exact is not None else None
-        return Candidate(move, score, result, line[:LONGEST_LINE], exact)
+        if self.best is None:
+            return Candidate(move, score, result, (move,))
+        line = (move, *self.best.pv)[:MAX_LINE_PLIES]
+        # The margin of one reply is only a bound, while another reply might do better.
+        replies = (self.best,) if self.forced else self.moves
+        is_exact = replies and all(reply.exact is not None for reply in replies)
+        exact = -(self.best.exact or 0) if is_exact else None
+        return Candidate(move, score, result, line, exact, self.best.is_in_doubt)
 
 
 def judge(
     question: Question, findings: Findings, after: PositionAnalysis | None = None
 ) -> PositionAnalysis:
     """`after` is the analysis of the position that the move played leads to."""
-    board = Board(question.game, question.fen)
-    if (outcome := board.state.outcome()) is not None:
+    board = question.board()
+    if board.is_game_over():
+        outcome = board.state.outcome() or 0
         return PositionAnalysis(
-            question.fen, board.turn, Score(outcome * MATE_SCORE), result_of(outcome)
+            board.fen(), board.turn, Score(outcome * MATE_SCORE), result_of(outcome)
         )
     found = {candidate.move: candidate for candidate in findings.candidates}
     played = None
@@ -76,10 +92,10 @@ def judge(
         verdict = Verdict.ONLY
     move_count = len(board.legal_moves)
     return PositionAnalysis(
-        question.fen,
+        board.fen(),
         board.turn,
         best.score,
-        _proved_result(candidates, move_count),
+        _proved_result(best, [*found.values()], played, move_count),
         best,
         played,
         thresholds.loss(best, chosen),
@@ -91,9 +107,14 @@ def judge(
     )
 
 
-def _proved_result(candidates: list[Candidate], move_count: int) -> str | None:
+def _proved_result(
+    best: Candidate, searched: list[Candidate], played: Candidate | None, move_count: int
+) -> str | None:
     """A drawing move proves no draw while another move might still win."""
-    if candidates[0].result != "draw":
-        return candidates[0].result
-    rest_is_known = len(candidates) == move_count or candidates[-1].result == "loss"
-    return "draw" if rest_is_known and all(c.result for c in candidates) else None
+    if best.result != "draw":
+        return best.result
+    candidates = [*searched, *filter(None, [played])]
+    # A move that the search has not listed is no better than those that it has.
+    is_rest_known = len(candidates) == move_count or any(c.result == "loss" for c in searched)
+    cannot_win = (c.result or (c.is_in_doubt and c.score < 0) for c in candidates)
+    return "draw" if is_rest_known and all(cannot_win) else None

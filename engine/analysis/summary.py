@@ -46,12 +46,6 @@ class PlayerSummary:
         self.blunders += position.verdict is Verdict.BLUNDER
         self.total_loss += position.loss
 
-    def describe(self) -> str:
-        return (
-            f"{self.name}: inaccuracies {self.inaccuracies}, mistakes {self.mistakes}, "
-            f"blunders {self.blunders}, average loss {self.average_loss / 100:.2f}"
-        )
-
 
 class Summary:
     """Adds up games by the players' names."""

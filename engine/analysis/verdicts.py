@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from crownhead.games import get_game
 from crownhead.score import Score, result_of
 
 RESULT_RANKS = {"loss": -1, "draw": 0, None: 0, "win": 1}
@@ -39,9 +40,13 @@ class Candidate(NamedTuple):
     pv: tuple[str, ...]
     #: What `Engine.solve` gives, where the game's solver has valued the move.
     exact: int | None = None
+    #: Whether the databases give a win or a loss, but a rule might draw the game first.
+    is_in_doubt: bool = False
 
     def describe(self) -> str:
         """Its value for people: `+0.35`, `draw`, `win`, `loss in 7` moves or `win by 4` discs."""
+        if self.is_in_doubt:
+            return f"{result_of(self.score)} or draw"
         if self.score.is_mate():
             return f"{self.result} in {abs(self.score.mate() or 0)}"
         if self.exact:
@@ -52,18 +57,20 @@ class Candidate(NamedTuple):
 class Thresholds(NamedTuple):
     """The least loss for each verdict, and the scores of a decided game and of a clear lead."""
 
-    inaccuracy: int = 20
-    mistake: int = 40
-    # By the learned evaluation, dropping a man in a level game mostly costs 60 to 110.
-    blunder: int = 60
-    decided: int = 400
-    clear_lead: int = 100
+    inaccuracy: int
+    mistake: int
+    blunder: int
+    decided: int
+    clear_lead: int
 
     def loss(self, best: Candidate, played: Candidate) -> int:
-        """What `played` gives away. A slower win is still a win, and costs nothing."""
+        """What `played` surely gives away. A slower win is still a win, and costs nothing."""
         if best.result and best.result == played.result:
             return 0
-        return max(self._worth(best) - self._worth(played), 0)
+        # A doubt is settled in favour of the move played.
+        least = min(self._worth(best), 0) if best.is_in_doubt else self._worth(best)
+        most = max(self._worth(played), 0) if played.is_in_doubt else self._worth(played)
+        return max(least - most, 0)
 
     def verdict(self, best: Candidate, played: Candidate) -> Verdict:
         """Never ONLY, which depends on the other moves."""
@@ -86,5 +93,4 @@ class Thresholds(NamedTuple):
 
 
 def thresholds_for(game: str) -> Thresholds:
-    # A disc is 100, and matters far less than a man in checkers.
-    return Thresholds(200, 400, 800, 3000, 1500) if game == "othello" else Thresholds()
+    return Thresholds(*get_game(game).verdict_thresholds)

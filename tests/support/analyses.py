@@ -3,6 +3,7 @@
 import json
 import random
 import subprocess
+from pathlib import Path
 
 from crownhead import Board, pdn
 from support import process
@@ -13,6 +14,41 @@ FORMULA = "=1+cmd|' /C calc'!A0"
 CLASSIC = ("--option", "Evaluation=classic")
 # White's fourth move gives a man away.
 CARELESS = "1. 11-15 24-20 2. 8-11 23-19 3. 15x24 28x19 4. 11-15 19-16 5. 12x19 *\n"
+# The no-progress rule draws it at the last move, and Black could never win in time.
+RULED_DRAW = """[FEN "B:WK13,K28:BK19,K20,K32:H61"]
+1. 19-23 13-9 2. 20-16 9-6 3. 16-19 6-2 4. 23-18 2-6 5. 18-14 6-1 6. 32-27 1-5
+7. 27-24 5-1 8. 14-10 28-32 9. 19-15 32-28 10. 24-19 1/2-1/2"""
+# games.pdn, and what version 0.1.0 made of it.
+RELEASED = Path(__file__).parent.parent / "released" / "analysis"
+
+
+def record_of(text):
+    [record] = pdn.parse(text)
+    assert record.error is None
+    return record
+
+
+def wins_within(board, plies):
+    """By trying everything, under the board's rules."""
+    for move in board.legal_moves if plies > 0 and not board.is_game_over() else ():
+        board.push(move)
+        wins = loses_within(board, plies - 1)
+        board.pop()
+        if wins:
+            return True
+    return False
+
+
+def loses_within(board, plies):
+    if outcome := board.outcome():
+        return outcome.winner is not None
+    for move in board.legal_moves:
+        board.push(move)
+        escapes = not wins_within(board, plies - 1)
+        board.pop()
+        if escapes:
+            return False
+    return True
 
 
 def game_with_awkward_text():

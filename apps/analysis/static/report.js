@@ -186,8 +186,8 @@ class Report {
   }
 
   drawBoard(animate) {
-    const { fen, picture } = this.game.frames[this.step];
-    byId("fen").textContent = fen;
+    const { fen, caption, picture } = this.game.frames[this.step];
+    byId("fen").textContent = caption;
     if (this.isPicture) {
       byId("picture").src = `data:image/svg+xml,${encodeURIComponent(picture)}`;
       return;

@@ -13,6 +13,7 @@ from support.analyses import (
     CLASSIC,
     FORMULA,
     MARKUP,
+    RELEASED,
     analyse,
     game_with_awkward_text,
     random_games,
@@ -90,6 +91,18 @@ def test_names_and_comments_stay_text_in_csv(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["moves.csv", "players.csv"]
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_cell_is_a_formula_under_any_separator(separator):
+    texts = ["a;=1+1", 'a; "@b', "a\t=1", " =1", "a,=1", "a\x1b[2J\x9b;-1", "a\xa0;\xa0+1"]
+    games = "".join(f'[Black "{text.replace(chr(34), "")}"] 11-15 {{{text}}} *\n' for text in texts)
+    table = analyse("-", "--depth", 1, "--format", "csv", stdin=games).stdout
+    rows = list(csv.reader(io.StringIO(table), delimiter=separator))
+    assert (len(rows), table.replace("\n", "").isprintable()) == (1 + len(texts), True)
+    for cell in (cell.lstrip(' "') for row in rows for cell in row):
+        assert re.fullmatch(r"-\d+|(?![-=+@]).*", cell)
+    assert re.search(r',-?\d+,\d+,"ok",', table)
+
+
 def test_the_report_holds_no_markup_from_the_file_and_loads_nothing():
     page = analyse("-", "--depth", 2, "--format", "html", stdin=game_with_awkward_text()).stdout
     assert "<img src=x" not in page
@@ -110,8 +123,51 @@ def test_annotated_pdn_reads_back_with_the_same_games():
     text = analyse("-", "--depth", 6, "--format", "pdn", stdin=source).stdout
     game, finished, problem = pdn.parse(text)
     assert (game.moves, game.error) == (next(pdn.parse(CARELESS)).moves, None)
-    assert "4... 19-16??" in text
-    assert (finished.comment, problem.comment[:10]) == ("The game is over.", "Best: 18x9")
+    assert "19-16??" in text
+    assert finished.comment == "Crownhead: The game is over."
+    assert problem.comment.startswith("Crownhead: Best: 18x9")
+
+
+def test_analysing_its_own_pdn_gives_the_same_file():
+    arguments = ["-", "--depth", 6, "--format", "pdn"]
+    once = analyse(*arguments, stdin=(RELEASED / "games.pdn").read_text()).stdout
+    assert '[Annotator "Ann; Crownhead ' in once
+    assert not re.search(r"\{[^}]*[][]", once)
+    for annotated in (once, (RELEASED / "annotated.pdn").read_text()):
+        assert analyse(*arguments, stdin=annotated).stdout == once
+    rows = rows_of(analyse("-", "--depth", 1, "--format", "jsonl", stdin=once).stdout)
+    assert [row["comment"] for row in rows[:2]] == ["usual", ""]
+
+
+def test_pydraughts_reads_the_annotated_games():
+    reader = pytest.importorskip("draughts.PDN").PDNReader
+    source = f'[Black "A :-("]\n[GameType "21"]\n{CARELESS}'.replace("8-11", '8-11 {a "quote"}')
+    text = analyse("-", "--depth", 6, "--all-moves", "--format", "pdn", stdin=source * 2).stdout
+    moves = next(pdn.parse(CARELESS)).moves
+    assert [game.moves for game in reader(pdn_text=text).games] == [moves, moves]
+
+
+def test_the_count_is_kept_from_a_fen_a_tag_and_a_list(tmp_path):
+    fen = "W:WK19,K23:B12,K28:H78"
+    (tmp_path / "tag.pdn").write_text(f'[FEN "{fen}"] *')
+    arguments = ["--fen", fen, tmp_path / "tag.pdn", "-", "--depth", 2, "--format", "jsonl"]
+    for options, result, mate in (([], "draw", None), (["--option", "DrawPlies=0"], "win", 31)):
+        rows = rows_of(analyse(*arguments, *options, stdin=fen).stdout)
+        assert [(r["fen"], r["result"], r["mate"]) for r in rows] == [(fen, result, mate)] * 3
+
+
+def test_a_file_is_replaced_only_on_request_and_never_by_nothing(tmp_path):
+    kept = [tmp_path / "keep.pdn", tmp_path / "keep.json"]
+    for path in kept:
+        path.write_text("mine")
+    arguments = ["-", "--depth", 1, "-o", kept[0], "--summary", kept[1]]
+    assert "--overwrite" in analyse(*arguments, stdin=CARELESS, code=1).stderr
+    analyse(*arguments, "--overwrite", stdin="1. 11-15 23-19 2. 1-9 *", code=1)
+    clash = ["--overwrite", "--option", f"WeightsFile={kept[0]}"]
+    assert "also an input" in analyse(*arguments, *clash, stdin=CARELESS, code=1).stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine", "mine"]
+    analyse(*arguments, "--overwrite", stdin=CARELESS)
+    assert all("blunders" in path.read_text() for path in kept)
 
 
 @pytest.mark.parametrize(
@@ -126,6 +182,10 @@ def test_annotated_pdn_reads_back_with_the_same_games():
         (["--fen", "W:W21,33:B1"], "no square 33"),
         (["--fen", "startpos", "--option", "Hash=lots"], "Hash must be"),
         (["--fen", "startpos", "--records", "3-1"], "--records takes"),
+        (["--fen", "startpos", "-o", "x.png"], "jsonl, csv, pdn and html"),
+        (["--fen", "startpos", "-o", "x.png", "--format", "text"], "jsonl, csv, pdn and html"),
+        (["--fen", "startpos", "-o", "x.PDN", "--format", "html"], "no name for --format html"),
+        (["--fen", "startpos", "--summary", "x.png"], ".json or .csv"),
         (["--fen", "startpos", "-o", "absent/report.html"], "report.html"),
     ],
 )

@@ -5,8 +5,9 @@ import pytest
 
 import crownhead.analysis
 from crownhead import Board, Engine, Limit, LimitError, pdn
-from crownhead.analysis import Summary, analyse_game, analyse_position, annotate, turning_points
+from crownhead.analysis import Summary, analyse_game, analyse_position, turning_points
 from crownhead.games import GAME_NAMES
+from support.analyses import record_of, wins_within
 
 DEPTH = Limit(depth=8)
 # White's fourth move, 19-16, gives a man away.
@@ -17,33 +18,6 @@ CARELESS = """[Black "Ann"] [White "Bob"]
 @pytest.fixture
 def engine():
     return Engine(hash=1, evaluation="classic")
-
-
-def record_of(text):
-    [record] = pdn.parse(text)
-    assert record.error is None
-    return record
-
-
-def wins_within(board, plies):
-    """By trying everything."""
-    for move in board.legal_moves if plies > 0 else ():
-        board.push(move)
-        wins = loses_within(board, plies - 1)
-        board.pop()
-        if wins:
-            return True
-    return False
-
-
-def loses_within(board, plies):
-    for move in board.legal_moves:
-        board.push(move)
-        escapes = not wins_within(board, plies - 1)
-        board.pop()
-        if escapes:
-            return False
-    return True
 
 
 def test_giving_a_man_away_is_a_blunder_and_the_turning_point(engine):
@@ -161,13 +135,6 @@ def test_a_finished_game_has_no_best_move(engine):
     assert (analysis.best, analysis.result) == (None, "loss")
 
 
-@pytest.mark.parametrize(("result", "is_blunder"), [("1/2-1/2", True), ("*", False)])
-def test_a_third_repetition_costs_the_win_only_if_it_ended_the_game(engine, result, is_blunder):
-    shuffle = "32-28 1-5 28-32 5-1 " * 2
-    record = record_of(f'[FEN "W:WK32:BK1,K2,K3,K4,K8,K7"] {shuffle} {result}')
-    assert (analyse_game(engine, record, Limit(depth=4))[-1].verdict == "blunder") == is_blunder
-
-
 def test_a_move_before_a_set_up_is_not_judged_by_the_new_position(engine):
     record = record_of('11-15 /FEN "W:WK18,K19:BK14"/ 18x9')
     first, second = analyse_game(engine, record, DEPTH)
@@ -197,17 +164,6 @@ def test_the_summary_adds_up_by_name_and_leaves_forced_moves_out(engine):
     assert (ann.name, ann.games, ann.moves, ann.forced) == ("Ann", 2, 12, 4)
     assert (bob.moves, bob.forced) == (10, 2)
     assert bob.average_loss == sum(position.loss for position in positions[1::2]) / 4
-
-
-def test_annotation_keeps_the_records_own_and_adds_the_better_line(engine):
-    record = record_of(CARELESS)
-    positions = analyse_game(engine, record, DEPTH)
-    annotated = record_of(pdn.dumps(annotate(record, positions)))
-    blunder = annotated.nodes[7]
-    assert (annotated.moves, record) == (record.moves, record_of(CARELESS))
-    assert annotated.nodes[0].comment.startswith("usual [")
-    assert blunder.nags == (4,)
-    assert blunder.variations[0].nodes[0].move == positions[7].best.move
 
 
 @pytest.mark.parametrize("module", [crownhead.analysis, pdn])

@@ -1,7 +1,13 @@
 import pytest
 
-from crownhead.analysis import Candidate, Thresholds
+from crownhead.analysis import Candidate, thresholds_for
 from crownhead.score import Score
+
+CHECKERS = thresholds_for("checkers")
+
+
+def doubt(score):
+    return move(score)._replace(is_in_doubt=True)
 
 
 def move(score, result=None):
@@ -23,10 +29,15 @@ def move(score, result=None):
         (move(Score.win_in(9), "win"), move(50), 350, "blunder"),
         (move(30, "draw"), move(-30, "draw"), 0, "ok"),
         (move(15_000, "win"), move(390, "draw"), 400, "blunder"),
+        (doubt(5000), move(0, "draw"), 0, "ok"),
+        (move(0, "draw"), doubt(-5000), 0, "ok"),
+        (move(15_000, "win"), doubt(5000), 0, "ok"),
+        (move(15_000, "win"), doubt(-5000), 400, "blunder"),
+        (doubt(5000), move(-15_000, "loss"), 400, "blunder"),
     ],
 )
 def test_the_documented_thresholds_hold(best, played, loss, verdict):
-    assert (Thresholds().loss(best, played), Thresholds().verdict(best, played)) == (loss, verdict)
+    assert (CHECKERS.loss(best, played), CHECKERS.verdict(best, played)) == (loss, verdict)
 
 
 @pytest.mark.parametrize(
@@ -41,9 +52,9 @@ def test_the_documented_thresholds_hold(best, played, loss, verdict):
     ],
 )
 def test_an_error_turns_the_game_only_while_that_is_open(best, played, turns):
-    assert Thresholds().turns_game(best, played) == turns
+    assert CHECKERS.turns_game(best, played) == turns
 
 
 def test_changing_a_proved_result_is_a_blunder_under_any_thresholds():
-    lenient = Thresholds(blunder=10_000)
+    lenient = CHECKERS._replace(blunder=10_000)
     assert lenient.verdict(move(0, "draw"), move(-15_000, "loss")) == "blunder"

@@ -1,0 +1,91 @@
+"""Version 1 of the journal, as Crownhead 0.1.0 wrote it.
+
+Its settings are only a hash, of the options in the order that they were given. It does not say what
+data gave its answers, and those take no account of repetition or the no-progress rule.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from itertools import chain, combinations, islice, permutations
+
+from crownhead import Board, CrownheadError
+from crownhead.analysis.findings import Findings
+from crownhead.apps.analysis.worker import Settings, Survey, digest
+from crownhead.apps.jobs.journal import Journal
+from crownhead.apps.jobs.output import tell
+from crownhead.options import OPTIONS
+
+RELEASE = "0.1.0"
+#: Its `Survey.evaluations`: learned and classic in checkers, then those of the other three games.
+EVALUATIONS = frozenset(
+    {"04532e4a938b0743a697", "ae9d262bf12dd5738168"}
+    | {"117d6a9fdb22bba7e0eb", "877b551ca3ae198bb8a7", "467af829d7e63598b0c0"}
+)
+# Enough for every order of eight options.
+MAX_SPELLINGS = 50_000
+# Captures and extensions take a search past its depth.
+PLIES_SEEN_A_DEPTH = 2
+
+
+class _Spelled(str):
+    """Text that stands in a hash for the object whose `repr` it is."""
+
+    __slots__ = ()
+    __repr__ = str.__str__
+
+
+def find(hashes: Container[str], settings: Settings, *command: object) -> str | None:
+    """The one of `hashes` that these settings had, under any spelling of their options."""
+    limit = settings.limit
+    limit_text = (
+        f"Limit(time={limit.time}, depth={limit.depth}, nodes={limit.nodes}, black_clock=None, "
+        "white_clock=None, black_inc=0.0, white_inc=0.0, remaining_moves=None)"
+    )
+    for options in islice(_spellings(settings), MAX_SPELLINGS):
+        text = f"Settings(limit={limit_text}, options={options}, all_moves={settings.all_moves})"
+        if (found := digest(RELEASE, _Spelled(text), *command)) in hashes:
+            return found
+    return None
+
+
+def _spellings(settings: Settings) -> Iterator[dict[str, object]]:
+    """Every order of the options given; then with others at their default, the fewest first."""
+    defaults = {name: option.default for name, option in OPTIONS.items()}
+    values = defaults | settings.options
+    first = {"Hash": values.pop("Hash")}
+    needed = [name for name in values if values[name] != defaults[name]]
+    spare = [name for name in values if name not in needed]
+    given = [name for name in settings.options if name in spare]
+    extras = (names for count in range(len(spare) + 1) for names in combinations(spare, count))
+    for names in chain([given], extras):
+        for order in permutations([*needed, *names]):
+            yield first | {name: values[name] for name in order}
+
+
+def migrate(journal: Journal, settings: Settings, data: Survey, advice: str) -> list[object]:
+    """The entries that came from the present data, with its stamp. Raises CrownheadError."""
+    if not find([journal.settings], settings):
+        raise CrownheadError(f"{journal.path} holds an analysis with other settings; {advice}")
+    is_data_older = journal.path is not None and data.changed_at < journal.path.stat().st_mtime
+    entries: list[object] = [
+        [[data.stamps[question[0]], *question], findings]
+        for _, (question, findings) in journal.entries()
+        if is_data_older and data.evaluations[question[0]] in EVALUATIONS
+    ]
+    if not entries:
+        tell("the weights or databases have changed, so all positions are searched again")
+    return entries
+
+
+def still_holds(findings: Findings, board: Board) -> bool:
+    """Whether the rules of the game on `board` have no bearing on an answer found without them."""
+    if any(move.exact is not None for move in findings.candidates):
+        return True
+    reach = board.state.reversible_plies() + PLIES_SEEN_A_DEPTH * max(findings.depth, 1)
+    if 0 < board.draw_plies <= reach or any(move.result for move in findings.candidates):
+        return False
+    past = board.copy()
+    while past.ply() and past.state.occurrences() == 1:
+        past.pop()
+    return not past.ply()
