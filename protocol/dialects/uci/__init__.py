@@ -8,13 +8,7 @@ from crownhead import BLACK, WHITE, Info, __version__
 from crownhead.errors import quote
 from crownhead.options import OPTIONS, find_option, format_value
 from crownhead.protocol.dialects.uci.go import parse_go
-from crownhead.protocol.dialects.uci.text import (
-    HELP,
-    format_book_move,
-    format_info,
-    format_option,
-    format_probe,
-)
+from crownhead.protocol.dialects.uci.text import HELP, format_book_move, format_info, format_option
 from crownhead.protocol.server.controller import Controller, ProtocolError, numbering_moves
 from crownhead.protocol.server.dialect import Dialect, read_count
 from crownhead.protocol.server.streams import Output
@@ -59,9 +53,7 @@ class Uci(Dialect):
             "perft": partial(self._count, by_move=False),
             "split": partial(self._count, by_move=True),
             "solve": self._solve,
-            "probe": lambda _: self.send(
-                format_probe(controller.engine.endgames, controller.board)
-            ),
+            "probe": self._probe,
             "book": lambda _: self.send(
                 *map(format_book_move, controller.engine.book_moves(controller.board)), "bookok"
             ),
@@ -217,6 +209,11 @@ class Uci(Dialect):
         result = result_of(solution.score)
         move = solution.pv[0] if solution.pv else "(none)"
         self.send(f"solved {result} score {solution.score} move {move}")
+
+    def _probe(self, _: str) -> None:
+        from crownhead.protocol.dialects.uci.probe import format_probe
+
+        self.send(format_probe(self.controller.engine.endgames, self.controller.board))
 
     def _query(self, text: str) -> None:
         board = self.controller.board

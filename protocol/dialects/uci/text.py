@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from crownhead import Board, Info
+from crownhead import Info
 from crownhead.options import Option, format_value
 from crownhead.score import MATE_SCORE
 
 if TYPE_CHECKING:
     from crownhead.book import BookMove
-    from crownhead.endgames import Endgames
 
 HELP = """\
 position startpos [moves M...]   set up a position; a move is 11-15 or 10x19x26
@@ -56,17 +55,3 @@ def format_book_move(move: BookMove) -> str:
     if not (games := move.games).total:
         return line
     return f"{line} games {games.total} wins {games.wins} draws {games.draws} losses {games.losses}"
-
-
-def format_probe(endgames: Endgames, board: Board) -> str:
-    probe = endgames.probe(board)
-    if probe is None:
-        return "probe unknown"
-    words = ["probe", probe.result, *([] if probe.plies is None else ["plies", str(probe.plies)])]
-    if advice := endgames.advise(board, lines=0):
-        if probe.result != "draw" and not advice.verdicts[0].score.is_proved():
-            words += ["byrule", "draw"]
-        words.append("moves")
-        for move, result, plies, *_ in advice.verdicts:
-            words.append(f"{move}:{result}" if plies is None else f"{move}:{result}:{plies}")
-    return " ".join(words)
