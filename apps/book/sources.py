@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 from crownhead.apps.book.games import GameCounter
@@ -12,9 +11,8 @@ from crownhead.apps.book.text import import_lines, is_book_text
 from crownhead.apps.jobs.output import tell
 from crownhead.book import Book
 from crownhead.book.format import FORMAT
-from crownhead.files.text import read_blocks, source_name, split_lines
-from crownhead.pdn import Record
-from crownhead.pdn.reader import read_records
+from crownhead.files.text import read_text, source_name
+from crownhead.pdn import Record, parse
 
 _SNIFFED_CHARACTERS = 4096
 
@@ -24,16 +22,11 @@ def read_source(file: str, graph: Graph, counter: GameCounter) -> Iterator[None]
     if is_book(file):
         graph.load(Path(file))
         return
-    blocks, head = read_blocks(file), ""
-    for block in blocks:
-        head += block
-        if len(head) > _SNIFFED_CHARACTERS:
-            break
-    blocks, name = chain([head], blocks), source_name(file)
-    if is_book_text(head):
-        import_lines(graph, split_lines(blocks, name), name)
+    text, name = read_text(file), source_name(file)
+    if is_book_text(text[:_SNIFFED_CHARACTERS]):
+        import_lines(graph, text.splitlines(), name)
         return
-    for record in sound_games(read_records(blocks), name):
+    for record in sound_games(parse(text), name):
         counter.add(record)
         yield
 

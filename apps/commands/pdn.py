@@ -8,9 +8,12 @@ from typing import Annotated, Any
 
 import typer
 
+from crownhead.apps.arguments import Overwrite
 from crownhead.apps.jobs.output import check_files, open_output, tell
 from crownhead.files.text import source_name
-from crownhead.pdn import Record, dumps, read
+from crownhead.games import DEFAULT_GAME, GAME_NAMES
+from crownhead.options import OPTIONS
+from crownhead.pdn import Record, dumps, read_games
 
 app = typer.Typer()
 
@@ -34,6 +37,10 @@ def pdn(
     output_path: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write to this file.")
     ] = None,
+    overwrite: Overwrite = False,
+    game: Annotated[
+        str, typer.Option(help=f"For records that do not tell theirs: {', '.join(GAME_NAMES)}.")
+    ] = DEFAULT_GAME,
 ) -> None:
     """Check every move in PDN files, and convert them to JSON Lines or clean PDN.
 
@@ -41,10 +48,11 @@ def pdn(
 
     Example: crownhead pdn games.pdn --format pdn --output clean.pdn
     """
-    check_files(files, output_path)
-    errors = 0
-    records = ((file, record) for file in files for record in _read(file))
-    with open_output(output_path) as output:
+    game = str(OPTIONS["Game"].parse(game))
+    check_files(files, output_path, overwrite=overwrite)
+    errors = index = 0
+    records = ((file, record) for file in files for record in _read(file, game))
+    with open_output(output_path, overwrite=overwrite) as output:
         task = output.progress.add_task("Reading", total=None)
         for index, (file, record) in enumerate(records, 1):
             if record.error:
@@ -55,17 +63,16 @@ def pdn(
                 output.write(json.dumps(fields) + "\n")
             elif not record.error:
                 output.write(dumps(record))
-            if file == "-":
-                output.flush()
             output.progress.advance(task)
+        output.has_results = errors < index
     if output_format is None and output_path and output_path.suffix.lower() == ".pdn":
         tell(f"{output_path} holds JSON Lines; for PDN, add --format pdn")
     raise typer.Exit(1 if errors else 0)
 
 
-def _read(file: str) -> Iterator[Record]:
+def _read(file: str, game: str) -> Iterator[Record]:
     record = None
-    for record in read(file):
+    for record in read_games(file, game):
         yield record
     if record is None:
         tell(f"{source_name(file)} holds no records")

@@ -1,4 +1,4 @@
-"""Portable Draughts Notation: games read as a stream, and written as PDN 3.0.
+"""Portable Draughts Notation: games read as people type them, and written as PDN 3.0.
 
 >>> from crownhead import pdn
 >>> record = next(pdn.parse("1. 11-15 22-18 2. 15-22 {forced} 1/2-1/2"))
@@ -6,8 +6,7 @@
 (['11-15', '22-18', '15x22'], '1/2-1/2')
 """
 
-from crownhead.pdn.positions import read_games
-from crownhead.pdn.reader import parse, read
+from crownhead.pdn.reader import parse, read, read_games, read_openings
 from crownhead.pdn.record import Line, Node, Record
 from crownhead.pdn.scanner import MAX_NESTING, MAX_RECORD_LENGTH
 from crownhead.pdn.syntax import MAX_VARIATIONS
@@ -24,4 +23,5 @@ __all__ = [
     "parse",
     "read",
     "read_games",
+    "read_openings",
 ]

@@ -3,122 +3,122 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 
 from crownhead.board import Board
-from crownhead.errors import CrownheadError, InvalidFenError
-from crownhead.files.text import Source, read_blocks
-from crownhead.games.checkers.fen import START_FEN
-from crownhead.games.checkers.moves import read_squares
-from crownhead.pdn import variants
-from crownhead.pdn.notation import HYPHENS, read_move, read_result, tag_name
-from crownhead.pdn.record import ENGLISH_GAME_TYPE, Record, whole_fen
-from crownhead.pdn.replay import Replay
+from crownhead.files.text import Source, read_text
+from crownhead.games import DEFAULT_GAME, get_game
+from crownhead.games.base import Game
+from crownhead.pdn.building import build
+from crownhead.pdn.positions import Table
+from crownhead.pdn.record import Record
 from crownhead.pdn.scanner import PdnError, RawRecord, Scanner
-from crownhead.pdn.syntax import WrittenLine, build_tree
+from crownhead.pdn.tokens import Token
 
-_OTHER_SIDES_RESULT = {"1-0": "0-1", "0-1": "1-0"}
+_Built = tuple[Record, PdnError | None]
+_COMMENTED_OUT = re.compile(r"^[^\S\n]*#(?![0-9]).*", re.MULTILINE)
 
 
-def read(source: Source) -> Iterator[Record]:
+def read(source: Source, game: str | Board | None = None) -> Iterator[Record]:
     """The records in a file: a path, `-` for standard input, or an open file.
 
-    Raises OSError, or TextError if the file is not text.
+    Those that do not tell their game are of `game`. Raises OSError or TextError.
     """
-    return read_records(read_blocks(source))
+    yield from _records(Scanner(read_text(source), _game_of(game)))
 
 
-def parse(text: str) -> Iterator[Record]:
+def parse(text: str, game: str | Board | None = None) -> Iterator[Record]:
     """The records in a string."""
-    return read(io.StringIO(text))
+    return read(io.StringIO(text), game)
 
 
-def read_records(blocks: Iterator[str]) -> Iterator[Record]:
-    """The records in the pieces that `read_blocks` gives."""
-    for index, raw in enumerate(Scanner(blocks), 1):
-        record = Record(fen=None, game=raw.game, index=index)
-        try:
-            _fill(record, raw)
-        except PdnError as error:
+def read_games(source: Source, game: str | Board | None = None) -> Iterator[Record]:
+    """As `read`, but the file may also be a table."""
+    text, usual = read_text(source), _game_of(game)
+    table = Table.find(text, usual)
+    return _records(table.records(usual) if table else Scanner(text, usual))
+
+
+def read_openings(
+    source: Source, game: str | Board, tell: Callable[[str], None]
+) -> Iterator[Record]:
+    """As `read_games`, but lines that may be one game or several are several, as `tell` is told."""
+    text, usual = read_text(source), _game_of(game)
+    table = Table.find(text, usual)
+    raws = table.records(usual) if table else Scanner(_COMMENTED_OUT.sub("", text), usual)
+    return _records(raws, tell)
+
+
+def _game_of(game: str | Board | None) -> Game:
+    return game.game if isinstance(game, Board) else get_game(game or DEFAULT_GAME)
+
+
+def _records(
+    raws: Iterable[RawRecord], tell: Callable[[str], None] | None = None
+) -> Iterator[Record]:
+    built = (each for raw in raws for each in _games_in(raw, tell))
+    for index, (record, error) in enumerate(built, 1):
+        record.index = index
+        if error:
             place = ", ".join(filter(None, (f"record {index}", f"line {error.line}", error.move)))
             record.error = f"{place}: {error.cause}"
         yield record
 
 
-def _fill(record: Record, raw: RawRecord) -> None:
-    tags = record.tags = _gather_tags(raw)
-    tagged_result = read_result(tags.get("Result", ""))
-    record.result = tagged_result or read_result(raw.terminator) or "*"
-    if variants.is_mislabelled(tags, raw.tokens):
-        tags["GameType"] = ENGLISH_GAME_TYPE
-        record.result = _OTHER_SIDES_RESULT.get(record.result, record.result)
-    if tagged_result:
-        tags["Result"] = record.result
-    if record.game != "checkers":
-        _read_play(record, raw)
-        return
-    if reason := variants.other_variant(tags, raw.tokens):
-        raise PdnError(f"{variants.NOT_ENGLISH}: {reason}", raw.line)
-    try:
-        _read_play(record, raw)
-    except PdnError as error:
-        if reason := variants.suspected_variant(tags, raw.tokens):
-            error.cause += f"; {variants.NOT_ENGLISH}: {reason}"
-        raise
+def _games_in(raw: RawRecord, tell: Callable[[str], None] | None) -> list[_Built]:
+    """Bare lines of moves are one game, or a game each: the rules of play tell which."""
+    record, error = whole = build(raw)
+    is_numbered = raw.has("first")
+    if raw.tags or raw.has("position", "setup") or (is_numbered and not (tell and error)):
+        return [whole]
+    if raw.terminator and not error:
+        return [whole]
+    for parts in _divisions(raw):
+        games = list(map(build, parts))
+        faults = [fault for _, fault in games if fault]
+        if error:
+            is_mended = not any(fault.line == error.line for fault in faults)
+            if is_mended and 2 * len(faults) < len(games):
+                return games
+        elif not faults and all(part.ends_with_star for part in parts):
+            return games
+        elif not faults and not raw.ends_with_star:
+            doubt = f"could be one game or {len(games)}"
+            lines = f"lines {raw.line} to {parts[-1].line} {doubt}"
+            if tell is None:
+                return [(record, PdnError(f"{lines}; end each game with *", raw.line))]
+            tell(f"{lines}, and are taken as {len(games)} openings; for one, end it with *")
+            return games
+    return [whole]
 
 
-def _gather_tags(raw: RawRecord) -> dict[str, str]:
-    """A tag that is given again with another value is kept as Name_2, Name_3 and so on."""
-    tags: dict[str, str] = {}
-    repeats: dict[str, int] = {}
-    for written_name, value, _ in raw.tags:
-        name = tag_name(written_name)
-        if not tags.get(name):
-            tags[name] = value
-        elif value and value != tags[name]:
-            repeats[name] = repeats.get(name, 1) + 1
-            tags[f"{name}_{repeats[name]}"] = value
-    return tags
+def _divisions(raw: RawRecord) -> Iterator[list[RawRecord]]:
+    """At every line, at the lines that follow words or a gap, and at gaps alone."""
+    breaks = list(_breaks(raw.tokens))
+    tried = 0
+    for least in (0, 1, 2):
+        starts = [start for start, strength in breaks if strength >= least]
+        if len(starts) not in (0, tried):
+            tried = len(starts)
+            spans = zip([0, *starts], [*starts, None], strict=True)
+            parts = [
+                RawRecord(raw.tokens[a][2], raw.game, tokens=raw.tokens[a:b]) for a, b in spans
+            ]
+            parts[0].preface, parts[-1].terminator = raw.preface, raw.terminator
+            yield parts
 
 
-def _read_play(record: Record, raw: RawRecord) -> None:
-    written = WrittenLine()
-    # The moves before a slip of syntax are still checked, as the first error may be among them.
-    unreadable = None
-    try:
-        build_tree(raw.tokens, written)
-    except PdnError as error:
-        unreadable = error
-    record.comment = written.comment
-    board = _starting_board(record, raw, written)
-    Replay(board).main_line(written, record.nodes)
-    if unreadable:
-        raise unreadable
-
-
-def _starting_board(record: Record, raw: RawRecord, written: WrittenLine) -> Board:
-    fen = (written.setup or record.tags.get("FEN", "")).strip().translate(HYPHENS)
-    if not fen:
-        board = Board(record.game)
-        record.fen = START_FEN if record.game == "checkers" else board.fen()
-        return board
-    line = next((line for name, _, line in raw.tags if name.upper() == "FEN"), raw.line)
-    if "FEN_2" in record.tags:
-        raise PdnError("there are two FEN tags; end each record with *", line)
-    try:
-        board = Board(record.game, _with_side_to_move(fen, written))
-    except CrownheadError as error:
-        raise PdnError(f"the FEN cannot be used: {error}", line) from None
-    record.fen = record.tags["FEN"] = whole_fen(board)
-    return board
-
-
-def _with_side_to_move(fen: str, written: WrittenLine) -> str:
-    """A FEN may leave the side to move open, as `?`. The first move then tells."""
-    if not fen.startswith("?"):
-        return fen
-    pieces = Board("checkers", f"B{fen[1:]}").piece_map()
-    if not written.nodes:
-        raise InvalidFenError("it does not say whose move it is, and no move follows")
-    origin = read_squares(read_move(written.nodes[0].move))[0]
-    return pieces.get(origin, "b").upper() + fen[1:]
+def _breaks(tokens: list[Token]) -> Iterator[tuple[int, int]]:
+    """Where another game may start: 2 after a gap, 1 after words, 0 after a mere line end."""
+    depth = last_move = 0
+    start = None
+    for place, (kind, _, line) in enumerate(tokens):
+        if start is None and depth == 0 and last_move and line > tokens[place - 1][2]:
+            start = place
+        if kind == "move" and depth == 0:
+            if start is not None:
+                has_gap = line > tokens[start - 1][2] + 1
+                yield start, 2 if has_gap else tokens[start - 1][0] == "prose"
+            start, last_move = None, line
+        depth += (kind == "open") - (kind == "close")

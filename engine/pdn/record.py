@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 
 from crownhead.board import Board
 from crownhead.errors import CrownheadError
-from crownhead.games.checkers.fen import START_FEN
-
-ENGLISH_GAME_TYPE = "21"
+from crownhead.games import DEFAULT_GAME
 
 
 @dataclass(slots=True)
@@ -41,13 +39,13 @@ class Record:
 
     tags: dict[str, str] = field(default_factory=dict)
     #: Where the game starts; None if that could not be read.
-    fen: str | None = START_FEN
+    fen: str | None = field(default_factory=lambda: Board().fen())
     nodes: list[Node] = field(default_factory=list)
     #: `1-0` (Black won), `0-1`, `1/2-1/2`, `0-0` (both forfeited) or `*`.
     result: str = "*"
     #: What is said before the first move.
     comment: str = ""
-    game: str = "checkers"
+    game: str = DEFAULT_GAME
     #: The record's place in its file, from 1.
     index: int = field(default=1, compare=False)
     error: str | None = None
@@ -66,16 +64,13 @@ class Record:
         """
         all_tags = dict(tags or {})
         result = all_tags["Result"] = result or all_tags.get("Result") or board.result()
-        game, fen = board.game.name, whole_fen(board.root())
-        if game == "checkers":
-            all_tags["GameType"] = ENGLISH_GAME_TYPE
-        else:
-            all_tags["Game"] = game
-        if fen != START_FEN:
+        game, fen = board.game, board.root().fen(count=True)
+        all_tags |= game.notation.tags(game.name)
+        if fen != game.notation.assumed_start:
             all_tags["FEN"] = fen
         remarks = iter(comments)
         nodes = [Node(str(move), next(remarks, "")) for move in board.move_stack]
-        return cls(all_tags, fen, nodes, result, game=game)
+        return cls(all_tags, fen, nodes, result, game=game.name)
 
     @property
     def moves(self) -> list[str]:
@@ -104,17 +99,11 @@ class Record:
         return board
 
     def walk(self) -> Iterator[tuple[Board, Node]]:
-        """Each move of the main line, with the board before it. It is always the same board."""
+        """Each move of the main line, with a new board that stands before it."""
         board = self.start()
         for node in self.nodes:
-            yield board, node
+            yield board.copy(), node
             _advance(board, node)
-
-
-def whole_fen(board: Board) -> str:
-    """With the plies that have passed without progress, if the position was given with any."""
-    plies = board.state.reversible_plies()
-    return f"{board.fen()}:H{plies}" if plies else board.fen()
 
 
 def _advance(board: Board, node: Node) -> None:

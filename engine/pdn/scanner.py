@@ -1,68 +1,46 @@
-"""Cuts a stream of text into records, and those into tokens. It knows no rules of play."""
+"""Cuts a text into records, and those into tokens. It knows no rules of play."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from crownhead.errors import quote
-from crownhead.games import GAME_NAMES
-from crownhead.games.checkers.moves import DASHES
-from crownhead.pdn.notation import MOVE, RESULT
+from crownhead.games import GAME_NAMES, get_game
+from crownhead.games.base import Game
+from crownhead.games.notation import DASHES
+from crownhead.pdn.notation import TAG_NAMES
+from crownhead.pdn.tokens import (
+    ASIDE,
+    QUOTES,
+    TAG_NAME,
+    TAG_OPENING,
+    Token,
+    fault_of,
+    game_told,
+    token_pattern,
+)
 
 MAX_RECORD_LENGTH = 1 << 20
 MAX_NESTING = 64
 
-# On a line too long to hold, a token is matched only with this much text in sight.
-_LOOKAHEAD = 1 << 14
-_QUOTES = '"\u201c\u201d\u201e'
-_TAG_NAME = r"\[[^\S\n]*+([^\W\d][\w-]*+)[^\S\n]*+"
-# A tag without its quotes must not pass for a heading, or its game would start from elsewhere.
-_UNQUOTED_TAG = r"\[ *+(?i:FEN|GameType|Result|Event|Site|Date|Round) "
-_TAG_OPENING = rf"(?:{_TAG_NAME}(?:[{_QUOTES}]|(?<= )['\u2018])|{_UNQUOTED_TAG})"
 # The second form takes a value whose quotes or final backslash were not escaped.
 _TAG = re.compile(
-    rf'{_TAG_NAME}[{_QUOTES}](?:((?>(?:[^"\\\n]++|\\.)*))"|(.*?)[{_QUOTES}])[^\S\n]*+\]',
+    rf'{TAG_NAME}[{QUOTES}](?:((?>(?:[^"\\\n]++|\\.)*))"|(.*?)[{QUOTES}])[^\S\n]*+\]',
 )
-# What follows a move number: a dot, or before a move also `)`, `:` or nothing.
-_DOT = r" ?[.\u2026]"
-_NUMBER_END = rf"(?:{_DOT}|[):]?(?=[ \t]++[0-9]{{1,2}}[{DASHES}xX][0-9]))"
+_TAG_NAME = re.compile(TAG_NAME)
 _ESCAPE = re.compile(r'\\(["\\])')
-_TAG_LINE = re.compile(rf"\n[^\S\n]*+{_TAG_OPENING}")
+_TAG_LINE = re.compile(rf"\n[^\S\n]*+{TAG_OPENING}")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 # Where there are no tags, a game may be told by its first move after a blank line.
-_GAME_START = re.compile(rf"{_TAG_LINE.pattern}|\n[^\S\n]*+\n[^\S\n]*+1\.[^.]")
+_GAME_START = re.compile(rf"{_TAG_LINE.pattern}|{_BLANK_LINE.pattern}[^\S\n]*+1\.[^.]")
 _END_OF_TAGS = re.compile(r"\n[^\S\n]*+[^\s\[]")
-_NEXT_TAG = re.compile(_TAG_OPENING)
-
-
-def _token_pattern(blank: str, number_end: str, move: str) -> re.Pattern[str]:
-    # Move numbers are skipped, but for the first, which may begin a new game.
-    return re.compile(
-        rf"(?>(?:[^\S\n]++|(?!1\b|0\.5)[0-9]{{1,5}}+{number_end}|[.\u2026{blank}]++|%.*+)*)(?:"
-        rf"(?P<result>{RESULT}|\*)"
-        rf"|(?P<first>1{number_end}[ .\u2026]*+)"
-        rf"|(?P<move>{move})"
-        r"|(?P<newline>\n)"
-        rf"|(?P<tag>(?={_TAG_OPENING}))"
-        r"|(?P<comment>\{)"
-        r"|(?P<mark>[!?]++|\([!?]++\)|\$[0-9]{1,6}+)"
-        r"|(?P<open>\()|(?P<close>\))"
-        rf"|(?P<setup>/ ?(?i:FEN) *+[{_QUOTES}](?:[^{_QUOTES}\n]*+[{_QUOTES}] *+|[^/\n]*+)/)"
-        r"|(?P<word>[^\s{}()\[]++|\S)"
-        r"|(?P<end>\Z))"
-    )
-
-
-_CHECKERS_TOKEN = _token_pattern(",;", _NUMBER_END, MOVE)
-# In Connect-4 a bare number is a move.
-_OTHER_GAME_TOKEN = _token_pattern("", _DOT, r"[^\s{}()\[\]!?$*%./][^\s{}()\[\]!?$*%.]*+")
-# Where play begins on a line that also holds a title: at a numbered move, or two moves in a row.
-_PLAY = re.compile(rf"(?<![{DASHES}\w])(?:[0-9]{{1,3}}\.[ .]*+|(?:{MOVE})[!?,; \t]++)(?:{MOVE})")
-_MISTYPED_PLAY = re.compile(rf"\s*+1\.\s*+[0-9]{{1,3}}+[{DASHES}x]")
-
-# A kind, which is a group's name in the pattern above or `error`, a text and a line number.
-Token = tuple[str, str, int]
+_TAGS_WITH_FEN = re.compile(r"(?:\[[^\]]*+\]\s*+)*?\[ *(?i:FEN)\b")
+# After a position: a remark, or the further columns of a test suite, which hold scores.
+_REMARK = re.compile(r"\s*#|[\t;|,] *(?:[-+]?[0-9]{1,2} *(?:$|[\t;|,])|\w+:[-+][0-9])")
+AROUND_A_NAME = f"{DASHES} \t;|{QUOTES}#%,:.*`"
 
 
 @dataclass(slots=True)
@@ -70,16 +48,35 @@ class RawRecord:
     """A record as it is written."""
 
     line: int
+    game: Game
     #: Name, value and line.
     tags: list[tuple[str, str, int]] = field(default_factory=list)
+    #: The comments and titles above it.
+    preface: list[Token] = field(default_factory=list)
     tokens: list[Token] = field(default_factory=list)
     terminator: str = ""
-    game: str = "checkers"
 
     @property
     def next_start(self) -> re.Pattern[str]:
         """How the record after this one is likely to begin."""
         return _TAG_LINE if self.tags else _GAME_START
+
+    @property
+    def moves(self) -> list[str]:
+        return [text for kind, text, _ in self.tokens if kind == "move"]
+
+    @property
+    def ends_with_star(self) -> bool:
+        """Whether the star on its last move is all that ends it, and so marks no forced move."""
+        if self.terminator:
+            return False
+        played = (
+            token[:2] for token in reversed(self.tokens) if token[0] not in ("comment", "prose")
+        )
+        return next(played, None) == ("mark", "*")
+
+    def has(self, *kinds: str) -> bool:
+        return any(token[0] in kinds for token in self.tokens)
 
 
 class PdnError(Exception):
@@ -90,184 +87,313 @@ class PdnError(Exception):
 
 
 class Scanner:
-    """Iterates over raw records, holding little more text than one record may have."""
+    """Iterates over raw records. Those that do not tell their game are of `game`."""
 
-    def __init__(self, blocks: Iterator[str]) -> None:
-        self._blocks = blocks
-        self._exhausted = False
-        self._text = ""
+    def __init__(self, text: str, game: Game, line: int = 1) -> None:
+        self._text = text
+        self._game = game
         self._position = 0
-        self._line = 1
-        # Tokens that end by here are whole.
-        self._safe = 0
-        # The place in `_text` past which the present record is too long.
+        self._line = line
+        # The place past which the present record is too long.
         self._limit = MAX_RECORD_LENGTH
-        self._first_title: tuple[str, int] | None = None
+        # Where the last thing ends that is surely no title of the next record, and on which line.
+        self._played = (0, line)
 
     def __iter__(self) -> Iterator[RawRecord]:
-        found = False
-        while record := self._scan_record():
-            found = True
-            yield record
-        if not found and self._first_title:
-            title, line = self._first_title
+        # Each record is held back for what may follow it: last words, or the game that it heads.
+        held = None
+        while (record := self._scan_record()).tags or record.tokens or record.terminator:
+            if held and _is_heading(held, record):
+                words = " ".join(text for _, text, _ in held.tokens)
+                record.preface[:0] = [*held.preface, ("comment", words, held.line)]
+                record.tags = record.tags or held.tags
+            elif held:
+                yield held
+            held = record
+        if held:
+            held.tokens += record.preface
+            yield held
+        elif record.preface:
+            _, title, line = record.preface[0]
             cause = f"this is not PDN: it begins {quote(title)}, and has no tags and no moves"
-            yield RawRecord(line, tokens=[("error", cause, line)])
+            yield RawRecord(line, self._game, tokens=[("error", cause, line)])
 
-    def _scan_record(self) -> RawRecord | None:
-        record = RawRecord(self._line)
-        in_tags = False
+    def _scan_record(self) -> RawRecord:
+        record = RawRecord(self._line, self._game)
+        self._limit = self._position + MAX_RECORD_LENGTH
         try:
-            if not self._skip_titles(record):
-                return None
-            in_tags = True
-            if self._scan_tags(record):
-                in_tags = False
-                self._scan_body(record)
+            self._scan_preface(record)
+            self._scan_tags(record)
+            self._scan_body(record)
         except PdnError as error:
             record.tokens.append(("error", error.cause, error.line))
-            self._skip_record(record, in_tags and self._is_at_tag())
+            self._skip_record(record)
         return record
 
-    def _skip_titles(self, record: RawRecord) -> bool:
-        """Go to where a record begins, keeping the comments on the way. False at the end."""
-        self._limit = self._position + MAX_RECORD_LENGTH
+    def _scan_preface(self, record: RawRecord) -> None:
+        """Go to where a record begins, keeping the titles and comments on the way."""
         while True:
-            if not (match := self._peek(_CHECKERS_TOKEN)):
-                return False
             record.line = self._line
-            if match.lastgroup == "newline":
-                self._move_to(match.end())
-            elif match.lastgroup == "comment":
-                self._position = match.end()
-                record.tokens.append(token := self._scan_comment(record))
-                self._first_title = self._first_title or token[1:]
-            elif match.lastgroup != "tag" and (title := _title(self._rest_of_line())):
-                self._first_title = self._first_title or (title.strip(), self._line)
-                self._position += len(title)
-            else:
-                return True
+            if self._scan_remarks(record, record.preface) != "newline":
+                return
+            self._move_to(self._position + 1)
 
-    def _scan_tags(self, record: RawRecord) -> bool:
-        """False if the next record's tags follow these at once, as in a list of problems."""
-        names: set[str] = set()
+    def _scan_remarks(self, record: RawRecord, remarks: list[Token]) -> str | None:
+        """Take what is no part of a game, up to the end of the line. Returns what comes next."""
+        while end := self._title_end(record):
+            kind = end.lastgroup or ""
+            title = self._text[self._position : end.start(kind)].partition(" % ")[0].strip()
+            if any(map(str.isalnum, title)) and not title.startswith("%"):
+                remarks.append(("comment", title, self._line))
+            self._position = end.start(kind)
+            if kind != "comment":
+                return kind
+            remarks.append(self._scan_comment(record))
+        return None
+
+    def _title_end(self, record: RawRecord) -> re.Match[str] | None:
+        """The token that ends a title; None if anything before it looks like play."""
+        position, previous = self._position, ""
+        while True:
+            match = self._peek(record, position)
+            kind, notation = match.lastgroup or "", record.game.notation
+            text = match[kind]
+            if kind in ("newline", "comment", "tag", "end"):
+                return match
+            if not previous and not record.terminator and kind in ("prose", "move"):
+                told = self._game if self._is_opening(match) else self._game_of_line()
+                if told is not record.game:
+                    record.game, position = told, self._position
+                    continue
+            if kind == "position" and self._is_commented_out():
+                position = self._line_end()
+                continue
+            if kind == "move":
+                is_aside = previous == "prose" or ASIDE.match(self._text, match.start(kind))
+                if not is_aside or notation.is_plausible(text):
+                    return None
+            elif kind == "star":
+                if not (
+                    previous
+                    or record.terminator
+                    or self._text[match.end() : self._line_end()].strip()
+                ):
+                    return None
+            elif kind in ("position", "setup") or (kind == "prose" and fault_of(text, notation)):
+                return None
+            position, previous = match.end(), "" if kind == "first" else kind
+
+    def _scan_tags(self, record: RawRecord) -> None:
+        """Stops early if the next record's tags follow these at once, as in a list of problems."""
+        names = {name.lower() for name, _, _ in record.tags}
         line_ends = 0
-        while (match := self._peek(_CHECKERS_TOKEN)) and match.lastgroup in ("tag", "newline"):
+        while (match := self._peek(record, self._position)).lastgroup in ("tag", "newline"):
             self._move_to(match.end())
             if match.lastgroup == "newline":
                 line_ends += 1
                 continue
-            if not (tag := self._match_tag()):
-                text = self._rest_of_line()
+            if not (tag := _TAG.match(self._text, self._position, self._limit)):
+                text = self._text[self._position : self._line_end()]
+                if self._line_end() == self._limit:
+                    raise self._too_long()
                 cause = f'the tag {quote(text.rstrip())} cannot be read; write [Name "value"]'
                 record.tokens.append(("error", cause, self._line))
-                self._position = self._text.index("\n", self._position)
+                self._position += len(text)
                 continue
             name, value = tag[1], tag[3] if tag[2] is None else tag[2]
             if name.lower() in names and (line_ends > 1 or names == {"fen"}):
-                return False
+                break
             names.add(name.lower())
             record.tags.append((name, _ESCAPE.sub(r"\1", value), self._line))
-            if name.lower() == "game" and value.lower() in GAME_NAMES:
-                record.game = value.lower()
             self._position, line_ends = tag.end(), 0
-        return True
-
-    def _match_tag(self) -> re.Match[str] | None:
-        while not (tag := _TAG.match(self._text, self._position)):
-            if self._text.find("\n", self._position) >= 0:
-                break
-            self._read_more_of_record()
-        return tag
+        if record.tags:
+            record.game = _game_tagged(record) or game_told(self._this_line(), record.game)
+        self._played = (self._position, self._line)
 
     def _scan_body(self, record: RawRecord) -> None:
-        pattern = _CHECKERS_TOKEN if record.game == "checkers" else _OTHER_GAME_TOKEN
-        tokens = record.tokens
+        tokens, text = record.tokens, self._text
+        next_token = token_pattern(record.game.notation).match
         moves = depth = 0
-        while match := self._peek(pattern):
+        while True:
+            match = next_token(text, self._position, self._limit)
+            assert match is not None
             kind = match.lastgroup or ""
-            text = match[kind]
+            word, end = match[kind], match.end()
             if kind == "move":
                 moves += 1
-            elif kind == "tag" or (kind == "first" and _begins_game(text, moves, depth)):
-                return
             elif kind == "newline":
-                if depth and not record.tags and _GAME_START.match(self._text, match.end() - 1):
-                    return
-                self._position = match.end()
-                self._line += 1
+                if self._pass_line_end(record, end, depth):
+                    continue
+                return
+            elif self._ends_before(record, match, moves, depth):
+                self._leave_titles(record, match.start(kind))
+                return
+            elif kind == "tag" and not moves:
+                self._scan_tags(record)
+                next_token = token_pattern(record.game.notation).match
                 continue
             elif kind == "comment":
-                self._position = match.end()
+                self._position = end - 1
                 tokens.append(self._scan_comment(record))
+                self._played = (self._position, self._line)
                 continue
-            elif kind == "result":
-                if text == match[0] == "*" and moves and tokens[-1][::2] == ("move", self._line):
-                    kind = "mark"
-                elif depth == 0:
-                    record.terminator, self._position = text, match.end()
-                    self._scan_last_words(record)
-                    return
-            elif kind in ("open", "close"):
-                depth = depth + 1 if kind == "open" else max(depth - 1, 0)
+            elif (
+                kind == "star"
+                and moves
+                and word == match[0]
+                and tokens[-1][::2] == ("move", self._line)
+            ):
+                kind = "mark"
+            elif kind in ("result", "star") and depth == 0 and (moves or self._may_end(record)):
+                self._scan_last_words(record, word, end)
+                return
+            elif kind == "position":
+                end = self._scan_name(record, match)
+            elif kind in ("open", "tag"):
+                kind, depth, end = "open", depth + 1, match.start(kind) + 1
                 if depth > MAX_NESTING:
                     raise PdnError(f"variations nest more than {MAX_NESTING} deep", self._line)
-            self._position = match.end()
-            tokens.append((kind, text, self._line))
+            elif kind == "close":
+                is_stray = not depth and tokens and tokens[-1][::2] == ("prose", self._line)
+                kind, depth = "prose" if is_stray else kind, max(depth - 1, 0)
+            tokens.append((kind, word, self._line))
+            self._position = end
+            if kind not in ("prose", "open", "close"):
+                self._played = (end, self._line)
 
-    def _scan_last_words(self, record: RawRecord) -> None:
-        """Comments on the line of the result still belong to its game."""
-        while (match := self._peek(_CHECKERS_TOKEN)) and match.lastgroup == "comment":
-            self._position = match.end()
-            record.tokens.append(self._scan_comment(record))
+    def _pass_line_end(self, record: RawRecord, end: int, depth: int) -> bool:
+        """False if the record ends here."""
+        if depth:
+            if not record.tags and _GAME_START.match(self._text, end - 1):
+                return False
+            self._played = (end, self._line + 1)
+        self._position, self._line = end, self._line + 1
+        # A long list of bare lines is taken in parts, for the reader to divide further.
+        is_long = self._limit - end < MAX_RECORD_LENGTH // 2
+        return not is_long or bool(record.tags or depth) or record.has("first")
+
+    def _ends_before(self, record: RawRecord, match: re.Match[str], moves: int, depth: int) -> bool:
+        """Whether this token belongs to the next record, though no result has ended this one."""
+        kind = match.lastgroup
+        if kind == "first":
+            is_plain = match[kind].replace(" ", "") in ("1.", "1)", "1:", "1")
+            is_below = moves == 1 and self._played[1] < self._line and not record.has("first")
+            return is_plain and depth == 0 and (moves > 1 or is_below)
+        if kind == "tag":
+            return self._opens_next_record(record, match.end(), moves)
+        if kind == "position":
+            has_fen = any(name.lower() == "fen" for name, _, _ in record.tags)
+            if moves:
+                return depth == 0 and not record.tags
+            return has_fen or record.has("position", "setup")
+        if kind == "prose" and not (depth or record.tags) and self._played[1] < self._line:
+            is_foreign = game_told(self._this_line(), record.game) is not record.game
+            return is_foreign and not self._is_commented_out()
+        return kind == "end"
+
+    def _opens_next_record(self, record: RawRecord, position: int, moves: int) -> bool:
+        tag = _TAG_NAME.match(self._text, position)
+        assert tag is not None
+        is_repeated = any(name.lower() == tag[1].lower() for name, _, _ in record.tags)
+        if moves:
+            # Among the moves, [see "Lees' Guide"] is a note.
+            return (
+                self._played[1] < self._line
+                or is_repeated
+                or tag[1].lower() in {*TAG_NAMES, "game"}
+            )
+        if record.tags:
+            return (
+                is_repeated or _BLANK_LINE.search(self._text, self._played[0], position) is not None
+            )
+        return not record.has("position") or _TAGS_WITH_FEN.match(self._text, position) is not None
+
+    def _may_end(self, record: RawRecord) -> bool:
+        """Before any move, a result in a title ends nothing, nor does a star that is a bullet."""
+        if record.tokens and record.tokens[-1][::2] == ("prose", self._line):
+            return False
+        return bool(record.tags or record.tokens) or self._this_line().strip().endswith("*")
+
+    def _leave_titles(self, record: RawRecord, start: int) -> None:
+        """End a record before `start`, giving the lines of prose above that to the next."""
+        if start == self._limit < len(self._text):
+            raise self._too_long()
+        played, line = self._played
+        blank = _BLANK_LINE.search(self._text, played, start)
+        cut = blank.end() if blank else self._text.find("\n", played, start) + 1
+        if cut and start < len(self._text):
+            self._position, self._line = cut, line + self._text.count("\n", played, cut)
+            while record.tokens and record.tokens[-1][2] >= self._line:
+                record.tokens.pop()
+
+    def _scan_name(self, record: RawRecord, match: re.Match[str]) -> int:
+        """Note the first words beside a position. Returns where reading goes on."""
+        start, end = match.span("position")
+        line_start = max(
+            self._text.rfind("\n", self._limit - MAX_RECORD_LENGTH, start) + 1, self._played[0]
+        )
+        before, after = self._text[line_start:start], self._text[end : self._line_end()]
+        after = re.split(record.game.notation.position, after.partition("{")[0], maxsplit=1)[0]
+        for part in (before, after):
+            if any(map(str.isalpha, part)):
+                name = re.sub(r"^\((.*)\)$", r"\1", part.strip(AROUND_A_NAME))
+                record.tokens.append(("name", " ".join(name.split()), self._line))
+                break
+        if not _REMARK.match(after):
+            return end
+        record.tokens.append(("comment", after.strip(AROUND_A_NAME), self._line))
+        return end + len(after)
+
+    def _scan_last_words(self, record: RawRecord, terminator: str, end: int) -> None:
+        """What is said on the line of the result still belongs to its game."""
+        record.terminator, self._position = terminator, end
+        if terminator == "*" and (match := self._peek(record, end)).lastgroup == "result":
+            record.terminator, self._position = match["result"], match.end()
+        self._scan_remarks(record, record.tokens)
 
     def _scan_comment(self, record: RawRecord) -> Token:
-        line, start = self._line, record.next_start
-        unclosed = PdnError("a comment opens here with { and is never closed", line)
-        while (end := self._text.find("}", self._position)) < 0:
-            if len(self._text) > self._limit and _TAG_LINE.search(self._text, self._position):
-                raise unclosed
-            if self._runs_into(start, len(self._text)) or not self._read_more_of_record():
-                raise unclosed
-        if self._runs_into(start, end):
-            raise unclosed
-        text = self._text[self._position : end]
+        line, start = self._line, self._position + 1
+        end = self._text.find("}", start, self._limit)
+        following = record.next_start.search(self._text, start, self._limit if end < 0 else end)
+        if end < 0 and not following and self._limit < len(self._text):
+            raise self._too_long()
+        # A comment may quote tags, but then it is closed before another comment opens.
+        if end < 0 or (following and self._text.find("{", following.end(), end) >= 0):
+            raise PdnError("a comment opens here with { and is never closed", line)
         self._move_to(end + 1)
-        return "comment", text, line
+        return "comment", self._text[start:end], line
 
-    def _runs_into(self, next_record: re.Pattern[str], end: int) -> bool:
-        """A comment may quote tags, but then it is closed before another comment opens."""
-        tag = next_record.search(self._text, self._position, end)
-        return tag is not None and self._text.find("{", tag.end(), end) >= 0
-
-    def _is_at_tag(self) -> bool:
-        return any(tag.match(self._text, self._position) for tag in (_NEXT_TAG, _TAG_LINE))
-
-    def _skip_record(self, record: RawRecord, in_tags: bool) -> None:
+    def _skip_record(self, record: RawRecord) -> None:
         """Go to the next line that opens a record."""
+        in_tags = self._text[self._position : self._position + 2].lstrip().startswith("[")
         for pattern in (_END_OF_TAGS, _TAG_LINE) if in_tags else (record.next_start,):
-            while not (found := pattern.search(self._text, self._position)):
-                self._move_to(max(self._position, len(self._text) - _LOOKAHEAD))
-                if not self._read_more():
-                    self._move_to(len(self._text))
-                    return
-            self._move_to(found.start())
+            found = pattern.search(self._text, self._position)
+            self._move_to(found.start() if found else len(self._text))
 
-    def _peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        """The coming token, or None at the end of the text."""
-        while True:
-            match = pattern.match(self._text, self._position)
-            assert match is not None
-            if match.end() <= self._safe and match.lastgroup != "end":
-                if match.end() > self._limit:
-                    raise self._too_long()
-                return match
-            if not self._read_more_of_record():
-                return None
+    def _peek(self, record: RawRecord, position: int) -> re.Match[str]:
+        match = token_pattern(record.game.notation).match(self._text, position, self._limit)
+        if match is None or match.end() == self._limit < len(self._text):
+            raise self._too_long()
+        return match
 
-    def _rest_of_line(self) -> str:
-        end = self._text.find("\n", self._position, self._position + _LOOKAHEAD)
-        return self._text[self._position : end if end >= 0 else self._position + _LOOKAHEAD]
+    def _is_opening(self, match: re.Match[str]) -> bool:
+        return re.match(self._game.notation.opening, match["move"] or "") is not None
+
+    def _game_of_line(self) -> Game:
+        return game_told(self._this_line(), self._game)
+
+    def _is_commented_out(self) -> bool:
+        return re.match(r"\s*#(?![0-9])", self._this_line()) is not None
+
+    def _this_line(self) -> str:
+        start = self._text.rfind("\n", max(self._position - 999, 0), self._position) + 1
+        return self._text[
+            max(start, self._position - 999) : min(self._line_end(), self._position + 999)
+        ]
+
+    def _line_end(self) -> int:
+        end = self._text.find("\n", self._position, self._limit)
+        return end if end >= 0 else min(self._limit, len(self._text))
 
     def _move_to(self, position: int) -> None:
         self._line += self._text.count("\n", self._position, position)
@@ -276,37 +402,25 @@ class Scanner:
     def _too_long(self) -> PdnError:
         return PdnError(f"the record is longer than {MAX_RECORD_LENGTH:,} characters", self._line)
 
-    def _read_more_of_record(self) -> bool:
-        if len(self._text) > self._limit + _LOOKAHEAD:
-            raise self._too_long()
-        return self._read_more()
 
-    def _read_more(self) -> bool:
-        block = next(self._blocks, None)
-        if block is None:
-            if self._exhausted:
-                return False
-            self._exhausted, block = True, "\n"
-        self._text = text = self._text[self._position :] + block
-        self._limit -= self._position
-        self._position = 0
-        self._safe = max(text.rfind("\n") + 1, len(text) - _LOOKAHEAD)
-        return True
+def _game_tagged(record: RawRecord) -> Game | None:
+    tags = {name.lower(): value.strip() for name, value, _ in record.tags}
+    if (name := tags.get("game", "").lower()) in GAME_NAMES:
+        return record.game if name == record.game.name else get_game(name)
+    if number := tags.get("gametype", "").partition(",")[0]:
+        games = chain([record.game], map(get_game, GAME_NAMES))
+        return next((game for game in games if game.notation.game_type == number), record.game)
+    return game_told(tags["fen"], record.game) if tags.get("fen") else None
 
 
-def _begins_game(number: str, moves: int, depth: int) -> bool:
-    """Whether this move number 1 starts the next game of a list that has no results."""
-    return depth == 0 and moves > 1 and number.replace(" ", "") in ("1.", "1)", "1:", "1")
-
-
-def _title(line: str) -> str:
-    """As much of a line between games as is a heading, and no part of a game."""
-    before_comment = line.partition("{")[0]
-    play = _PLAY.search(before_comment) or _NEXT_TAG.search(line)
-    title = line[: play.start()] if play else line
-    kinds = {match.lastgroup for match in _CHECKERS_TOKEN.finditer(title.partition("{")[0])}
-    if "setup" in kinds or title.strip() == "*" or _MISTYPED_PLAY.match(title):
-        return ""
-    if play and _NEXT_TAG.match(play[0]) is None and "move" in kinds:
-        return ""
-    return title if "word" in kinds or kinds.isdisjoint(("move", "first")) else ""
+def _is_heading(above: RawRecord, game: RawRecord) -> bool:
+    """Whether `above` is one line of words, with moves that `game` begins with anyway."""
+    if above.terminator or (above.tags and game.tags) or not above.has("prose"):
+        return False
+    if (
+        above.has("first", "position", "setup", "error")
+        or above.tokens[0][2] != above.tokens[-1][2]
+    ):
+        return False
+    moves = above.moves
+    return bool(moves) and moves == game.moves[: len(moves)]

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from functools import partial
 
 import pytest
@@ -52,8 +54,10 @@ def test_clean_pdn_reads_back_without_the_bad_record(run):
     ("arguments", "cause"),
     [
         (["games.pdn", "absent.pdn"], "absent.pdn"),
-        (["games.pdn", "-o", "games.pdn"], "games.pdn is also an input"),
-        (["binary.pdn", "-o", "games.pdn"], "binary.pdn is not a text file"),
+        (["games.pdn", "-o", "games.pdn", "--overwrite"], "games.pdn is also an input"),
+        (["binary.pdn", "-o", "games.pdn", "--overwrite"], "binary.pdn is not a text file"),
+        (["games.pdn", "-o", "binary.pdn"], "--overwrite"),
+        (["games.pdn", "--game", "chess"], "chess"),
     ],
 )
 def test_a_failure_is_one_line_and_harms_no_file(run, tmp_path, arguments, cause):
@@ -69,3 +73,34 @@ def test_an_empty_file_is_pointed_out(run):
     done = run("-")
     assert (done.returncode, done.stdout) == (0, "")
     assert "standard input holds no records" in done.stderr
+
+
+@pytest.mark.parametrize("output_format", ["pdn", "jsonl"])
+@pytest.mark.parametrize("text", ["", "Dear Marion", "1. 11-15 11-15 *"])
+def test_a_run_that_yields_nothing_keeps_the_old_file(run, tmp_path, text, output_format):
+    before = (tmp_path / "games.pdn").read_bytes()
+    done = run("-", "--format", output_format, "-o", "games.pdn", "--overwrite", stdin=text)
+    assert (done.returncode, (tmp_path / "games.pdn").read_bytes()) == (1, before)
+
+
+def test_the_file_on_standard_input_is_not_replaced(tmp_path):
+    path = tmp_path / "game.pdn"
+    path.write_text("11-15")
+    command = [sys.executable, "-m", "crownhead", "pdn", "-", "-o", path, "--overwrite"]
+    with path.open() as file:
+        done = subprocess.run(command, stdin=file, capture_output=True, text=True, check=False)
+    assert (done.returncode, path.read_text()) == (1, "11-15")
+    assert "input" in done.stderr
+
+
+def test_the_game_may_be_named(run):
+    assert json.loads(run("-", "--game", "connect4", stdin="4433").stdout)["moves"] == list("4433")
+
+
+@pytest.mark.parametrize("output_format", ["pdn", "jsonl"])
+def test_no_control_character_reaches_a_terminal(run, output_format):
+    text = '[Black "\x1b[2J"] 11-15 {\x1b]0;x\x07\x9b} *\n[Site \x1b[2J]\n*\n[Variant "pool\x1b"] *'
+    done = run("-", "--format", output_format, stdin=text)
+    assert "11-15" in done.stdout
+    assert done.stderr.count("\n") == 2
+    assert (done.stdout + done.stderr).replace("\n", "").isprintable()

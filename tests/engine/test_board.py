@@ -52,7 +52,7 @@ def test_fens_are_read_as_people_write_them(written, printed):
         ("W:W21:B0", "no square 0"),
         ("W:W21:B21", "square 21 is given twice"),
         ("W:W18,K15,1:BK30,K26,2.", "man on 1 stands on its crowning row"),
-        ("W:W21", "Black's pieces are missing"),
+        ("W", "the pieces are missing"),
         ("W:W21:W22:B1", "listed twice"),
         ("X:W21:B1", "side to move"),
         ("", "side to move"),

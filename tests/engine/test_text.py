@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from crownhead.files.text import MAX_LINE_LENGTH, TextError, read_lines
+from crownhead.files.text import TextError, read_lines, read_text
 
 LINES = ["Müller \u2013 O\u2019Neil", "", "11-15 ½"]
 
@@ -28,9 +28,16 @@ def test_every_way_of_saving_reads_the_same(encoding, line_end, stream):
     assert list(read_lines(stream(line_end.join(LINES).encode(encoding)))) == LINES
 
 
-def test_files_of_different_encodings_may_be_joined():
-    data = "é\n".encode("cp1252") + codecs.BOM_UTF8 + "é\n".encode() + b"\x1a"
-    assert list(read_lines(io.BytesIO(data))) == ["é", "é"]
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("name", ["José", "Müller", "Ståhl", "O\u2019Neil", "Šimon", "Groß", "£5"])
+def test_a_lone_accented_name_is_read_in_a_file_of_any_length(encoding, name):
+    for text in (f"11-15 {{{name}}}", f"11-15 {{{name}}}\n", "11-15 *\n" * 999 + name):
+        assert read_text(io.BytesIO(text.encode(encoding))) == text
+
+
+def test_files_may_be_joined():
+    data = (codecs.BOM_UTF8 + "é\n".encode() + b"\x1a") * 2
+    assert read_lines(io.BytesIO(data)) == ["é", "é"]
 
 
 def test_a_dash_is_standard_input(monkeypatch):
@@ -44,11 +51,12 @@ def test_a_dash_is_standard_input(monkeypatch):
         (bytes(100), "not a text file"),
         (gzip.compress(b"11-15"), "compressed"),
         (b"{\\rtf1 11-15}", "rich text"),
-        (b"ok\n" + b"x" * (MAX_LINE_LENGTH + 1), "line 2 is longer"),
+        (b"x" * ((1 << 20) + 1), "larger than 1 MiB"),
     ],
-    ids=["binary", "gzip", "rtf", "long line"],
+    ids=["binary", "gzip", "rtf", "large"],
 )
-def test_what_is_not_lines_of_text_is_refused_by_name(tmp_path, data, cause):
+def test_what_is_not_text_or_is_too_large_is_refused_by_name(tmp_path, monkeypatch, data, cause):
+    monkeypatch.setattr("crownhead.files.text.MAX_BYTES", 1 << 20)
     path = tmp_path / "games.pdn"
     path.write_bytes(data)
     with pytest.raises(TextError, match=f"games.pdn.*{cause}"):

@@ -116,6 +116,9 @@ _GAMES = [
     b'[GameType "20"]\n1. 32-28 19-23 2-0\n[Game "othello"]\n1. f5 d6 2. c3 *\n',
     b'[Game "connect4"]\n1. 4 4 2. 3 3 3. 2 2 4. 1 1-0\n',
     b'fen,name\nW:WK19,K23:B12,K28,First\n"B:W18:B14",Second\n',
+    b"Game 1, May 1931\nB:We5,Kb8:Bc3:H3 # x\n\n11-15 (best) 23-19 [or 22-18]\n9-13 22-17*\n",
+    b'[GameType "21,W,8,8,N2,1"]\n[FEN "W:W21-32:B1-12"] 22-19 *\nf5d6c3 d3 35-29\n',
+    b'name;moves;result\n"a\nb";11-15 22-18;1-0\n',
     "1. 11\u201315 24-20 \u00bd-\u00bd".encode("utf-16"),
 ]
 

@@ -1,20 +1,12 @@
 """PDN and FEN, into the page and out of it."""
 
 import io
-import re
 from itertools import islice
 
 from crownhead import Board, CrownheadError, pdn
 from crownhead.apps.play.web.questions import MAX_PLIES, Json, check_game
-from crownhead.files import text
-from crownhead.pdn.positions import game_of
 
 MAX_RECORDS = 2000
-
-# An Othello or Connect-4 position, even a mistyped one, but not a rule drawn with dashes or stars.
-_CELLS = re.compile(r"(?=.*[XO/])[-XO*./;\s]+", re.IGNORECASE)
-_OTHELLO_CELLS = 64
-_SNIFFED_LINES = 20
 
 
 class _Upload(io.BytesIO):
@@ -24,24 +16,13 @@ class _Upload(io.BytesIO):
 
 def read(data: bytes, shown_game: str) -> Json:
     """The games or positions in a file's bytes. Raises CrownheadError if there is none."""
-    head = list(islice(filter(str.strip, text.read_lines(_Upload(data))), _SNIFFED_LINES))
-    game = game_of("\n".join(head)) or _guess_game(head[0] if head else "", shown_game)
-    records = list(islice(pdn.read_games(_Upload(data), game), MAX_RECORDS + 1))
+    records = list(islice(pdn.read_games(_Upload(data), shown_game), MAX_RECORDS + 1))
     if not records:
         raise CrownheadError("there is no game or position in this")
     return {
         "records": [_describe(record) for record in records[:MAX_RECORDS]],
         "more": len(records) > MAX_RECORDS,
     }
-
-
-def _guess_game(line: str, shown_game: str) -> str:
-    """For a text with no sound position. PDN names its own game, so any will do for that."""
-    if not _CELLS.fullmatch(line):
-        return "checkers"
-    if "/" in line or (shown_game == "connect4" and len(line) < _OTHELLO_CELLS):
-        return "connect4"
-    return "othello"
 
 
 def _playable_nodes(record: pdn.Record) -> list[pdn.Node]:
@@ -53,7 +34,7 @@ def _playable_nodes(record: pdn.Record) -> list[pdn.Node]:
 def _describe(record: pdn.Record) -> Json:
     try:
         check_game(record.game)
-        fen = record.start().fen()
+        fen = record.start().fen(count=True)
     except CrownheadError as error:
         return {"index": record.index, "error": record.error or str(error)}
     nodes = _playable_nodes(record)

@@ -1,10 +1,14 @@
-"""How records write this game."""
+"""How records write the card battle."""
 
 from crownhead.games.notation import Notation
 
 
 class CardsNotation(Notation):
-    pass
+    move = r"(?:[A-Za-z][0-9])++(?!\w)|(?i:pass)\b"
+    position = (
+        r"\b(?:[0-9]++:){2}[-\w]++:[-\w]++:[-\w/,]+(?: +\w*:[-\w/,:]+)?(?: +[0-9]+(?![.\w]))?"
+    )
+    slip = r"\b(?:[A-Z][0-9]+)+[A-Z]?\b"
 
 
 notation = CardsNotation()

@@ -13,12 +13,19 @@ MAX_PIECES = 12
 _NAMES = {"B": "Black", "W": "White"}
 _CROWNING_ROWS = {"B": range(29, 33), "W": range(1, 5)}
 _PIECES = re.compile(r"\s*(K?)\s*([0-9]{1,6})(?:\s*-\s*([0-9]{1,6}))?\s*")
+_LETTERED_PIECE = re.compile("(K?)([A-H][1-8])")
 # Some sites append the plies without progress (H) and the move number (F).
 _COUNTER = re.compile(r"([HF])([0-9]{1,6})")
 
 
 def square_bit(square: int) -> int:
     return 1 << (square - 1)
+
+
+def lettered_square(name: str) -> int | None:
+    """The number of a playing square such as `c3`. Black sits at rank 1: g1 is 1, and a1 is 4."""
+    row, column = int(name[1]) - 1, "hgfedcba".index(name[0])
+    return 4 * row + column // 2 + 1 if (row + column) % 2 else None
 
 
 def parse_fen(fen: str) -> Fields:
@@ -49,16 +56,21 @@ def parse_fen(fen: str) -> Fields:
             occupied |= square_bit(square)
             pieces[color] |= square_bit(square)
             kings |= square_bit(square) if is_king else 0
-    for color, name in _NAMES.items():
-        if color not in pieces:
-            raise InvalidFenError(f"{name}'s pieces are missing; write :{color} for none")
-        if (count := pieces[color].bit_count()) > MAX_PIECES:
-            raise InvalidFenError(f"{name} has {count} pieces; the limit is {MAX_PIECES}")
-    return pieces["B"], pieces["W"], kings, "BW".index(turn), reversible_plies
+    if not pieces:
+        raise InvalidFenError("the pieces are missing; write them as in B:W21,K22:B1")
+    for color, bits in pieces.items():
+        if (count := bits.bit_count()) > MAX_PIECES:
+            raise InvalidFenError(f"{_NAMES[color]} has {count} pieces; the limit is {MAX_PIECES}")
+    return pieces.get("B", 0), pieces.get("W", 0), kings, "BW".index(turn), reversible_plies
 
 
 def _read_pieces(listing: str) -> Iterator[tuple[int, bool]]:
     for item in filter(str.strip, listing.split(",")):
+        if lettered := _LETTERED_PIECE.fullmatch(item.strip()):
+            if (square := lettered_square(lettered[2].lower())) is None:
+                raise InvalidFenError(f"{lettered[2].lower()} is not a playing square")
+            yield square, bool(lettered[1])
+            continue
         match = _PIECES.fullmatch(item)
         if not match:
             raise InvalidFenError(f"{quote(item)} is not a square, a king (K5) or a range (1-12)")

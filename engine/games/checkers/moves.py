@@ -8,10 +8,10 @@ from itertools import pairwise
 from crownhead.errors import AmbiguousMoveError, IllegalMoveError, InvalidMoveError, quote
 from crownhead.games.base import Fields
 from crownhead.games.checkers.fen import SQUARES, square_bit
+from crownhead.games.notation import DASHES
 from crownhead.move import Move
 
-#: Word processors put any of these in place of a hyphen, and of an x.
-DASHES = "-\u00ad\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
+#: Word processors put any of these in place of an x.
 CROSSES = "xX\u00d7\u0445"
 _SEPARATOR = re.compile(f"[{DASHES}{CROSSES}:]")
 _MOVE = re.compile(f"[0-9]{{1,3}}(?:{_SEPARATOR.pattern}[0-9]{{1,3}}){{1,16}}")

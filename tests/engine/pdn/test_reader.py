@@ -1,6 +1,3 @@
-import tracemalloc
-from itertools import islice
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,16 +13,6 @@ FORK = '[FEN "B:W14,15,22,23,32:B10"]'
 def only(text):
     [record] = pdn.parse(text)
     return record
-
-
-class Pieces:
-    """A file that hands over the given pieces, one a read."""
-
-    def __init__(self, pieces):
-        self.pieces = iter(pieces)
-
-    def read(self, size):
-        return next(self.pieces, "")
 
 
 @pytest.mark.parametrize(
@@ -236,37 +223,17 @@ def test_english_games_that_pydraughts_tags_as_international_are_read():
     assert (record.moves, record.result) == (["10-15", "22-18", "15x22"], "0-1")
 
 
-def test_a_record_is_handed_over_before_the_next_is_read():
-    def pieces():
-        yield GOOD
-        raise AssertionError("read too far")
-
-    assert next(pdn.read(Pieces(pieces()))).moves == SINGLE_CORNER
-
-
-@pytest.mark.parametrize("game", [GOOD, GOOD.replace("\n", " ")], ids=["lines", "one line"])
-def test_memory_stays_flat_in_an_endless_file(game):
-    records = pdn.read(Pieces(iter(lambda: game.replace("good", "x" * 2000), None)))
-    tracemalloc.start()
-    errors = sum(record.error is not None for record in islice(records, 1000))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert errors == 0
-    assert peak < 500_000
-
-
 FRAGMENTS = [
     *SINGLE_CORNER, *"{}()[]*%/\n\n\n\"!", "1.", "1...", "1-0", "$3", "word", "a1",
     "c3-d4", "10x26", '[Event "x"]', FORK, '[FEN "?:W32:B1"]', '/FEN "B:W18:B14"/', "14x23",
-    '[Game "checkers"]', "2", "2)", "[FEN ",
+    '[Game "checkers"]', "2", "2)", "[FEN ", "B:W32:B1", "#", "1904", "f5",
 ]  # fmt: skip
 
 
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=25), st.sampled_from(["", " "]))
-def test_any_text_reads_the_same_in_pieces_and_sound_records_write_back(fragments, gap):
+def test_any_text_is_read_and_its_sound_records_write_back(fragments, gap):
     text = gap.join(fragments)
     records = list(pdn.parse(text))
-    assert list(pdn.read(Pieces(text))) == records
     for record in records:
         if record.error is None:
             twin = only(pdn.dumps(record))
