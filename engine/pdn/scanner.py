@@ -160,7 +160,7 @@ class Scanner:
             text = match[kind]
             if kind in ("newline", "comment", "tag", "end"):
                 return match
-            if not previous and not record.terminator and kind in ("prose", "move"):
+            if not previous and not record.terminator and kind in ("prose", "move", "result"):
                 told = self._game if self._is_opening(match) else self._game_of_line()
                 if told is not record.game:
                     record.game, position = told, self._position

@@ -21,7 +21,7 @@ from crownhead.apps.book.graph import Graph, state_of
 from crownhead.apps.book.text import export_lines, import_lines
 from crownhead.book import Book
 from crownhead.book import format as book_format
-from crownhead.endgames import Endgames, files
+from crownhead.endgames import files
 from crownhead.endgames.catalogue import Catalogue
 from crownhead.endgames.material import Material, with_successors
 from crownhead.files.header import HEADER_BYTES
@@ -29,6 +29,7 @@ from crownhead.games import GAME_NAMES
 from crownhead.games.checkers import network
 from crownhead.games.checkers.fen import format_fen
 from crownhead.options import OPTIONS
+from crownhead.protocol.dialects import DIALECTS
 from crownhead.protocol.server import serving
 from crownhead.protocol.server.controller import Controller
 from crownhead.protocol.server.streams import read_lines
@@ -297,16 +298,14 @@ def endgame_file(kind, data):
     try:
         with mock.patch.object(files, "SHIPPED_FOLDER", folder):
             engine = _engine()
-            usual, engine.endgames = engine.endgames, Endgames(folder, ENDING.pieces)
-        try:
+            engine.configure(egdb_path=folder, egdb_pieces=ENDING.pieces)
             assert all(problem.startswith(str(path)) for problem in engine.endgames.problems)
             for board in boards:
                 engine.endgames.probe_moves(board)
             for board in boards[::6]:
                 _plays_legally(engine, board)
-        finally:
-            engine.endgames = usual
     finally:
+        _engine().configure(egdb_path="", egdb_pieces=3)
         _file(f"endgames/{path.name}", (files.SHIPPED_FOLDER / path.name).read_bytes())
 
 
@@ -315,7 +314,7 @@ TARGETS = {
     "pdn": Target(games, lambda: _GAMES),
     **{
         name: Target(partial(dialect, name), lambda name=name: [s.encode() for s in _SCRIPTS[name]])
-        for name in serving.DIALECTS
+        for name in DIALECTS
     },
     "book": Target(book_file, _book_files),
     "book-block": Target(book_block, _book_blocks),

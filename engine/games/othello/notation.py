@@ -24,6 +24,11 @@ class OthelloNotation(Notation):
     game_type = "50"
     implied_move = PASS
 
+    def fault(self, prose: str) -> str | None:
+        if cells := re.fullmatch(f"({_CELL}{{3,}}) [XO]", prose):
+            return f"an Othello position has 64 cells, not {len(cells[1])}"
+        return super().fault(prose)
+
     def read_move(self, text: str) -> str:
         return PASS if text.lower() == "pa" else text.lower()
 

@@ -1,15 +1,14 @@
 """The files of the real pydraughts, and ours in its reader."""
 
 import random
-import sys
 
+import draughts
 import pytest
+from draughts import tournament
+from draughts.PDN import PDNReader, PDNWriter
 
 from crownhead import Board, pdn
-
-draughts = pytest.importorskip("draughts")
-PDNReader = pytest.importorskip("draughts.PDN").PDNReader
-tournament = pytest.importorskip("draughts.tournament")
+from support.process import COMMAND
 
 NOTES = [
     "",
@@ -24,11 +23,11 @@ NOTES = [
 
 
 @pytest.mark.parametrize(
-    ("fen", "result"), [("startpos", None), ("B:W18,27:B14", "1-0"), ("W:W18:B7,14", "0-1")]
+    ("fen", "result"), [("startpos", None), ("B:W18,27:B14", "1-0"), ("W:W18:B6,14", "0-1")]
 )
 def test_its_tournaments_are_read(tmp_path, fen, result):
     path = tmp_path / "games.pdn"
-    player = ([sys.executable, "-m", "crownhead", "hub"], "hub", {}, None)
+    player = ([*COMMAND, "hub"], "hub", {}, None)
     tournament.RoundRobin(str(path), [player] * 2, 1, 0.01, "english", 1, fen, 12).play()
     [record] = pdn.read(path)
     assert (record.error, len(record.moves)) == (None, int(record.tags["PlyCount"]))
@@ -42,7 +41,7 @@ def test_its_tournaments_of_other_games_are_refused(variant):
     board = draughts.Board(variant)
     board.push(board.legal_moves()[0])
     tags = tournament.RoundRobin("", [], 1, variant=variant).tags
-    [record] = pdn.parse(draughts.PDN.PDNWriter("", board, tags=tags).pdn_text)
+    [record] = pdn.parse(PDNWriter("", board, tags=tags).pdn_text)
     assert "does not look like English checkers" in record.error
 
 
