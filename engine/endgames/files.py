@@ -109,16 +109,28 @@ def file_names(ending: Material) -> list[str]:
 
 def names_in(folder: Path) -> set[str]:
     """The files that a folder has or should have. Raises OSError."""
-    names = {path.name for path in folder.iterdir()}
-    if CONTENTS in names:
-        names.update((folder / CONTENTS).read_text("utf-8-sig", "replace").split())
-    return {name for name in names if name.endswith(tuple(FORMATS))}
+    return {path.name for path in folder.iterdir()} | built_in(folder)
 
 
-def record_contents(folder: Path) -> None:
-    names = names_in(folder)
+def built_in(folder: Path) -> set[str]:
+    try:
+        lines = (folder / CONTENTS).read_text("utf-8-sig", "replace").splitlines()
+    except FileNotFoundError:
+        return set()
+    return {line.strip() for line in lines}
+
+
+def record_built(folder: Path, endings: Iterable[Material]) -> None:
+    names = built_in(folder).union(*map(file_names, endings))
     with replacing(folder / CONTENTS) as file:
         file.write("".join(f"{name}\n" for name in sorted(names)).encode())
+
+
+def looks_built(path: Path) -> bool:
+    """Whether a file starts as a database does, however little of it is left."""
+    with path.open("rb") as file:
+        start = file.read(8)
+    return any(kind.magic.startswith(start) for kind in FORMATS.values())
 
 
 def write_sections(path: Path, ending: Material, sections: Sequence[bytes]) -> None:

@@ -4,12 +4,12 @@ import re
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
 from crownhead.endgames import files
-from support.process import COMMAND, PATIENCE, run
+from crownhead.files.folders import SHIPPED_DATA
+from support.process import run
 
 SIX_PIECES = "B:WK1,K2,K3:BK29,K30,K31"
 
@@ -47,19 +47,35 @@ def test_an_estimate_builds_nothing(tmp_path):
     assert not (tmp_path / "new").exists()
 
 
+DYING_BUILD = """
+import os, runpy, sys
+from crownhead.endgames.building.workshop import Workshop
+
+def die_at(call, function):
+    calls = iter(range(1, call + 1))
+    return lambda *arguments: os._exit(9) if next(calls) == call else function(*arguments)
+
+moment, call = sys.argv.pop(1), int(sys.argv.pop(1))
+owner = {"finish": Workshop, "fsync": os}[moment]
+setattr(owner, moment, die_at(call, getattr(owner, moment)))
+runpy.run_module("crownhead", run_name="__main__")
+"""
+
+
 def test_a_build_that_is_killed_again_and_again_ends_with_the_same_files(tmp_path, whole):
-    for files_written in (3, 20, 30):
-        arguments = ["egdb", "build", "--pieces", "4", "--path", str(tmp_path)]
-        with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.DEVNULL) as process:
-            deadline = time.monotonic() + PATIENCE
-            while len(list(tmp_path.glob("?m?k-?m?k.???"))) < files_written:
-                assert time.monotonic() < deadline
-                time.sleep(0.005)
-            process.kill()
-        assert databases(tmp_path).items() <= whole.items()
+    """It dies with a table half solved, and with a receipt and each kind of file half written."""
+    finished = {}
+    for moment, call in [("finish", 4), ("fsync", 9), ("fsync", 10), ("fsync", 14), ("finish", 6)]:
+        arguments = [moment, str(call), "egdb", "build", "--pieces", "4", "--path", tmp_path]
+        done = subprocess.run([sys.executable, "-c", DYING_BUILD, *arguments], capture_output=True)
+        assert done.returncode == 9
+        assert databases(tmp_path).items() < whole.items()
+        stamps = {path: path.stat().st_mtime_ns for path in tmp_path.glob("*.wdl")}
+        assert finished.items() < stamps.items()
+        finished = stamps
     assert build(tmp_path, "--pieces", 4).returncode == 0
     assert databases(tmp_path) == whole
-    assert {path.name for path in tmp_path.iterdir()} == {*whole, files.CONTENTS, "build.lock"}
+    assert {path.name for path in tmp_path.iterdir()} == {*whole, files.CONTENTS}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
@@ -80,12 +96,13 @@ def test_a_build_that_runs_out_of_room_says_so_and_resumes(tmp_path, whole):
 
 
 def test_a_build_leaves_the_users_own_files_alone(tmp_path):
-    own = [tmp_path / name for name in ("contents.txt", "film.partial", "unfinished/novel.txt")]
+    names = ["contents.txt", "film.partial", "0m1k-0m1k.wdl.partial", "unfinished/0m1k-0m1k.txt"]
+    own = [tmp_path / name for name in names]
     for path in own:
         path.parent.mkdir(exist_ok=True)
         path.write_text("mine")
     assert build(tmp_path, "--pieces", 2).returncode == 0
-    assert [path.read_text() for path in own] == ["mine"] * 3
+    assert [path.read_text() for path in own] == ["mine"] * 4
 
 
 def test_verify_names_bad_files_and_a_build_mends_them(tmp_path):
@@ -113,6 +130,12 @@ def test_stats_count_each_slice():
     assert row == ["0", "1", "0", "1", "230", "654", "108", "11", "10"]
     assert len(others) == 3
     assert json.loads(stats("jsonl")[0]) == dict(zip(header, map(int, row), strict=True))
+
+
+def test_stretches_are_printed_as_they_are_shipped():
+    lines = run("egdb", "stretches", "--pieces", 3).stdout.splitlines()
+    assert len(lines) == 9
+    assert lines == (SHIPPED_DATA / "stretches.txt").read_text().splitlines()[:9]
 
 
 def test_bench_times_each_count_of_pieces():

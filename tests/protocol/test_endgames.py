@@ -3,6 +3,8 @@ import os
 import pytest
 
 from crownhead import Board, Engine, Limit, Termination
+from crownhead.endgames import Endgames
+from crownhead.protocol.dialects.uci.probe import format_probe
 from support.process import Conversation, run, script, starting
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
@@ -24,6 +26,21 @@ def test_probe_gives_the_result_of_every_move():
 
 def test_probe_says_when_the_no_progress_rule_draws_a_win():
     assert " byrule draw " in probe("B:WK32:BK1,K2", "DrawPlies value 6")[0]
+
+
+def test_probe_names_the_moves_that_the_rule_draws():
+    (line,) = probe("B:WK1,K2:BK9,K10,K11:H76")
+    head, moves = line.split(" moves ")
+    *words, drawn = head.split()
+    wins = {move.split(":")[0] for move in moves.split() if ":win" in move}
+    assert words == ["probe", "win", "plies", "15", "ruledraws"]
+    assert wins - set(drawn.split(",")) == {"11-8"}
+
+
+def test_probe_says_when_its_budget_ran_out(monkeypatch):
+    monkeypatch.setattr("crownhead.endgames.worth.PROOF_NODES", 1)
+    line = format_probe(Endgames(), Board("B:WK13,K28:BK19,K20,K32:H50"))
+    assert line.startswith("probe win plies 47 byrule unknown unproved 19-")
 
 
 @pytest.mark.parametrize(

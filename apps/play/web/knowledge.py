@@ -5,11 +5,14 @@ from time import perf_counter
 from crownhead import Board, Engine, Limit, Move, SearchControl
 from crownhead.apps.play.web import scores
 from crownhead.apps.play.web.questions import Json
+from crownhead.endgames import Worth
 from crownhead.score import result_of
 
-# Othello and Connect-4 are solved move by move if that looks this cheap, and ends in this time.
+# A game with a solver is solved move by move if that looks this cheap, and ends in this time.
 SOLVING_NODES = 1_000_000
 SOLVING_SECONDS = 1.0
+# For proving that the databases' wins come in time. Few need a tenth of it.
+PROVING_SECONDS = 1.0
 
 
 def book_moves(engine: Engine, board: Board) -> list[Json]:
@@ -22,8 +25,10 @@ def book_moves(engine: Engine, board: Board) -> list[Json]:
 
 def move_results(engine: Engine, board: Board, control: SearchControl) -> list[Json]:
     """Each move's result for its maker, best first; empty if no result is known."""
-    if board.game.name == "checkers":
-        return _look_up(engine, board)
+    if engine.endgames:
+        worths = engine.endgames.worth_of_moves(board, seconds=PROVING_SECONDS, control=control)
+        if any(worths.values()):
+            return [_worth_row(move, worth) for move, worth in worths.items()]
     return _solve(engine, board, control)
 
 
@@ -31,22 +36,19 @@ def _row(move: Move, result: str | None, detail: str = "") -> Json:
     return {"move": move, "result": result, "text": f"{(result or 'unknown').title()}{detail}"}
 
 
-def _look_up(engine: Engine, board: Board) -> list[Json]:
-    ranked = []
-    for move, probe in engine.endgames.probe_moves(board).items():
-        if probe is None:
-            ranked.append(((2, 0), _row(move, None)))
-            continue
-        plies = probe.plies or 0
-        rank = {"win": (0, plies), "draw": (1, 0), "loss": (3, -plies)}[probe.result]
-        ranked.append((rank, _row(move, probe.result, f" in {(plies + 1) // 2}" if plies else "")))
-    rows = [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
-    return rows if any(row["result"] for row in rows) else []
+def _worth_row(move: Move, worth: Worth | None) -> Json:
+    if worth is None:
+        return _row(move, None)
+    if worth.result is None:
+        return _row(move, None) | {"text": f"{worth.probe.result.title()} or draw"}
+    if worth.is_drawn_by_rule:
+        return _row(move, "draw", " by rule")
+    return _row(move, worth.result, f" in {(worth.plies + 1) // 2}" if worth.plies else "")
 
 
 def _solve(engine: Engine, board: Board, control: SearchControl) -> list[Json]:
     game, fields = board.game, board.state.fields()
-    solver = game.solver(1)
+    solver = game.solver and game.solver(1)
     if not (solver and solver.is_in_reach(fields, SOLVING_NODES)):
         return []
     deadline = perf_counter() + SOLVING_SECONDS

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
+from itertools import count
 from pathlib import Path
 
 from crownhead.endgames import files
@@ -51,7 +52,7 @@ class Build:
         on_estimate: Callable[[Estimate], None] | None = None,
         on_progress: Listener | None = None,
     ) -> None:
-        """Raises CrownheadError if the disk is too small or another build runs; or OSError."""
+        """Raises OSError, or CrownheadError for a small disk, or another's build or file."""
         with self._workshop.exclusively():
             steps = self._plan()
             # A half-solved table would count twice against the free space.
@@ -67,7 +68,7 @@ class Build:
                     f"and {self.folder} has {free / 1e6:,.0f} MB free"
                 )
             self._take_steps(steps, on_progress or (lambda ending, share: None))
-            files.record_contents(self.folder)
+            files.record_built(self.folder, self._endings)
             self._workshop.clear(self._endings)
 
     def _plan(self) -> list[Step]:
@@ -84,6 +85,9 @@ class Build:
             except NewerFileError as error:
                 raise CrownheadError(f"{error}; build in another folder") from None
             except DataFileError as error:
+                if not (files.looks_built(path) or path.name in files.built_in(self.folder)):
+                    advice = "move it away, or build in another folder"
+                    raise CrownheadError(f"{error}; {advice}") from None
                 self._on_problem(str(error))
         return sound == len(paths)
 
@@ -100,7 +104,7 @@ class Build:
             if keep:
                 with thread_pool(self.threads) as pool:
                     self._write_files(work, pool)
-                files.record_contents(self.folder)
+                files.record_built(self.folder, [work.ending])
             for used in spent:
                 self._workshop.discard(used)
             done += work.positions
@@ -115,11 +119,19 @@ class Build:
     def _write_files(self, work: Work, pool: Executor) -> None:
         ending, tables = work.ending, self._workshop.open(work)
         if work.distances:
-            sections = pack_distances(ending, tables[ending], pool)
-            files.write_sections(self.folder / f"{ending}{files.DISTANCES}", ending, sections)
+            self._write(ending, files.DISTANCES, pack_distances(ending, tables[ending], pool))
         sections = [
             section
             for material, tally in zip(ending.slices, self._workshop.tallies(work), strict=True)
             for section in pack_results(material, tables[material], work.distances, tally, pool)
         ]
-        files.write_sections(self.folder / f"{ending}{files.RESULTS}", ending, sections)
+        self._write(ending, files.RESULTS, sections)
+
+    def _write(self, ending: Material, kind: str, sections: list[bytes]) -> None:
+        path = self.folder / f"{ending}{kind}"
+        # One of ours whose very start is damaged cannot be told from a file put in its place.
+        if path.exists() and not files.looks_built(path):
+            names = (Path(f"{path}.kept{number or ''}") for number in count())
+            kept = path.rename(next(name for name in names if not name.exists()))
+            self._on_problem(f"what was in {path} is kept as {kept.name}")
+        files.write_sections(path, ending, sections)

@@ -7,18 +7,17 @@ import mmap
 import os
 import struct
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from crownhead.endgames.building.plan import Work
-from crownhead.endgames.files import CONTENTS, Tally
-from crownhead.endgames.material import Material
-from crownhead.errors import CrownheadError, DataFileError
+from crownhead.endgames.files import Tally, looks_built
+from crownhead.endgames.material import MAX_PIECES, Material, endings_up_to
+from crownhead.errors import DataFileError, NewerFileError
 from crownhead.files.header import FileFormat, checksum_of
-from crownhead.files.locking import lock_file
-from crownhead.files.writing import PARTIAL, naming
+from crownhead.files.locking import locked
 
 # Written once a table is solved: its checksum, then the tallies. The table itself is never forced
 # to the disk, since most are deleted within seconds; after a power cut the checksum fails.
@@ -37,13 +36,10 @@ class Workshop:
     def exclusively(self) -> Iterator[None]:
         """Keep other builds out. The system lifts the lock however the process ends."""
         self._databases.mkdir(parents=True, exist_ok=True)
-        with (self._databases / "build.lock").open("ab") as lock:
-            if not lock_file(lock.fileno()):
-                raise CrownheadError(f"another build is running in {self._databases}")
-            # The folder may hold the user's own files too.
-            for ours in ("?m?k-?m?k.???", CONTENTS):
-                for leftover in self._databases.glob(f"{ours}*{PARTIAL}"):
-                    leftover.unlink()
+        busy = f"another build is running in {self._databases}"
+        with locked(self._databases / "build.lock", busy):
+            for leftover in filter(looks_built, self._databases.glob("?m?k-?m?k.???*.partial")):
+                leftover.unlink()
             self._folder.mkdir(exist_ok=True)
             yield
 
@@ -51,6 +47,8 @@ class Workshop:
         try:
             with self._path(work).open("rb") as file:
                 return self._receipt(work)[0] == checksum_of(file)
+        except NewerFileError:
+            raise
         except (OSError, DataFileError):
             return False
 
@@ -72,9 +70,7 @@ class Workshop:
     def finish(self, work: Work, tallies: list[Tally]) -> None:
         with self._path(work).open("rb") as file:
             numbers = [checksum_of(file), *(number for tally in tallies for number in tally)]
-        receipt = _RECEIPT.pack(struct.pack(f"<{len(numbers)}Q", *numbers))
-        with naming(self._receipt_path(work)):
-            self._receipt_path(work).write_bytes(receipt)
+        _RECEIPT.write(self._receipt_path(work), struct.pack(f"<{len(numbers)}Q", *numbers))
 
     def tallies(self, work: Work) -> list[Tally]:
         numbers, step = self._receipt(work)[1:], len(Tally._fields)
@@ -84,16 +80,14 @@ class Workshop:
         self._receipt_path(work).unlink(missing_ok=True)
         self._path(work).unlink(missing_ok=True)
 
-    def clear(self, endings: Iterable[Material]) -> None:
+    def clear(self, endings: list[Material]) -> None:
         """Where a larger build has been begun, what it will read of these stays for it."""
-        names = {str(ending) for ending in endings}
-        tables = list(self._folder.glob("?m?k-?m?k.*"))
+        others = set(endings_up_to(MAX_PIECES)).difference(endings)
         # A table is read only in solving others of its own kind.
-        others = {path.suffix for path in tables if path.name.partition(".")[0] not in names}
-        for path in tables:
-            name, kind, *_ = path.name.split(".")
-            if name in names and f".{kind}" not in others:
-                path.unlink()
+        for distances in (True, False):
+            if not any(self._path(Work(other, distances)).exists() for other in others):
+                for ending in endings:
+                    self.discard(Work(ending, distances))
         with suppress(OSError):
             self._folder.rmdir()
 

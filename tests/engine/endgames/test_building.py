@@ -9,6 +9,7 @@ from crownhead.endgames.building import Build, plan
 from crownhead.endgames.building.workshop import Workshop
 from crownhead.endgames.catalogue import Catalogue
 from crownhead.endgames.material import Material, endings_up_to
+from crownhead.files.header import FileFormat
 from support.endings import random_board
 
 
@@ -128,3 +129,30 @@ def test_a_small_build_leaves_a_larger_one_its_tables(alone):
         path.touch()
     Build(endings_up_to(2), alone).run()
     assert all(path.exists() for path in kept)
+
+
+def test_a_foreign_file_with_a_databases_name_stops_the_build(tmp_path):
+    path = tmp_path / "0m1k-1m0k.wdl"
+    path.write_text("another program's")
+    Build([Material(0, 1, 0, 1)], tmp_path).run()
+    with pytest.raises(CrownheadError, match=r"0m1k-1m0k\.wdl is not a Crownhead .* move it away"):
+        Build(endings_up_to(2), tmp_path).run()
+    assert path.read_text() == "another program's"
+
+
+def test_what_has_taken_the_place_of_a_built_file_is_kept(alone):
+    path = alone / "0m1k-1m0k.wdl"
+    built = path.read_bytes()
+    for text in ("first", "second"):
+        path.write_text(text)
+        Build(endings_up_to(2), alone).run()
+    assert path.read_bytes() == built
+    assert {kept.read_text() for kept in alone.glob("*.kept*")} == {"first", "second"}
+
+
+def test_a_newer_releases_unfinished_table_is_not_discarded(tmp_path):
+    interrupt(tmp_path, 0.6)
+    for receipt in tmp_path.glob("unfinished/*.receipt"):
+        FileFormat("", b"CROWNRAW", 2).write(receipt, b"")
+    with pytest.raises(CrownheadError, match="newer Crownhead"):
+        Build(endings_up_to(3), tmp_path).run()
