@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from crownhead import Board, Engine, Limit, OptionError
 from crownhead.games.checkers import evaluation, kernel
 from crownhead.games.checkers.network import FORMAT, SHIPPED_WEIGHTS, Network
+from crownhead.score import Score
 from support import RELEASED
 from support import plain_checkers as plain
 from support.process import script, starting
@@ -78,6 +79,11 @@ def test_without_the_shipped_weights_the_classic_evaluation_stands_in(monkeypatc
     assert engine.play(board, Limit(depth=3)).move
     assert len(problems) == 1
     assert "lost.weights" in problems[0]
+
+
+def test_an_unproved_score_is_never_certain():
+    assert NETWORK.chances.wdl(Score(9500), 5) == (999, 1, 0)
+    assert NETWORK.chances.wdl(Score(-9500), 5) == (0, 1, 999)
 
 
 def test_chances_follow_the_score():

@@ -39,7 +39,8 @@ class Chances(NamedTuple):
     def wdl(self, score: Score, pieces: int) -> Wdl:
         if score.is_proved():
             return Wdl(1000, 0, 0) if score > 0 else Wdl(0, 0, 1000)
-        wins, losses = (int(1000 * self.of_win(side * score, pieces)) for side in (1, -1))
+        # Only a proof is certain.
+        wins, losses = (min(int(1000 * self.of_win(side * score, pieces)), 999) for side in (1, -1))
         return Wdl(wins, 1000 - wins - losses, losses)
 
 

@@ -50,6 +50,7 @@ def test_an_existing_file_is_kept(tmp_path):
 
 
 @pytest.mark.system
+@pytest.mark.timeout(600)
 def test_the_command_makes_the_shipped_table(capsys):
     with pytest.raises(SystemExit):
         cli.run(["fit", "othello"])
