@@ -9,6 +9,7 @@ from itertools import combinations, count
 from random import Random
 
 from crownhead import Board, CrownheadError, Engine, Limit, pdn
+from crownhead.apps.jobs.output import tell
 from crownhead.apps.match.records import Fixture
 from crownhead.apps.match.settings import Rules
 from crownhead.errors import quote
@@ -96,7 +97,7 @@ def open_deck(source: str | None, rules: Rules, plies: int | None, seed: int) ->
 
 def _read_openings(path: str, rules: Rules, plies: int | None) -> Iterator[Opening]:
     seen = set()
-    for record in pdn.read_games(path, rules.board()):
+    for record in pdn.read_openings(path, rules.board(), lambda note: tell(f"{path}: {note}")):
         nodes = record.nodes[:plies]
         # A fault beyond the plies that are wanted does no harm.
         if record.error and (record.fen is None or plies is None or len(nodes) < plies):

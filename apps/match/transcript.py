@@ -17,6 +17,8 @@ def game_as_pdn(game: PlayedGame, players: Sequence[Player], rules: Rules) -> st
     comments = [""] * len(opening.moves) + [_comment(ply) for ply in game.plies]
     record = pdn.Record.from_board(board, dict(_tags(game, players)), game.result, comments)
     end = describe_end(game, [str(player.name) for player in players])
+    # The writer would keep what an engine had made to look like a PDN command.
+    end = end.replace("[%", "(%")
     if record.nodes:
         record.nodes[-1].comment = ", ".join(filter(None, [record.nodes[-1].comment, end]))
     else:

@@ -140,7 +140,7 @@ def test_a_user_s_file_with_the_journal_s_name_is_kept(tmp_path, overwrite):
 
 def test_a_file_that_no_match_wrote_is_left_alone(path, journal):
     journal.unlink()
-    with pytest.raises(CrownheadError, match="exists.*--overwrite"):
+    with pytest.raises(CrownheadError, match=r"exists.*--overwrite"):
         reopen(path)
     assert path.read_text() == "game 1\ngame 2\n"
 

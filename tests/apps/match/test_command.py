@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 import shutil
 from pathlib import Path
 
@@ -6,6 +8,7 @@ import pytest
 
 from crownhead import Board
 from crownhead.games import GAME_NAMES
+from support.fake_engine import command
 from support.fake_engine import command_line as fake
 from support.matches import (
     count_saved,
@@ -66,7 +69,7 @@ def test_a_faulty_engine_forfeits_one_game_and_is_restarted(tmp_path):
     output, errors = run_match(tmp_path, [fake(), faulty], "--games", 4)
     first, *others = saved_games(tmp_path)
     assert (first.result, first.tags["Termination"]) == ("1-0", "illegal move")
-    assert "[/b] forfeits" in first.nodes[-1].comment
+    assert re.match(r"./b. forfeits", first.nodes[-1].comment)
     assert "game 1: [/b] forfeits" in errors
     assert "\x1b" not in output + errors
     assert {game.tags["Termination"] for game in others} == {"normal"}
@@ -203,6 +206,20 @@ def test_a_match_that_the_first_release_began_resumes(tmp_path):
     after = outline(tmp_path)
     assert (after[:3], [number for number, *_ in after]) == (before, list("123456"))
     assert saved_summary(tmp_path)["engines"][0]["openings"] == 3
+
+
+def test_pydraughts_reads_the_games_whatever_the_engines_say(tmp_path):
+    from draughts.PDN import PDNReader
+
+    name = 'A ["B" 1-0 *] {C} \x1b[2J'
+    faulty = fake("garbage", "--once", tmp_path / "done", "--name", "[%clk] 0-1 x")
+    engines = [shlex.join(command("--name", name, "--score", 5)), faulty]
+    output, errors = run_match(tmp_path, engines, "--games", 4)
+    text = (tmp_path / "games.pdn").read_text(encoding="utf-8")
+    assert "\x1b" not in output + errors + text
+    assert not re.search(r"[][]", re.sub(r"(?m)^\[\w+ .*", "", text))
+    theirs = PDNReader(filename=str(tmp_path / "games.pdn")).games
+    assert [game.moves for game in theirs] == [game.moves for game in saved_games(tmp_path)]
 
 
 @pytest.mark.parametrize(("jobs", "stop"), [(1, "kill"), (2, "kill"), (2, "terminate")])

@@ -60,6 +60,19 @@ def test_a_position_keeps_its_count_of_plies_without_progress(tmp_path):
     assert deck_of(tmp_path, "\n".join(fens).encode()) == {(fen, ()) for fen in fens[:2]}
 
 
+def test_each_bare_line_is_an_opening(tmp_path):
+    lines = {moves for _, moves in deck_of(tmp_path, b"11-15 23-19\n9-13 22-17\n")}
+    assert lines == {("11-15", "23-19"), ("9-13", "22-17")}
+
+
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [("three-move-all", 174), ("two-move", 43), ("eleven-man", 2253), ("eleven-man-all", 2500)],
+)
+def test_the_manual_s_decks_are_offered(name, size):
+    assert open_deck(name, Rules(), None, seed=1).size == size
+
+
 def test_games_are_cut_to_the_plies_wanted(tmp_path):
     data = b"1. 11-15 22-18 2. 15x22 *\n1. 9-13 21-17 2. 1-32 *\n"
     lines = {moves for _, moves in deck_of(tmp_path, data, plies=2)}
