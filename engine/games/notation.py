@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from crownhead.errors import quote
 
 #: Word processors put any of these in place of a hyphen.
-DASHES = "-\u00ad\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
+DASHES = "-\u00ad\u2010\u2011\u2012\u2013\u2014\u2015\u2212\uff0d"
 #: A pattern that matches nothing.
 NEVER = "(?!)"
 

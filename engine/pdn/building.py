@@ -12,7 +12,7 @@ from crownhead.pdn.record import Record
 from crownhead.pdn.replay import Replay
 from crownhead.pdn.scanner import AROUND_A_NAME, PdnError, RawRecord
 from crownhead.pdn.syntax import WrittenLine, build_tree
-from crownhead.pdn.tokens import Token
+from crownhead.pdn.tokens import START, Token
 
 
 def build(raw: RawRecord) -> tuple[Record, PdnError | None]:
@@ -117,7 +117,7 @@ def _starting_board(
     elsewhere = (tags.get(name, "") for name in ("SetUp", "Setup", "Position"))
     misplaced = next((fen for fen in elsewhere if re.match(notation.position, fen)), "")
     fen = (written.setup or tags.get("FEN") or misplaced).strip().translate(HYPHENS)
-    if not fen:
+    if fen in ("", START):
         record.fen = raw.game.start_fen
         return Board(raw.game)
     line = next((line for name, _, line in raw.tags if name.upper() == "FEN"), 0)

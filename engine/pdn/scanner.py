@@ -169,7 +169,8 @@ class Scanner:
                 position = self._line_end()
                 continue
             if kind == "move":
-                is_aside = previous == "prose" or ASIDE.match(self._text, match.start(kind))
+                follows_word = previous == "prose" and self._text[match.start(kind) - 1] == " "
+                is_aside = follows_word or ASIDE.match(self._text, match.start(kind))
                 if not is_aside or notation.is_plausible(text):
                     return None
             elif kind == "star":
@@ -277,8 +278,8 @@ class Scanner:
         kind = match.lastgroup
         if kind == "first":
             is_plain = match[kind].replace(" ", "") in ("1.", "1)", "1:", "1")
-            is_below = moves == 1 and self._played[1] < self._line and not record.has("first")
-            return is_plain and depth == 0 and (moves > 1 or is_below)
+            is_below = self._played[1] < self._line and not (record.tags or record.has("first"))
+            return is_plain and depth == 0 and moves >= (1 if is_below else 2)
         if kind == "tag":
             return self._opens_next_record(record, match.end(), moves)
         if kind == "position":

@@ -11,6 +11,8 @@ from crownhead.pdn.notation import RESULT
 #: A kind, which is a group's name in `token_pattern` or `error`, a text and a line number.
 Token = tuple[str, str, int]
 
+#: The position that a game starts from, as the protocols write it.
+START = "startpos"
 QUOTES = '"\u201c\u201d\u201e'
 TAG_NAME = r"\[[^\S\n]*+([^\W\d][\w-]*+)[^\S\n]*+"
 # A tag without its quotes must not pass for a heading, or its game would start from elsewhere.
@@ -24,7 +26,10 @@ ASIDE = re.compile(
     "|".join(
         [
             r"(?:https?://|www\.)[^\s{}()\[\]]+",
-            rf"(?i:\b(?:pp?|pages?)\.? ?){_RANGE}",
+            rf"(?i:\b(?:pp?|pages?|nos|games|rounds|problems|positions)\.? ?){_RANGE}+"
+            rf"(?![, ]*[0-9]+[{DASHES}x][0-9])",
+            r"(?i:\b(?:chapter|section|round|version|v) ?)[0-9]+\.[0-9]+\b(?![-x])",
+            r"\b[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}\b",
             r"(?i:\b(?:game|round|board|no|vol|problem|puzzle|diagram)\.? ?#?)[0-9]{1,3}\b"
             rf"(?! ?[{DASHES}x:] ?[0-9]{{1,2}}\b(?![{DASHES}x]))",
             rf"\b(?:[0-9]{{1,2}}[{DASHES}./]){{0,2}}{_YEAR}(?:[{DASHES}./][0-9]{{1,4}}){{0,2}}\b",
@@ -38,7 +43,7 @@ ASIDE = re.compile(
 @cache
 def token_pattern(notation: Notation) -> re.Pattern[str]:
     """The next token. Move numbers are skipped, but for the first, which may begin a new game."""
-    move, position = f"(?:{notation.move})", f"(?:{notation.position})"
+    move, position = f"(?:{notation.move})", rf"(?:{notation.position}|\b{START}\b)"
     result = rf"(?:{notation.score}|{RESULT})"
     dot = r" ?[.\u2026]"
     if re.fullmatch(move, "1"):
@@ -56,7 +61,7 @@ def token_pattern(notation: Notation) -> re.Pattern[str]:
     prose_end = rf"{play}|%|\$[0-9]|(?<!\S)\*(?![*\w])"
     ornament = rf"(?=[.\u2026*])(?!{position})(?:[.\u2026]++|\*\*++|\*(?: \*)++)"
     return re.compile(
-        rf"(?>(?:[^\S\n]++|(?!1\b|0\.5)[0-9]{{1,5}}+{number_end}|[,;>|`]++|{ornament}|%.*+)*)(?:"
+        rf"(?>(?:[^\S\n]++|(?!1\b|0\.5)[0-9]{{1,5}}+{number_end}|[,;>|`_]++|/(?={move})|{ornament}|%.*+)*)(?:"
         rf"(?P<result>{result})"
         rf"|(?P<first>1{number_end}[ .\u2026]*+)"
         rf"|(?P<move>{move})"

@@ -15,7 +15,9 @@ from crownhead.games.checkers.variants import Layout
 from crownhead.games.notation import DASHES, Notation
 
 _SEPARATOR = f"(?:--?>|--|[{DASHES}{CROSSES}\u2192])"
-_NUMBERED = rf"[0-9]{{1,2}}(?:(?::| to |[ \xa0]?{_SEPARATOR}[ \xa0]{{0,2}})[0-9]{{1,2}}){{1,16}}"
+# In 11-15 - 23-19 the dash between spaces stands between two moves.
+_HOP = rf"(?! [{DASHES}] [0-9]+[{DASHES}x][0-9])(?::| to |[ \xa0]?{_SEPARATOR}[ \xa0]{{0,2}})"
+_NUMBERED = rf"[0-9]{{1,2}}(?:{_HOP}[0-9]{{1,2}}){{1,16}}"
 _LETTERED = rf"[a-hA-H][1-8](?:(?::|{_SEPARATOR})?[a-hA-H][1-8]){{1,16}}"
 _SQUARE = re.compile("[a-h][1-8]|[0-9]+")
 
@@ -32,11 +34,12 @@ _FEN_PART = "|".join(
     ]
 )
 # Typists and scanners of old books put these letters in place of digits.
-_DIGITS = "[0-9lIiOoSB]"
+_DIGITS = r"[\dlIiOoSB]"
 _LISTED_PIECES = (
     r"(?i:\b(?:black|white|red|[BWR])\b\W*+(?:(?:m[ae]n|kings?|pieces?|on|at|K)\b\W*+)++[0-9]"
     r"|\b(?:black|white|red|[BWR])\b\W*+(?:K[0-9]|[0-9]{1,2}[, ]+K?[0-9]{1,2}\b)"
     r"|\b(?:[bwr][ .|_-]+){3}[bwr]\b|[bwe]{32})"
+    r"|\b(?:[BW]?K|[BW])[0-9]{1,2}, ?K?[0-9]"
 )
 # Two squares without their dash: 22 18, 22.18, or at the start 2218 if that is no year.
 _PAIR = re.compile(
@@ -46,11 +49,11 @@ _PAIR = re.compile(
 
 
 class CheckersNotation(Notation):
-    move = rf"(?>{_NUMBERED})(?![0-9/])|(?>{_LETTERED})(?![0-9])"
+    move = rf"(?>{_NUMBERED})(?![0-9]|/(?![0-9]+[-x]))|(?>{_LETTERED})(?![0-9])"
     position = rf"(?<!\w)(?im:(?:{_FEN_START})(?:{_FEN_PART})*+)\.?"
     opening = rf"(?<![{DASHES}\w])(?:9|1[012])[{DASHES}]1[3-6](?![{DASHES}\w])"
     slip = (
-        rf"(?<![{DASHES}\w])(?=\S{{0,7}}[0-9])(?![0-9]{{3}}.[0-9]{{3}})(?:"
+        rf"(?<![{DASHES}\w])(?=\S{{0,7}}\d)(?![0-9]{{3}}.[0-9]{{3}})(?:"
         rf"{_DIGITS}{{1,3}}(?:(?:{_SEPARATOR}|[=_>~]){_DIGITS}{{1,4}})+\b"
         rf"|[0-9]{{1,2}}[{DASHES}]\w?(?!\w)|[a-h][1-8]\W\w[0-9]\b)"
         rf"|\b[^\W\d]++[0-9]{{1,2}}{_SEPARATOR}[0-9]{{1,2}}\b"

@@ -69,6 +69,13 @@ def test_a_piece_is_not_taken_for_the_name_that_a_row_lacks(last):
     assert "put the FEN in quotes" in record.error
 
 
+def test_startpos_is_a_position():
+    assert [record.fen for record in records_of("startpos\nB:W32:B1")] == [
+        Board().fen(),
+        "B:W32:B1",
+    ]
+
+
 def test_a_cell_may_hold_line_ends():
     text = 'name,fen,note\n"Payne\nposition","W:WK19,K23:B12,K28","two\nlines"\nBad,B:W40:B1,\n'
     good, bad = records_of(text)
