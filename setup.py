@@ -1,9 +1,9 @@
 """Builds the Cython kernels, and maps the source folders to their import names."""
 
 import os
-import shutil
 import sysconfig
 from fnmatch import fnmatch
+from multiprocessing import get_start_method
 from pathlib import Path
 from typing import ClassVar
 
@@ -63,9 +63,15 @@ def kernel_sources() -> dict[str, Path]:
     return kernels
 
 
+def write_if_changed(path: Path, content: bytes) -> None:
+    """Touching only what changed keeps rebuilds small."""
+    if not path.exists() or path.read_bytes() != content:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+
+
 def lay_out_tree() -> None:
-    """Bring TREE up to date, touching only what changed so that rebuilds stay small."""
-    copies = {tree_path(name, ".pyx"): path for name, path in kernel_sources().items()}
+    copies = {}
     for folder in FOLDERS.values():
         for path in Path(folder).rglob("*"):
             if path.suffix in SOURCE_SUFFIXES:
@@ -74,9 +80,28 @@ def lay_out_tree() -> None:
         if path.suffix in SOURCE_SUFFIXES and path not in copies:
             path.unlink()
     for copy, source in copies.items():
-        if not copy.exists() or copy.read_bytes() != source.read_bytes():
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, copy)
+        write_if_changed(copy, source.read_bytes())
+
+
+def translate(names: set[str]) -> dict[str, Extension]:
+    from Cython.Build import cythonize
+
+    translated = cythonize(
+        [Extension(name, [str(tree_path(name, ".pyx"))]) for name in sorted(names)],
+        include_path=[str(TREE)],
+        compiler_directives=DIRECTIVES,
+        # Workers that are not forked would run this script again.
+        nthreads=os.cpu_count() if get_start_method() == "fork" else 0,
+    )
+    return {extension.name: extension for extension in translated}
+
+
+def rename_module(name: str, new_name: str) -> None:
+    """Copy a module's C under another import name, which spares translating it twice."""
+    code = tree_path(name, ".c").read_bytes()
+    code = code.replace(f'"{name}"'.encode(), f'"{new_name}"'.encode())
+    code = code.replace(*(f"PyInit_{n.rpartition('.')[2]}".encode() for n in (name, new_name)))
+    write_if_changed(tree_path(new_name, ".c"), code)
 
 
 class SourceTree(Command):
@@ -95,16 +120,14 @@ class SourceTree(Command):
 
 class BuildKernels(build_ext):
     def run(self) -> None:
-        from Cython.Build import cythonize
-
         lay_out_tree()
+        translated = translate({e.name.removesuffix(AVX2_SUFFIX) for e in self.extensions})
         for extension in self.extensions:
-            (translated,) = cythonize(
-                [Extension(extension.name, [str(tree_path(extension.name, ".pyx"))])],
-                include_path=[str(TREE)],
-                compiler_directives=DIRECTIVES,
-            )
-            extension.sources = translated.sources
+            name = extension.name.removesuffix(AVX2_SUFFIX)
+            if name != extension.name:
+                rename_module(name, extension.name)
+            extension.sources = [str(tree_path(extension.name, ".c"))]
+            extension.define_macros = translated[name].define_macros
             extension.depends = [str(header) for header in TREE.rglob("*.h")]
         self.parallel = self.parallel or os.cpu_count()
         super().run()

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from crownhead.apps.training.selfplay import network_inputs
 from crownhead.errors import DataFileError, NewerFileError
 from crownhead.files.header import FileFormat
-from crownhead.games.checkers import kernel
 
 FORMAT = FileFormat("samples", b"CRWNSMPL", 1)
 
-# As `Sample` and `Input` in ext/checkers/selfplay.pxi.
+# As `Sample` and `Input` in ext/checkers/selfplay.pyx.
 SAMPLE = np.dtype(
     [
         *((name, "<u4") for name in ("own", "other", "kings")),
@@ -47,7 +47,7 @@ def read_inputs(paths: Iterable[Path]) -> list[Records]:
     """The network's inputs for each stage, as opaque records, which NumPy picks fastest."""
     parts: list[list[Records]] = [[] for _ in range(STAGES)]
     for path in paths:
-        inputs = np.frombuffer(kernel.network_inputs(FORMAT.read(path)), INPUT)
+        inputs = np.frombuffer(network_inputs(FORMAT.read(path)), INPUT)
         records = inputs.view(f"V{INPUT.itemsize}")
         for stage, part in enumerate(parts):
             part.append(records[inputs["stage"] == stage])

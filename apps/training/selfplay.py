@@ -1,16 +1,24 @@
 """One worker's share of the games. It needs nothing of the `train` extra."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from crownhead import ext
 from crownhead.apps.jobs.executor import worker_cache
 from crownhead.endgames.catalogue import Catalogue, folders_for
 from crownhead.games.base import Fields
 from crownhead.games.checkers import kernel
 from crownhead.games.checkers.network import Network
 
+if TYPE_CHECKING:
+    from crownhead.ext.checkers import selfplay as compiled
+else:
+    compiled = ext.load("checkers.selfplay")
+
+network_inputs = compiled.network_inputs
+
 SAMPLE_BYTES = 20
 # Larger databases have no distances, and the network should learn what a near win looks like.
-MOST_TRUE_PIECES = 6
+MAX_TRUE_PIECES = 6
 
 
 class Shard(NamedTuple):
@@ -27,7 +35,7 @@ class Shard(NamedTuple):
 
 @worker_cache
 def _databases(path: str) -> Catalogue:
-    return Catalogue(folders_for(path), MOST_TRUE_PIECES)
+    return Catalogue(folders_for(path), MAX_TRUE_PIECES)
 
 
 def play_shard(shard: Shard) -> tuple[int, bytes]:
@@ -36,13 +44,15 @@ def play_shard(shard: Shard) -> tuple[int, bytes]:
     reader = databases.reader()
 
     def oracle(fields: Fields) -> tuple[int, int | None] | None:
-        result = reader.result(fields)
-        return None if result is None else (result, reader.plies(fields) if result else None)
+        result = reader.wdl(fields)
+        return None if result is None else (result, reader.dtm(fields) if result else None)
 
-    evaluator = kernel.Evaluator(shard.network.weights() if shard.network else None)
-    evaluator.use_tablebase(databases.tables.address(MOST_TRUE_PIECES))
-    searcher = kernel.Searcher(1, 1)
-    games = kernel.SelfPlay(searcher, evaluator, oracle, databases.tables.pieces, shard.seed)
+    weights = shard.network.weights() if shard.network else None
+    evaluator = kernel.Evaluator(weights)
+    evaluator.use_tablebase(databases.tables.address(MAX_TRUE_PIECES), rule_free=True)
+    games = compiled.SelfPlay(
+        kernel, evaluator, kernel.Evaluator(weights), oracle, databases.tables.pieces, shard.seed
+    )
     samples = bytearray()
     while len(samples) < SAMPLE_BYTES * shard.positions:
         samples += games.play_game(shard.nodes, shard.explores)

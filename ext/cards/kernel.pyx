@@ -1,15 +1,15 @@
 """The card battle under the shared search."""
 
 from crownhead.ext.cards.rules cimport (
-    FINISHED_LEAVES, KINDS, LANES, LAST_TURN, MAX_MOVES, MAX_POINTS, POINTS_PER_TURN, Card, Move,
-    Player, Position, card_of, count_moves, count_replies, generate, outcome, pack, play,
-    position_key, reversible_plies, side_to_move, summoned_kind, unpack, write_move,
-    has_moves,  # no-cython-lint: the search uses it
+    FINISHED_LEAVES, KINDS, LANES, LAST_TURN, MAX_MOVES, MAX_POINTS,  # no-cython-lint
+    POINTS_PER_TURN, Card, Move, Player, Position, card_of, count_moves,  # no-cython-lint
+    count_replies, generate, outcome, pack, play, position_key, reversible_plies,  # no-cython-lint
+    side_to_move, summoned_kind, unpack, write_move, has_moves,  # no-cython-lint
 )
 from crownhead.ext.search.contract cimport HISTORY_LIMIT, UNKNOWN
 
 cdef enum:
-    MOVE_IDS = 251
+    MOVE_IDS = 251          # a prime below NO_MOVE_ID
     MATERIAL_RULES = 0
 
     # A logistic fit to the results of 700 games of self-play; 25 is a unit of log odds.
@@ -24,7 +24,7 @@ cdef enum:
 
     HINT_UNIT = HISTORY_LIMIT // 16
 
-cdef struct Judge:
+cdef struct EvalState:
     char unused     # C has no empty struct
 
 cdef struct Terms:
@@ -53,12 +53,12 @@ cdef inline Terms find_terms(const Position* pos) noexcept nogil:
     )
 
 
-cdef inline int evaluate(Judge* judge, const Position* pos) noexcept nogil:
+cdef inline int evaluate(EvalState* eval, const Position* pos) noexcept nogil:
     cdef Terms terms = find_terms(pos)
     return terms.life + terms.cards + terms.points + terms.turn
 
 
-cdef inline int probe(Judge* judge, const Position* pos) noexcept nogil:
+cdef inline int probe(EvalState* eval, const Position* pos, int plies_left) noexcept nogil:
     return UNKNOWN
 
 
@@ -87,14 +87,11 @@ cdef inline int move_hint(const Position* pos, Move move) noexcept nogil:
     return HINT_UNIT * hint
 
 
-include "../search/state.pxi"
-
-
 cdef class Evaluator:
-    cdef Judge judge
+    cdef EvalState eval
 
     def score(self, State state not None):
-        return evaluate(&self.judge, state.current())
+        return evaluate(&self.eval, state.current())
 
     def terms(self, State state not None):
         return find_terms(state.current())

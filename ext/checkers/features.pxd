@@ -14,7 +14,7 @@ cdef enum:
     PIECE_FEATURES = 128
 
     # Traits take many pieces to see, which a small network does badly. One of each group holds.
-    MOST_SAFE_STEPS = 11
+    MAX_SAFE_STEPS = 11
     OWN_STEPS_TRAIT = 0
     OTHER_STEPS_TRAIT = 12
     TEMPO_TRAIT = 24
@@ -48,7 +48,7 @@ cdef inline int count_safe_steps(
     cdef Bitboard safe_by_4 = empty & ~((falling >> 5 & empty << 5) | (rising << 5 & empty >> 5))
     cdef Bitboard safe_by_5 = empty & ~((falling >> 4 & empty << 4) | (rising << 4 & empty >> 4))
     return min(
-        MOST_SAFE_STEPS,
+        MAX_SAFE_STEPS,
         count_bits(up << 4 & safe_by_4 & ~(falling >> 4))
         + count_bits(up << 5 & safe_by_5 & ~(falling >> 5))
         + count_bits(down >> 4 & safe_by_4 & ~(rising << 4))

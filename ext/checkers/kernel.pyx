@@ -1,19 +1,131 @@
 """Checkers under the shared search."""
 
+from cpython.pycapsule cimport PyCapsule_New
+from libc.stdint cimport int16_t, uint64_t
+from libc.string cimport memcpy
+
+from crownhead.ext.checkers.classic cimport TURN, classic_terms
 from crownhead.ext.checkers.counting cimport (
-    FINISHED_LEAVES, count_moves, count_replies, has_moves,  # no-cython-lint: the search uses them
+    FINISHED_LEAVES, count_moves, count_replies, has_moves,  # no-cython-lint
 )
-from crownhead.ext.checkers.notation cimport pack, unpack, write_move
+from crownhead.ext.checkers.driver cimport QuickSearch, Variation
+from crownhead.ext.checkers.endgames.probe cimport Tablebase
+from crownhead.ext.checkers.evaluation cimport (
+    CACHED_SCORES, EvalState, evaluate, probe,  # no-cython-lint
+)
+from crownhead.ext.checkers.features cimport PIECE_FEATURES, STAGES
+from crownhead.ext.checkers.network cimport (
+    FIRST, MAX_WIDTH, WIDTH_STEP, Head, Network, material_score, reset_accumulator,
+)
+from crownhead.ext.checkers.notation cimport pack, unpack, write_move  # no-cython-lint
 from crownhead.ext.checkers.rules cimport (
-    MAX_MOVES, Move, Position, generate, outcome, play, position_key, reversible_plies,
-    side_to_move,
+    MAX_MOVES, Move, Position, generate, outcome, play, position_key,  # no-cython-lint
+    reversible_plies, side_to_move,  # no-cython-lint
 )
 from crownhead.ext.checkers.tactics cimport (
-    MATERIAL_RULES, MOVE_IDS,  # no-cython-lint: the search uses them
-    is_quiet, is_threatened, move_hint, move_id,  # no-cython-lint
+    MATERIAL_RULES, is_quiet, is_threatened, move_hint, move_id,  # no-cython-lint
 )
+from crownhead.ext.search.contract cimport is_proved
+from crownhead.ext.search.shared cimport MAX_DEPTH, Limits
+from crownhead.ext.system cimport allocate_pages, free_pages
 
-include "../search/state.pxi"
-include "judge.pxi"
+
+def check_network(int width, size_t size):
+    """Raises ValueError unless the parameters of a network so wide take so many bytes."""
+    if not 0 < width <= MAX_WIDTH or width % WIDTH_STEP:
+        raise ValueError(f"no network is {width} wide")
+    if size != STAGES * (2 * (PIECE_FEATURES + 2 + FIRST // 2) * width + sizeof(Head)):
+        raise ValueError(f"its length does not fit a network {width} wide")
+
+
+cdef class Weights:
+    """Each stage's parameters, laid out as `Network` has them, and the evaluation cache."""
+
+    cdef Network networks[STAGES]
+    cdef uint64_t* eval_cache    # the start of the memory
+    cdef size_t size
+
+    def __cinit__(self, int width, bytes parameters not None):
+        cdef size_t rows = (PIECE_FEATURES + 2) * width
+        cdef size_t first = FIRST * (width // 2)
+        cdef Head* head
+        cdef int stage
+        check_network(width, len(parameters))
+        self.size = CACHED_SCORES * sizeof(uint64_t) + len(parameters)
+        self.eval_cache = <uint64_t*>allocate_pages(self.size)
+        if self.eval_cache == NULL:
+            raise MemoryError()
+        cdef int16_t* start = <int16_t*>(self.eval_cache + CACHED_SCORES)
+        memcpy(start, <const char*>parameters, len(parameters))
+        for stage in range(STAGES):
+            head = <Head*>(start + rows + first)
+            self.networks[stage] = Network(width, start, start + rows, head)
+            start = <int16_t*>(head + 1)
+
+    def __dealloc__(self):
+        free_pages(self.eval_cache, self.size)
+
+
+cdef class Evaluator:
+    cdef EvalState eval
+    cdef Weights weights
+
+    def __cinit__(self, Weights weights=None):
+        cdef int stage, side
+        self.weights = weights
+        if weights is not None:
+            self.eval.networks = weights.networks
+            self.eval.cache = weights.eval_cache
+            for stage in range(STAGES):
+                for side in range(2):
+                    reset_accumulator(
+                        &weights.networks[stage], &self.eval.accumulators[stage][side]
+                    )
+
+    def use_tablebase(self, size_t address, *, bint rule_free=False):
+        self.eval.tablebase = <const Tablebase*>address
+        self.eval.is_rule_free = rule_free
+
+    def score(self, State state not None):
+        return evaluate(&self.eval, state.current())
+
+    def terms(self, State state not None):
+        cdef const Position* pos = state.current()
+        cdef int sign = 1 - 2 * pos.side
+        cdef int material = material_score(pos)
+        if self.weights is not None:
+            return {"material": material, "network": evaluate(&self.eval, pos) - material}
+        cdef dict black_terms = classic_terms(pos)
+        terms = {}
+        for name, value in black_terms.items():
+            terms[name.replace("_", " ")] = sign * value
+        terms["turn"] = TURN
+        return terms
+
+
 include "../search/searcher.pxi"
-include "selfplay.pxi"
+
+
+cdef void quick_search(
+    object searcher, object evaluator, const Position* game, int plies, const Limits* limits,
+    uint64_t enough_nodes, Variation* best,
+) noexcept:
+    # See driver.pxd.
+    cdef Worker* worker = (<Searcher>searcher).workers
+    cdef const RootMove* first = worker.root_moves
+    cdef int count = generate(&game[plies], best.moves)
+    cdef int depth
+    if evaluator is not (<Searcher>searcher).evaluator:
+        (<Searcher>searcher).use(evaluator)
+    (<Searcher>searcher).begin(limits, game, plies, best.moves, count)
+    with nogil:
+        for depth in range(1, MAX_DEPTH):
+            search_depth(worker, depth)
+            if worker.nodes >= enough_nodes or is_proved(first.score):
+                break
+    best.score, best.length = first.score, first.line.length
+    memcpy(best.moves, first.line.moves, best.length * sizeof(Move))
+
+
+cdef QuickSearch checked_quick_search = quick_search
+QUICK_SEARCH = PyCapsule_New(<void*>checked_quick_search, "QuickSearch", NULL)

@@ -4,11 +4,10 @@ from crownhead.ext.bits cimport bit, count_bits
 from crownhead.ext.checkers.rules cimport (
     Move, Position, captured, destination, find_jumpers, hop_direction, origin, play,
 )
-from crownhead.ext.checkers.squares cimport BLACK_BACK_ROW, BOARD_BITS, WHITE_BACK_ROW, Bitboard
+from crownhead.ext.checkers.squares cimport BLACK_BACK_ROW, WHITE_BACK_ROW, Bitboard
 from crownhead.ext.search.contract cimport DOUBTFUL_HINT, HISTORY_LIMIT
 
 cdef enum:
-    MOVE_IDS = 4 * BOARD_BITS
     MATERIAL_RULES = 1
 
 

@@ -1,4 +1,4 @@
-"""Connect-4 on the boards that need more than 64 bits."""
+# distutils: define_macros = CELL_WORDS=3
+"""kernel.pyx, for the boards that need more than 64 bits."""
 
-include "wide.pxi"
-include "game.pxi"
+include "kernel.pyx"

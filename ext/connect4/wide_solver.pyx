@@ -1,4 +1,4 @@
-"""The exact Connect-4 solver, for the boards that need more than 64 bits."""
+# distutils: define_macros = CELL_WORDS=3
+"""solver.pyx, for the boards that need more than 64 bits."""
 
-include "wide.pxi"
-include "solver.pxi"
+include "solver.pyx"

@@ -6,7 +6,6 @@ from crownhead.ext.othello.rules cimport Move, Position
 from crownhead.ext.search.contract cimport HISTORY_LIMIT
 
 cdef enum:
-    MOVE_IDS = PASS + 1
     MATERIAL_RULES = 0
 
 

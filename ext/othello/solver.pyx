@@ -35,6 +35,8 @@ cdef struct Proof:
     Table table
     Budget budget           # once it is spent, scores mean nothing and none is stored
     uint64_t next_check
+    # By the number of empty squares. Sixty of these are too much for a small thread's stack.
+    Child children[SQUARES + 1][MAX_MOVES]
 
 
 cdef inline bint enter_node(Proof* proof) noexcept nogil:
@@ -114,7 +116,7 @@ cdef inline int try_moves(
     Proof* proof, Discs own, Discs other, Discs squares, int bar, int empties, int* move
 ) noexcept nogil:
     """The best bound among `squares`. If it is above the bar, `move` is set to its square."""
-    cdef Child children[MAX_MOVES]
+    cdef Child* children = proof.children[empties]
     cdef Child* child
     cdef int index
     cdef int count = expand(own, other, squares, children)

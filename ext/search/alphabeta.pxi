@@ -1,11 +1,13 @@
-# Principal-variation search.
+# Principal variation search.
 
-from crownhead.ext.search.margins cimport (
-    FUTILITY_DEPTH, KEEP_DEEPER_BY, PROBCUT_BASE, PROBCUT_DEPTH, PROBCUT_DEPTH_PERCENT,
-    PROBCUT_PER_PLY, UNKNOWN_POSITION_DEPTH,
+from libc.stdint cimport uint64_t
+
+from crownhead.ext.search cimport margins
+from crownhead.ext.search.contract cimport (
+    INFINITE_SCORE, MATE_SCORE, MAX_PLY, is_proved, plies_to_proof,
 )
 from crownhead.ext.search.table cimport (
-    EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, find_bucket, look_up, store,
+    LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, bound_of, find_bucket, look_up, store,
 )
 from crownhead.ext.system cimport prefetch
 
@@ -23,7 +25,7 @@ cdef inline int search_later_child(
     Worker* worker, const Position* child, int ply, int depth, int reduction, int alpha, int beta
 ) noexcept nogil:
     # A move after the first is expected to fail low: try to show that cheaply.
-    worker.expects_cut_off[ply + 1] = True
+    worker.is_cut_node[ply + 1] = True
     cdef int score = search_child(worker, child, ply, depth - reduction, alpha, alpha + 1)
     if score > alpha and reduction:
         score = search_child(worker, child, ply, depth, alpha, alpha + 1)
@@ -41,8 +43,7 @@ cdef inline void prefetch_children(const Worker* worker, const Node* node) noexc
 
 
 cdef int search_moves(Worker* worker, Node* node, int depth, int alpha, int beta) noexcept nogil:
-    cdef int ranks[MAX_MOVES]
-    cdef Position child
+    cdef Position* child = &node.child
     cdef bint is_pv = beta - alpha > 1
     cdef int ply = node.ply
     cdef int best = -INFINITE_SCORE
@@ -50,26 +51,24 @@ cdef int search_moves(Worker* worker, Node* node, int depth, int alpha, int beta
     node.best_index = -1
     for index in range(node.count):
         if index == node.sorted:
-            rank_moves(worker, node.pos, ply, node.moves, ranks, index, node.count)
+            rank_moves(&worker.history, node.pos[0], ply, node, index, node.count)
         if index >= node.sorted:
-            bring_best_forward(node.moves, ranks, index, node.count)
+            bring_best_forward(node, index, node.count)
         # Once the first move has failed, all the others are likely to be searched.
         if index == 1 and depth > 2:
             prefetch_children(worker, node)
-        play(node.pos, node.moves[index], &child)
-        worker.last_move_ids[ply + 1] = move_id(node.moves[index])
+        play(node.pos, node.moves[index], child)
+        worker.history.last_moves[ply + 1] = move_id(node.moves[index])
         if index == 0:
-            worker.expects_cut_off[ply + 1] = not (is_pv or worker.expects_cut_off[ply])
-            score = search_child(worker, &child, ply, depth - 1, alpha, beta)
+            worker.is_cut_node[ply + 1] = not (is_pv or worker.is_cut_node[ply])
+            score = search_child(worker, child, ply, depth - 1, alpha, beta)
         else:
-            score = pruned_score(worker, node, &child, ranks[index], depth, alpha)
+            score = futility_score(worker, node, child, node.ranks[index], depth, alpha)
             if score < alpha:
                 best = max(best, score)
                 continue
-            reduction = reduction_for(
-                worker, node, &child, index, ranks[index], depth, alpha, is_pv
-            )
-            score = search_later_child(worker, &child, ply, depth - 1, reduction, alpha, beta)
+            reduction = late_move_reduction(worker, node, child, index, depth, alpha, is_pv)
+            score = search_later_child(worker, child, ply, depth - 1, reduction, alpha, beta)
         if worker.stopped:
             return 0
         best = max(best, score)
@@ -84,39 +83,44 @@ cdef int search_moves(Worker* worker, Node* node, int depth, int alpha, int beta
 
 
 cdef inline bint table_decides(
-    const Worker* worker, const Position* pos, Entry entry, int depth, int beta
+    const Worker* worker, const Node* node, Entry entry, int depth, int beta
 ) noexcept nogil:
-    # An entry does not know how near the no-progress rule is.
+    # An entry does not know the no-progress count, so the rule must be beyond all that it tells of.
+    cdef int plies_left = worker.draw_plies - reversible_plies(node.pos)
     return (
         entry.depth >= depth
         and entry.bound & (LOWER_BOUND if entry.score >= beta else UPPER_BOUND) != 0
-        and reversible_plies(pos) + depth < worker.draw_plies
+        and depth < plies_left
+        and not (is_proved(entry.score) and plies_to_proof(entry.score) - node.ply > plies_left)
     )
 
 
-cdef inline int probable_cut_off(
+cdef inline int probcut(
     Worker* worker, Node* node, Entry entry, int depth, int beta
 ) noexcept nogil:
-    # ProbCut: a shallow search that clears beta by a margin predicts that the deep one will.
-    cdef int margin = margin_near(worker, PROBCUT_BASE + PROBCUT_PER_PLY * depth, beta)
+    # A shallow search that clears beta by a margin predicts that the deep one will.
+    cdef int margin = margins.PROBCUT_BASE + margins.PROBCUT_PER_PLY * depth
+    margin = margin_near(worker, margin, beta)
     cdef int bar = beta + margin
     if node.static_score < beta or is_proved(bar):
         return -INFINITE_SCORE
     if entry.bound & UPPER_BOUND and entry.score < bar:
         return -INFINITE_SCORE
-    cdef int score = search_moves(worker, node, depth * PROBCUT_DEPTH_PERCENT // 100, bar - 1, bar)
+    depth = depth * margins.PROBCUT_DEPTH_PERCENT // 100
+    cdef int score = search_moves(worker, node, depth, bar - 1, bar)
     return score if is_proved(score) and score > 0 else score - margin
 
 
 cdef inline int search_only_move(
-    Worker* worker, const Node* node, int depth, int alpha, int beta
+    Worker* worker, Node* node, int depth, int alpha, int beta
 ) noexcept nogil:
-    # A lone forced move adds no branches, so it costs neither depth nor a table entry.
-    cdef Position child
-    play(node.pos, node.moves[0], &child)
-    worker.last_move_ids[node.ply + 1] = move_id(node.moves[0])
-    worker.expects_cut_off[node.ply + 1] = not worker.expects_cut_off[node.ply]
-    cdef int score = search_child(worker, &child, node.ply, depth - is_quiet(node.pos), alpha, beta)
+    # The one-reply extension: a lone forced move adds no branches, so it costs neither depth nor a
+    # table entry. +15 Elo (+2 to +28).
+    cdef Position* child = &node.child
+    play(node.pos, node.moves[0], child)
+    worker.history.last_moves[node.ply + 1] = move_id(node.moves[0])
+    worker.is_cut_node[node.ply + 1] = not worker.is_cut_node[node.ply]
+    cdef int score = search_child(worker, child, node.ply, depth - is_quiet(node.pos), alpha, beta)
     if beta - alpha > 1:
         extend_line(&worker.lines[node.ply], node.moves[0], &worker.lines[node.ply + 1])
     return score
@@ -129,14 +133,13 @@ cdef int search(
     cdef uint64_t* bucket = find_bucket(&worker.table, key)
     cdef bint is_pv = beta - alpha > 1
     cdef bint may_prune = not (is_pv or is_proved(beta))
-    cdef Node node
+    cdef Node* node = &worker.stack[ply]
     cdef Entry entry
     cdef int score
 
     # 1. The rules may have decided. The table's bucket is on its way meanwhile.
     prefetch(bucket)
     visit(worker, key, ply)
-    worker.lines[ply].length = 0
     node.pos = pos
     node.ply = ply
     node.static_score = INFINITE_SCORE
@@ -145,8 +148,8 @@ cdef int search(
     if is_drawn_by_rule(worker, pos, ply):
         return 0
     if ply >= MAX_PLY - 1:
-        return evaluate(&worker.judge, pos)
-    # No win from here can be quicker than one already found.
+        return evaluate(&worker.eval, pos)
+    # Mate distance pruning: no win from here can be quicker than one already found.
     if alpha >= MATE_SCORE - ply - 1 or beta <= ply + 1 - MATE_SCORE:
         return alpha if alpha > 0 else beta
     if is_pv:
@@ -158,42 +161,43 @@ cdef int search(
         if score != INFINITE_SCORE:
             return score
         if may_prune:
-            node.static_score = evaluate(&worker.judge, pos)
-            score = futile_score(worker, &node, depth, beta)
-            if score >= beta and depth <= FUTILITY_DEPTH:
+            node.static_score = evaluate(&worker.eval, pos)
+            score = reverse_futility_score(worker, node, depth, beta)
+            if score >= beta and depth <= margins.REVERSE_FUTILITY_DEPTH:
                 return score
-            depth -= is_razored(worker, &node, depth, alpha)
+            depth -= is_razored(worker, node, depth, alpha)
 
     # 3. Or a lack of choice, or an earlier search, or a shallow one.
     node.count = generate(pos, node.moves)
     if node.count == 1:
-        return search_only_move(worker, &node, depth, alpha, beta)
-    entry = look_up(bucket, key, ply)
-    if not is_pv and table_decides(worker, pos, entry, depth, beta):
+        return search_only_move(worker, node, depth, alpha, beta)
+    entry = look_up(&worker.table, bucket, key, ply)
+    if not is_pv and table_decides(worker, node, entry, depth, beta):
         return entry.score
     node.sorted = entry.bound != NO_BOUND and bring_table_move_first(
         node.moves, node.count, entry.move_id
     )
-    if may_prune and depth >= PROBCUT_DEPTH:
-        score = probable_cut_off(worker, &node, entry, depth, beta)
+    if may_prune and depth >= margins.PROBCUT_DEPTH:
+        score = probcut(worker, node, entry, depth, beta)
         if score >= beta:
             return score
 
     # 4. Search the moves.
-    depth -= depth >= UNKNOWN_POSITION_DEPTH and not node.sorted
-    score = search_moves(worker, &node, depth, alpha, beta)
+    depth -= depth >= margins.IIR_DEPTH and not node.sorted
+    score = search_moves(worker, node, depth, alpha, beta)
     if worker.stopped:
         return 0
 
     # 5. Remember what was learnt.
     if score >= beta:
-        reward_cut_off(worker, side_to_move(pos), ply, depth, node.moves, node.best_index)
-    if entry.depth > depth + KEEP_DEEPER_BY:
+        reward_cut_off(&worker.history, node, depth)
+    if entry.depth > depth + margins.KEEP_DEEPER_BY:
         return score
     if node.best_index >= 0:
         entry.move_id = move_id(node.moves[node.best_index])
-    entry.bound = LOWER_BOUND if score >= beta else EXACT if score > alpha else UPPER_BOUND
+    entry.bound = bound_of(score, alpha, beta)
     entry.score = score
-    entry.depth = depth
+    # A score that the no-progress rule may have had a part in holds at no other count.
+    entry.depth = depth if reversible_plies(pos) + depth < worker.draw_plies else 0
     store(&worker.table, bucket, key, ply, entry)
     return score

@@ -1,6 +1,7 @@
-# The game contract. A game's kernel.pyx brings these names into scope and includes state.pxi
-# and searcher.pxi; the search never asks which game it is playing. All are `noexcept nogil`
-# unless they handle Python objects, and `pos` is always a `const Position*`.
+# The game contract. A game's kernel.pyx brings these names into scope, and then includes
+# searcher.pxi, which gives it `State` and `Searcher`. The search never asks which game it is
+# playing, and needs nothing of it but this. Functions are `noexcept nogil` unless they handle
+# Python objects, and `pos` is always a `const Position*`.
 #
 # Rules
 #   Position                       a struct, copied for each move; turns alternate strictly
@@ -15,7 +16,8 @@
 #   int side_to_move(pos)          0 for the player who starts the game, else 1
 #   uint64_t position_key(pos)     well mixed in all its bits
 #   int outcome(pos)               where there is no move: WON, DRAWN or LOST, for the mover
-#   int reversible_plies(pos)      since the last move that cannot be undone; 0 if none can be
+#   int reversible_plies(pos)      since the last move that cannot be undone; 0 if none can be.
+#                                  Such plies draw by threefold repetition, or by their number
 #
 # Hints for the search
 #   bint is_quiet(pos)             false where the move is forced (a capture, a pass, a block),
@@ -23,16 +25,20 @@
 #   bint is_threatened(pos)        the opponent would have such a move if it were their turn
 #   MATERIAL_RULES                 true where a move that forces the reply gives material away,
 #                                  and one with no hint changes the static score little
-#   int move_id(Move)              below MOVE_IDS (at most 255); names a move in the table and in
-#                                  the history. Moves may share an id, at some cost in ordering
+#   int move_id(Move)              below NO_MOVE_ID; names a move in the table and in the history.
+#                                  Moves may share an id, at some cost in ordering
 #   int move_hint(pos, Move)       higher is tried sooner; history adds up to HISTORY_LIMIT.
 #                                  At DOUBTFUL_HINT or less a move is also searched less deeply
 #
-# Knowledge
-#   Judge                          a struct of settings, weights and caches; each thread has a copy
-#   cdef class Evaluator           holds `cdef Judge judge`, and keeps alive what that points to
-#   int evaluate(Judge*, pos)      for the mover, within MAX_EVALUATION; 100 is about a man
-#   int probe(Judge*, pos)         WON, DRAWN or LOST from a database, or UNKNOWN
+# Evaluation
+#   EvalState                      a struct of weights, accumulators and caches, copied for each
+#                                  thread
+#   int evaluate(EvalState*, pos)  for the mover, within MAX_EVALUATION; 100 is about a man
+#   int probe(EvalState*, pos, int plies_left)
+#                                  from a database, with so many reversible plies left to play:
+#                                  UNKNOWN, 0, or a win or a loss as below
+#   cdef class Evaluator           holds `cdef EvalState eval`, keeps alive what that points to,
+#                                  and has the methods of `Evaluator` in interface.pyi
 #
 # Text and Python
 #   int write_move(pos, Move, char* out)    at most MAX_MOVE_TEXT bytes; returns the length
@@ -45,15 +51,26 @@ cdef enum:
     WON = 1
     UNKNOWN = 2
 
+    MAX_PLY = 160
     MAX_MOVE_TEXT = 64
+    NO_MOVE_ID = 255
     HISTORY_LIMIT = 16384
     DOUBTFUL_HINT = -7000
 
     # Scores. A win n plies from the root is MATE_SCORE - n when the end of the game is in sight,
-    # and PROVED_SCORE - n when a database vouches for it.
+    # and PROVED_SCORE - n when a database vouches for it. A database that cannot tell whether its
+    # win comes in time gives whole thousands less, and above MIN_PROVED_SCORE.
     MAX_EVALUATION = 9000
     MIN_PROVED_SCORE = 10000
     PROVED_SCORE = 15000
-    MIN_MATE_SCORE = 29000
     MATE_SCORE = 30000
     INFINITE_SCORE = 31000
+
+
+cdef inline bint is_proved(int score) noexcept nogil:
+    return score >= MIN_PROVED_SCORE or score <= -MIN_PROVED_SCORE
+
+
+cdef inline int plies_to_proof(int score) noexcept nogil:
+    # For a proved score: from the root to the end of the game, or to the database.
+    return (MATE_SCORE - max(score, -score)) % 1000

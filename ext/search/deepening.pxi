@@ -1,23 +1,27 @@
-# The root: iterative deepening, aspiration windows, MultiPV, and when to start another depth.
+# The root: iterative deepening, aspiration windows, MultiPV, time management and Lazy SMP.
 
-from libc.string cimport memmove, memset
+from libc.stdint cimport uint64_t
+from libc.string cimport memmove
 
+from crownhead.ext.search.contract cimport INFINITE_SCORE, MATE_SCORE, is_proved
 from crownhead.ext.search.margins cimport ASPIRATION_DEPTH, ASPIRATION_WINDOW, WORRYING_FALL
+from crownhead.ext.search.shared cimport (
+    BEST, MAX_DEPTH, Limits, Shared, first_depth, is_out_of_limits, is_pondering,
+)
+from crownhead.ext.search.table cimport NO_BOUND, Entry, find_bucket, look_up
+from crownhead.ext.system cimport now, store_word
 
 cdef enum:
     # Reductions can hide a quicker win, so a won game is searched this much past its end.
     PLIES_PAST_MATE = 8
 
 
-cdef void forget_history(Worker* worker) noexcept nogil:
-    memset(worker.history, 0, sizeof(worker.history))
-    memset(worker.follow_up, 0, sizeof(worker.follow_up))
-    memset(worker.killers, 0, sizeof(worker.killers))
-
-
-cdef void set_root(Worker* worker, const Position* game, Py_ssize_t plies) noexcept nogil:
+cdef void set_root(
+    Worker* worker, const Position* game, Py_ssize_t plies, const Move* moves, int count
+) noexcept nogil:
     # game[plies] is the position to search, and those before it are its history.
-    cdef int back
+    cdef RootMove* root_move
+    cdef int back, index
     worker.root = game[plies]
     worker.past = min(plies, reversible_plies(&worker.root), MAX_PAST)
     for back in range(worker.past + 1):
@@ -27,15 +31,13 @@ cdef void set_root(Worker* worker, const Position* game, Py_ssize_t plies) noexc
     worker.draw_plies = worker.shared.limits.draw_plies or 1 << 30
     worker.nodes = worker.next_poll = worker.published_nodes = worker.database_hits = 0
     worker.stopped = False
-    worker.finished_depth = worker.root_count = 0
-
-
-cdef void add_root_move(Worker* worker, Move move) noexcept nogil:
-    cdef RootMove* root_move = &worker.root_moves[worker.root_count]
-    root_move.move = root_move.line.moves[0] = move
-    root_move.line.length = 1
-    root_move.score = root_move.selective_depth = root_move.nodes = 0
-    worker.root_count += 1
+    worker.finished_depth = worker.interrupted_move = 0
+    worker.root_count = count
+    for index in range(count):
+        root_move = &worker.root_moves[index]
+        root_move.move = root_move.line.moves[0] = moves[index]
+        root_move.line.length, root_move.is_lower_bound = 1, False
+        root_move.score = root_move.selective_depth = root_move.nodes = 0
 
 
 cdef void promote(Worker* worker, int index, int place) noexcept nogil:
@@ -59,19 +61,23 @@ cdef int search_root(Worker* worker, int first, int depth, int alpha, int beta) 
         root_move = &worker.root_moves[index]
         nodes_before = worker.nodes
         play(&worker.root, root_move.move, &child)
-        worker.last_move_ids[1] = move_id(root_move.move)
+        worker.history.last_moves[1] = move_id(root_move.move)
         worker.selective_depth = depth
-        if index == first:
-            worker.expects_cut_off[1] = False
+        if worker.shared.limits.algorithm != BEST:
+            score = textbook_child(worker, &child, index == first, 0, depth, alpha, beta)
+        elif index == first:
+            worker.is_cut_node[1] = False
             score = search_child(worker, &child, 0, depth - 1, alpha, beta)
         else:
             score = search_later_child(worker, &child, 0, depth - 1, 0, alpha, beta)
         root_move.nodes += worker.nodes - nodes_before
         if worker.stopped:
+            worker.interrupted_move = 0 if first else index
             break
         best = max(best, score)
         if score > alpha:
             alpha = root_move.score = score
+            root_move.is_lower_bound = score >= beta
             extend_line(&root_move.line, root_move.move, &worker.lines[1])
             root_move.selective_depth = max(worker.selective_depth, root_move.line.length)
             promote(worker, index, first)
@@ -81,7 +87,7 @@ cdef int search_root(Worker* worker, int first, int depth, int alpha, int beta) 
 
 
 cdef void search_line(Worker* worker, int first, int depth) noexcept nogil:
-    # A narrow window round the last score, widened on the side where it fails.
+    # The aspiration window: a narrow one round the last score, widened on the side where it fails.
     cdef int score = worker.root_moves[first].score
     cdef int width = ASPIRATION_WINDOW * worker.swing + max(score, -score) // 16
     cdef int alpha = -INFINITE_SCORE
@@ -108,6 +114,7 @@ cdef void search_depth(Worker* worker, int depth) noexcept nogil:
             textbook_line(worker, line, depth)
         if worker.stopped:
             return
+        worker.root_moves[line].is_lower_bound = False
         place = line
         while place and worker.root_moves[place - 1].score < worker.root_moves[line].score:
             place -= 1
@@ -130,29 +137,40 @@ cdef bint has_thought_enough(const Worker* worker, int last_score) noexcept nogi
     if limits.target_seconds == 0:
         return False
     # The next depth would take about as long as all before it. A best move that has drawn most
-    # of the effort is unlikely to change; a falling score calls for another look.
+    # of the effort is unlikely to change; a falling score calls for another look. Against the same
+    # mean time for every move, of about 3 ms: +22 Elo (+4 to +40).
     share = 1.45 - <double>best.nodes / worker.nodes
     if best.score < last_score - WORRYING_FALL * worker.swing:
         share *= 1.5
     return now() - worker.shared.start >= share * limits.target_seconds
 
 
+cdef void drop_unfinished_loss(Worker* worker, int last_score) noexcept nogil:
+    # A stop may come when the moves so far all lose, and others are still untried. Then no more is
+    # known than at the last depth, and unless that was a loss the next move is the better hope.
+    cdef RootMove* best = &worker.root_moves[0]
+    if worker.interrupted_move and is_proved(best.score) and best.score < min(last_score, 0):
+        if not is_proved(last_score):
+            promote(worker, worker.interrupted_move, 0)
+        best.score, best.is_lower_bound = last_score, False
+
+
 cdef void find_reply(Worker* worker, Line* line) noexcept nogil:
     # A move that failed high just before the end has no line yet. The table may know the reply.
-    cdef Move moves[MAX_MOVES]
-    cdef int ranks[MAX_MOVES]
+    cdef Node* node = &worker.stack[1]
+    cdef Move* moves = node.moves
     cdef Position child
     play(&worker.root, line.moves[0], &child)
     cdef uint64_t key = position_key(&child)
-    cdef Entry entry = look_up(find_bucket(&worker.table, key), key, 1)
+    cdef Entry entry = look_up(&worker.table, find_bucket(&worker.table, key), key, 1)
     cdef int count = generate(&child, moves)
     worker.keys[MAX_PAST + 1] = key
-    worker.last_move_ids[1] = move_id(line.moves[0])
+    worker.history.last_moves[1] = move_id(line.moves[0])
     if count and not is_drawn_by_rule(worker, &child, 1):
         # Where all replies failed it has no move, and the one that would be tried first must do.
         if entry.bound == NO_BOUND or not bring_table_move_first(moves, count, entry.move_id):
-            rank_moves(worker, &child, 1, moves, ranks, 0, count)
-            bring_best_forward(moves, ranks, 0, count)
+            rank_moves(&worker.history, child, 1, node, 0, count)
+            bring_best_forward(node, 0, count)
         line.moves[1] = moves[0]
         line.length = 2
 
@@ -166,20 +184,23 @@ cdef void deepen(Worker* worker) noexcept nogil:
         last_score = worker.root_moves[0].score
         search_depth(worker, depth)
         if worker.stopped:
+            drop_unfinished_loss(worker, last_score)
             break
         store_word(&worker.published_nodes, worker.nodes)
         if shared.on_depth != NULL:
             shared.on_depth(shared.listener)
-        if worker.stopped or is_out_of_limits(shared) or has_thought_enough(worker, last_score):
+        if worker.stopped or is_out_of_limits(shared, total_nodes(worker)):
+            break
+        if has_thought_enough(worker, last_score):
             break
     if worker.finished_depth > 1 and worker.root_moves[0].line.length == 1:
         find_reply(worker, &worker.root_moves[0].line)
     store_word(&worker.published_nodes, worker.nodes)
 
 
-cdef void assist(Worker* worker) noexcept nogil:
-    # Another thread's search, which only fills the table. Every second one runs a ply ahead,
-    # so that the threads do not all walk the same tree.
+cdef void run_helper(Worker* worker) noexcept nogil:
+    # Lazy SMP: a helper thread searches the same root, and only fills the table. Every second one
+    # runs a ply ahead, so that the threads do not all walk the same tree.
     cdef int depth
     for depth in range(1 + worker.thread % 2, MAX_DEPTH + 1):
         search_depth(worker, depth)

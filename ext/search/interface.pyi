@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Protocol, TypeAlias
 
 Fields: TypeAlias = tuple[int, ...]
-# Depth, selective depth, score, moves.
-Line: TypeAlias = tuple[int, int, int, list[str]]
+# Depth, selective depth, score, moves, and whether the score is only a lower bound.
+Line: TypeAlias = tuple[int, int, int, list[str], bool]
 
 class State:
     def __init__(self, fields: Fields) -> None: ...
@@ -55,4 +55,5 @@ class Searcher:
 
 class Kernel(Protocol):
     State: type[State]
+    Evaluator: Callable[..., Evaluator]
     Searcher: type[Searcher]

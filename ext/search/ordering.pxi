@@ -1,8 +1,7 @@
-# Which move to try next.
-
-from libc.stdint cimport int16_t
+# Move ordering: the table's move, then the game's hints with history and killers.
 
 from crownhead.ext.search.contract cimport DOUBTFUL_HINT, HISTORY_LIMIT
+from crownhead.ext.search.history cimport History, add_bonus, history_score
 from crownhead.ext.search.margins cimport HISTORY_BONUS, MAX_HISTORY_BONUS
 
 cdef enum:
@@ -12,22 +11,19 @@ cdef enum:
     PLAIN_FLAG = 2
 
 
-cdef inline int history_of(const Worker* worker, int side, int ply, int id) noexcept nogil:
-    return (worker.history[side][id] + worker.follow_up[worker.last_move_ids[ply]][id]) >> 1
-
-
 cdef inline void rank_moves(
-    const Worker* worker, const Position* pos, int ply, const Move* moves, int* ranks,
-    int first, int count,
+    const History* history, Position pos, int ply, Node* node, int first, int count
 ) noexcept nogil:
-    cdef int index, id, hint
+    # `pos` is a copy, which the compiler knows that writing a rank cannot change.
+    cdef int index, id, hint, flags
     for index in range(first, count):
-        id = move_id(moves[index])
-        hint = move_hint(pos, moves[index])
-        ranks[index] = DOUBTFUL_FLAG * (hint <= DOUBTFUL_HINT) + PLAIN_FLAG * (hint == 0) + 4 * (
+        id = move_id(node.moves[index])
+        hint = move_hint(&pos, node.moves[index])
+        flags = DOUBTFUL_FLAG * (hint <= DOUBTFUL_HINT) + PLAIN_FLAG * (hint == 0)
+        node.ranks[index] = flags + 4 * (
             hint
-            + history_of(worker, side_to_move(pos), ply, id)
-            + KILLER_BONUS * (id == worker.killers[ply])
+            + history_score(history, side_to_move(&pos), ply, id)
+            + KILLER_BONUS * (id == history.killers[ply])
         )
 
 
@@ -40,35 +36,25 @@ cdef inline bint bring_table_move_first(Move* moves, int count, int wanted_id) n
     return False
 
 
-cdef inline void bring_best_forward(Move* moves, int* ranks, int first, int count) noexcept nogil:
+cdef inline void bring_best_forward(Node* node, int first, int count) noexcept nogil:
     # One step of a selection sort, since a cut-off usually spares the rest.
     cdef int best = first
-    cdef int best_rank = ranks[first]
+    cdef int best_rank = node.ranks[first]
     cdef int index
     for index in range(first + 1, count):
-        best = index if ranks[index] > best_rank else best
-        best_rank = max(best_rank, ranks[index])
-    moves[first], moves[best] = moves[best], moves[first]
-    ranks[first], ranks[best] = best_rank, ranks[first]
+        best = index if node.ranks[index] > best_rank else best
+        best_rank = max(best_rank, node.ranks[index])
+    node.moves[first], node.moves[best] = node.moves[best], node.moves[first]
+    node.ranks[first], node.ranks[best] = best_rank, node.ranks[first]
 
 
-cdef inline void nudge(int16_t* value, int bonus) noexcept nogil:
-    # The nearer the limit, the smaller the step, so a value stays within it and old news fades.
-    value[0] += bonus - value[0] * max(bonus, -bonus) // HISTORY_LIMIT
-
-
-cdef inline void reward_cut_off(
-    Worker* worker, int side, int ply, int depth, const Move* moves, int index
-) noexcept nogil:
-    # moves[index] refuted the position, and those before it had failed to.
+cdef inline void reward_cut_off(History* history, const Node* node, int depth) noexcept nogil:
+    # The best move refuted the position, and those before it had failed to.
     cdef int bonus = min(HISTORY_BONUS * depth, MAX_HISTORY_BONUS)
-    cdef int16_t* follow_up = worker.follow_up[worker.last_move_ids[ply]]
-    cdef int id = move_id(moves[index])
+    cdef int side = side_to_move(node.pos)
+    cdef int id = move_id(node.moves[node.best_index])
     cdef int tried
-    worker.killers[ply] = id
-    nudge(&worker.history[side][id], bonus)
-    nudge(&follow_up[id], bonus)
-    for tried in range(index):
-        id = move_id(moves[tried])
-        nudge(&worker.history[side][id], -bonus)
-        nudge(&follow_up[id], -bonus)
+    add_bonus(history, side, node.ply, id, bonus)
+    for tried in range(node.best_index):
+        add_bonus(history, side, node.ply, move_id(node.moves[tried]), -bonus)
+    history.killers[node.ply] = id

@@ -1,21 +1,34 @@
-# The search as Python sees it. Including this file gives a kernel the whole search.
+# The search as Python sees it, and the one file that a game's kernel includes: see contract.pxd.
+#
+# The files below are included because the game is their compile-time parameter. Each cimports all
+# else that it needs, so their order does not matter.
 
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy, memset
+
+from crownhead.ext.search.history cimport History
+from crownhead.ext.search.reductions cimport fill_reductions
+from crownhead.ext.search.shared cimport Limits, Shared
 from crownhead.ext.search.table cimport AGE_MASK, BUCKET_SIZE, permille_full
-from crownhead.ext.system cimport allocate_pages, free_pages
+from crownhead.ext.system cimport allocate_pages, free_pages, load_word, now, store_word
 
-include "worker.pxi"
-include "ordering.pxi"
-include "quiescence.pxi"
-include "pruning.pxi"
 include "alphabeta.pxi"
-include "textbook.pxi"
 include "deepening.pxi"
+include "ordering.pxi"
+include "pruning.pxi"
+include "quiescence.pxi"
+include "state.pxi"
+include "textbook.pxi"
+include "worker.pxi"
 
 
 cdef class Searcher:
     """A table and its threads' workers. One search at a time: prepare, then run and assist."""
 
     cdef Shared shared
+    cdef Worker* workers
+    cdef uint64_t draw_rules    # of the last search
     cdef size_t table_bytes
     # Kept alive for the pointers into them.
     cdef Evaluator evaluator
@@ -28,56 +41,70 @@ cdef class Searcher:
         self.table_bytes = hash_mib << 20
         self.shared.table.words = <uint64_t*>allocate_pages(self.table_bytes)
         self.shared.table.buckets = self.table_bytes // (BUCKET_SIZE * sizeof(uint64_t))
-        self.shared.workers = <Worker*>allocate_pages(threads * sizeof(Worker))
+        self.workers = <Worker*>allocate_pages(threads * sizeof(Worker))
         self.shared.threads = threads
-        if self.shared.table.words == NULL or self.shared.workers == NULL:
+        if self.shared.table.words == NULL or self.workers == NULL:
             raise MemoryError()
+        self.shared.flags = self.flags = bytearray(2)
         self.shared.swing = swing
         self.shared.listener = <void*>self
         for thread in range(threads):
-            self.shared.workers[thread].shared = &self.shared
-            self.shared.workers[thread].thread = thread
-        fill_reductions(&self.shared)
+            self.workers[thread].shared = &self.shared
+            self.workers[thread].thread = thread
+        fill_reductions(&self.shared.reductions)
 
     def __dealloc__(self):
         free_pages(self.shared.table.words, self.table_bytes)
-        free_pages(self.shared.workers, self.shared.threads * sizeof(Worker))
+        free_pages(self.workers, self.shared.threads * sizeof(Worker))
 
     def clear(self):
         cdef int thread
         with nogil:
             memset(self.shared.table.words, 0, self.table_bytes)
-            self.shared.table.age = self.shared.searches = 0
+            self.shared.table.age = self.shared.table.salt = self.shared.searches = 0
             for thread in range(self.shared.threads):
-                forget_history(&self.shared.workers[thread])
+                memset(&self.workers[thread].history, 0, sizeof(History))
 
     def prepare(
         self, State state not None, Evaluator evaluator not None, root_moves,
         bytearray flags not None, *, int depth, uint64_t nodes, double target_seconds,
         double most_seconds, int multipv, int draw_plies, int algorithm, bint textbook_table,
     ):
-        cdef Shared* shared = &self.shared
-        cdef Move moves[MAX_MOVES]
-        cdef int thread
-        cdef int index
-        cdef int count = select_moves(state.current(), root_moves, moves)
-        if not count:
-            raise ValueError("no move to search")
-        shared.start = now()
-        shared.limits = Limits(
+        cdef Limits limits = Limits(
             depth, nodes, target_seconds, most_seconds, multipv, draw_plies, algorithm,
             textbook_table,
         )
+        cdef Move moves[MAX_MOVES]
+        cdef int count = select_moves(state.current(), root_moves, moves)
+        if not count:
+            raise ValueError("no move to search")
+        self.shared.flags = self.flags = flags
+        # What the table learnt under other draw rules may be wrong: its wins draws, its draws wins.
+        cdef uint64_t draw_rules = draw_rules_key(state.positions, state.plies, draw_plies)
+        self.shared.table.salt += self.shared.searches != 0 and draw_rules != self.draw_rules
+        self.draw_rules = draw_rules
+        self.use(evaluator)
+        self.begin(&limits, state.positions, state.plies, moves, count)
+
+    cdef void use(self, Evaluator evaluator) noexcept:
+        cdef int thread
+        self.evaluator = evaluator
+        for thread in range(self.shared.threads):
+            memcpy(&self.workers[thread].eval, &evaluator.eval, sizeof(EvalState))
+
+    cdef void begin(
+        self, const Limits* limits, const Position* game, Py_ssize_t plies, const Move* moves,
+        int count,
+    ) noexcept:
+        cdef Shared* shared = &self.shared
+        cdef int thread
+        shared.start = now()
+        shared.limits = limits[0]
         shared.searches += 1
         shared.table.age = (shared.table.age + 1) & AGE_MASK
         shared.finished = False
-        shared.flags = self.flags = flags
-        self.evaluator = evaluator
         for thread in range(shared.threads):
-            shared.workers[thread].judge = evaluator.judge
-            set_root(&shared.workers[thread], state.positions, state.plies)
-            for index in range(count):
-                add_root_move(&shared.workers[thread], moves[index])
+            set_root(&self.workers[thread], game, plies, moves, count)
 
     def run(self, report, bint watch_signals):
         self.report = report
@@ -88,37 +115,39 @@ cdef class Searcher:
         if watch_signals:
             self.shared.on_tick = check_signals
         with nogil:
-            deepen(self.shared.workers)
+            deepen(self.workers)
         error, self.error, self.report = self.error, None, None
         if error is not None:
             raise error
 
     def assist(self, int thread):
         with nogil:
-            assist(&self.shared.workers[thread])
+            run_helper(&self.workers[thread])
 
     def finish(self):
         store_word(&self.shared.finished, True)
 
     def lines(self):
-        cdef const Worker* worker = self.shared.workers
+        cdef const Worker* worker = self.workers
         cdef const RootMove* move
         cdef int index
         lines = []
         for index in range(min(self.shared.limits.multipv, worker.root_count)):
             move = &worker.root_moves[index]
             pv = line_text(worker.root, &move.line)
-            lines.append((worker.finished_depth, move.selective_depth, move.score, pv))
+            lines.append(
+                (worker.finished_depth, move.selective_depth, move.score, pv, move.is_lower_bound)
+            )
         return lines
 
     def nodes(self):
-        return total_nodes(&self.shared)
+        return total_nodes(self.workers)
 
     def database_hits(self):
         cdef uint64_t hits = 0
         cdef int thread
         for thread in range(self.shared.threads):
-            hits += load_word(&self.shared.workers[thread].database_hits)
+            hits += load_word(&self.workers[thread].database_hits)
         return hits
 
     def hashfull(self):
@@ -127,7 +156,7 @@ cdef class Searcher:
     cdef void fail(self, error) noexcept:
         # An exception cannot pass through the search, so it waits here for `run` to raise it.
         self.error = error
-        self.shared.workers[0].stopped = True
+        self.workers[0].stopped = True
 
 
 cdef void report_depth(void* listener) noexcept nogil:

@@ -35,7 +35,6 @@ cdef uint64_t count_leaves(const Position* pos, int depth) noexcept nogil:
 
 
 cdef uint64_t perft(const Position* pos, int depth, object poll) except? 0:
-    cdef Move moves[MAX_MOVES]
     cdef Position child
     cdef uint64_t leaves = 0
     cdef int index
@@ -45,6 +44,9 @@ cdef uint64_t perft(const Position* pos, int depth, object poll) except? 0:
         with nogil:
             leaves = count_leaves(pos, depth)
         return leaves
+    # Not on the stack, which 64 of these could overflow.
+    cdef bytearray memory = bytearray(MAX_MOVES * sizeof(Move))
+    cdef Move* moves = <Move*><char*>memory
     for index in range(generate(pos, moves)):
         PyErr_CheckSignals()
         if poll is not None:
@@ -121,8 +123,7 @@ cdef class State:
             self.plies -= 1
 
     def outcome(self):
-        cdef Move moves[MAX_MOVES]
-        return None if generate(self.current(), moves) else outcome(self.current())
+        return None if has_moves(self.current()) else outcome(self.current())
 
     def is_quiet(self):
         return is_quiet(self.current())

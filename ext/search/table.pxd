@@ -1,20 +1,21 @@
 # The transposition table. An entry is one 64-bit word, read and written whole, so threads share
 # the table without locks and never see half of an entry:
 #
-#   bits 0-23 check (low bits of the key)   24-31 move id   32-47 score
+#   bits 0-23 check (key ^ salt)           24-31 move id   32-47 score
 #        48-55 depth   56-57 bound   58-63 the search that wrote it
 
 from libc.stdint cimport int16_t, uint64_t
 
 from crownhead.ext.bits cimport multiply_high
-from crownhead.ext.search.contract cimport MIN_PROVED_SCORE
+from crownhead.ext.search.contract cimport MIN_PROVED_SCORE, NO_MOVE_ID
 from crownhead.ext.system cimport load_word, store_word
 
 cdef enum:
     BUCKET_SIZE = 4
     CHECK_MASK = 0xFFFFFF
     AGE_MASK = 63
-    # In replacement, being one search older counts as being this many plies shallower.
+    # In replacement, being one search older counts as being this many plies shallower. It is for
+    # full tables: where they seldom were, it gave 0 Elo (-10 to +10).
     PLIES_PER_AGE = 4
 
     NO_BOUND = 0
@@ -22,11 +23,10 @@ cdef enum:
     LOWER_BOUND = 2
     EXACT = 3
 
-    NO_MOVE_ID = 255
-
 cdef struct Table:
     uint64_t* words
     uint64_t buckets
+    uint64_t salt       # changing it forgets every entry, at no cost
     unsigned int age
 
 cdef struct Entry:
@@ -57,12 +57,19 @@ cdef inline int shift_win(int score, int plies) noexcept nogil:
     return score
 
 
-cdef inline Entry look_up(const uint64_t* bucket, uint64_t key, int ply) noexcept nogil:
+cdef inline int bound_of(int score, int alpha, int beta) noexcept nogil:
+    return LOWER_BOUND if score >= beta else EXACT if score > alpha else UPPER_BOUND
+
+
+cdef inline Entry look_up(
+    const Table* table, const uint64_t* bucket, uint64_t key, int ply
+) noexcept nogil:
     # A miss has NO_BOUND and NO_MOVE_ID.
     cdef uint64_t found = <uint64_t>NO_MOVE_ID << 24
     cdef uint64_t word
     cdef Entry entry
     cdef int slot
+    key ^= table.salt
     for slot in range(BUCKET_SIZE):
         word = load_word(bucket + slot)
         found = word if (word ^ key) & CHECK_MASK == 0 else found
@@ -80,6 +87,7 @@ cdef inline void store(
     cdef int least = 1 << 30
     cdef uint64_t word
     cdef int slot, worth
+    key ^= table.salt
     for slot in range(BUCKET_SIZE):
         word = load_word(bucket + slot)
         worth = word_depth(word) - PLIES_PER_AGE * word_age(table, word)

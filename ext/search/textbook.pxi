@@ -1,16 +1,14 @@
 # Minimax, alpha-beta, NegaScout and MTD(f), as the textbooks have them. Nothing is pruned on a
 # guess, reduced or extended, so at a fixed depth all four give the same value.
 
-from crownhead.ext.bits cimport mix
-from crownhead.ext.search.table cimport NO_MOVE_ID
+from libc.stdint cimport uint64_t
 
-cdef enum:
-    # In the order of the Algorithm option.
-    BEST = 0
-    MINIMAX = 1
-    ALPHABETA = 2
-    NEGASCOUT = 3
-    MTDF = 4
+from crownhead.ext.bits cimport mix
+from crownhead.ext.search.contract cimport INFINITE_SCORE, NO_MOVE_ID
+from crownhead.ext.search.shared cimport MINIMAX, MTDF, NEGASCOUT
+from crownhead.ext.search.table cimport (
+    EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, bound_of, find_bucket, look_up, store,
+)
 
 
 cdef inline int textbook_child(
@@ -51,30 +49,23 @@ cdef inline bint entry_settles(Entry entry, int depth, int alpha, int beta) noex
     )
 
 
-cdef int order_by_hint(const Position* pos, Move* moves, int* ranks, int stored_id) noexcept nogil:
-    cdef int count = generate(pos, moves)
-    cdef int index
-    for index in range(count):
-        ranks[index] = move_hint(pos, moves[index])
-        if move_id(moves[index]) == stored_id:
-            ranks[index] = 1 << 30
-    return count
-
-
 cdef int negamax_moves(
     Worker* worker, const Position* pos, int ply, int depth, int alpha, int beta, int* best_id
 ) noexcept nogil:
     # `best_id` names the move to try first, and then the best one.
-    cdef Move moves[MAX_MOVES]
-    cdef int ranks[MAX_MOVES]
-    cdef Position child
-    cdef int count = order_by_hint(pos, moves, ranks, best_id[0])
+    cdef Node* node = &worker.stack[ply]
+    cdef Move* moves = node.moves
+    cdef int count = generate(pos, moves)
     cdef int best = -INFINITE_SCORE
     cdef int index, score
     for index in range(count):
-        bring_best_forward(moves, ranks, index, count)
-        play(pos, moves[index], &child)
-        score = textbook_child(worker, &child, index == 0, ply, depth, alpha, beta)
+        node.ranks[index] = move_hint(pos, moves[index])
+        if move_id(moves[index]) == best_id[0]:
+            node.ranks[index] = 1 << 30
+    for index in range(count):
+        bring_best_forward(node, index, count)
+        play(pos, moves[index], &node.child)
+        score = textbook_child(worker, &node.child, index == 0, ply, depth, alpha, beta)
         best = max(best, score)
         if score > alpha:
             alpha = score
@@ -92,52 +83,26 @@ cdef int negamax(
     cdef uint64_t* bucket
     cdef uint64_t key
     visit(worker, position_key(pos), ply)
-    worker.lines[ply].length = 0
     if not has_moves(pos):
         return final_score(pos, ply)
     if is_drawn_by_rule(worker, pos, ply):
         return 0
     if depth == 0:
-        return evaluate(&worker.judge, pos)
+        return evaluate(&worker.eval, pos)
     if not worker.shared.limits.textbook_table:
         return negamax_moves(worker, pos, ply, depth, alpha, beta, &entry.move_id)
 
     key = textbook_key(worker, pos, ply)
     bucket = find_bucket(&worker.table, key)
-    entry = look_up(bucket, key, ply)
+    entry = look_up(&worker.table, bucket, key, ply)
     if entry_settles(entry, depth, alpha, beta):
         return entry.score
     entry.score = negamax_moves(worker, pos, ply, depth, alpha, beta, &entry.move_id)
     entry.depth = depth
-    entry.bound = (
-        LOWER_BOUND if entry.score >= beta else EXACT if entry.score > alpha else UPPER_BOUND
-    )
+    entry.bound = bound_of(entry.score, alpha, beta)
     if not worker.stopped:
         store(&worker.table, bucket, key, ply, entry)
     return entry.score
-
-
-cdef int textbook_root(Worker* worker, int first, int depth, int alpha, int beta) noexcept nogil:
-    # As `search_root`: the best move so far stands at `first`.
-    cdef RootMove* root_move
-    cdef Position child
-    cdef int best = -INFINITE_SCORE
-    cdef int index, score
-    for index in range(first, worker.root_count):
-        root_move = &worker.root_moves[index]
-        play(&worker.root, root_move.move, &child)
-        score = textbook_child(worker, &child, index == first, 0, depth, alpha, beta)
-        if worker.stopped:
-            break
-        best = max(best, score)
-        if score > alpha:
-            alpha = root_move.score = score
-            root_move.selective_depth = depth
-            extend_line(&root_move.line, root_move.move, &worker.lines[1])
-            promote(worker, index, first)
-            if alpha >= beta:
-                break
-    return best
 
 
 cdef void mtdf(Worker* worker, int first, int depth) noexcept nogil:
@@ -147,10 +112,10 @@ cdef void mtdf(Worker* worker, int first, int depth) noexcept nogil:
     cdef int upper = INFINITE_SCORE
     cdef int beta
     if not worker.finished_depth:
-        guess = evaluate(&worker.judge, &worker.root)
+        guess = evaluate(&worker.eval, &worker.root)
     while lower < upper and not worker.stopped:
         beta = max(guess, lower + 1)
-        guess = textbook_root(worker, first, depth, beta - 1, beta)
+        guess = search_root(worker, first, depth, beta - 1, beta)
         if guess < beta:
             upper = guess
         else:
@@ -174,11 +139,4 @@ cdef void textbook_line(Worker* worker, int first, int depth) noexcept nogil:
     if worker.shared.limits.algorithm == MTDF:
         mtdf(worker, first, depth)
     else:
-        textbook_root(worker, first, depth, -INFINITE_SCORE, INFINITE_SCORE)
-
-
-cdef int first_depth(const Limits* limits) noexcept nogil:
-    # Given only a depth, a textbook search makes one pass, and so visits the textbook's nodes.
-    if limits.algorithm == BEST or limits.nodes or limits.most_seconds != 0:
-        return 1
-    return max(limits.depth, 1)
+        search_root(worker, first, depth, -INFINITE_SCORE, INFINITE_SCORE)

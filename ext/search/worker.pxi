@@ -1,22 +1,20 @@
-# What one search thread owns, what the threads share, and when they stop.
+# What one search thread owns, and what it does at every node.
 
-from libc.stdint cimport int16_t, uint8_t, uint64_t
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
 
-from crownhead.ext.search.contract cimport (
-    INFINITE_SCORE, MATE_SCORE, MIN_MATE_SCORE, MIN_PROVED_SCORE, PROVED_SCORE, UNKNOWN,
-)
-from crownhead.ext.search.table cimport Table
-from crownhead.ext.system cimport PONDER_FLAG, STOP_FLAG, load_flag, load_word, now, store_word
+from crownhead.ext.search.contract cimport INFINITE_SCORE, MATE_SCORE, MAX_PLY, UNKNOWN
+from crownhead.ext.search.history cimport History
+from crownhead.ext.search.shared cimport Shared, first_depth, is_out_of_limits
+from crownhead.ext.search.table cimport Table, shift_win
+from crownhead.ext.system cimport load_word, store_word
 
 cdef enum:
-    MAX_PLY = 160
-    MAX_DEPTH = 128
     # Earlier positions of the game that are kept for finding repetitions.
     MAX_PAST = 1024
     # About a tenth of a millisecond.
     NODES_PER_POLL = 512
     POLLS_PER_TICK = 256
-    REDUCTION_TABLE_SIZE = 32
 
 cdef struct Line:
     int length
@@ -25,41 +23,27 @@ cdef struct Line:
 cdef struct RootMove:
     Move move
     int score
+    bint is_lower_bound     # it failed high, and has not been searched again
     int selective_depth
     uint64_t nodes
     Line line
 
-# A limit of 0 is no limit.
-cdef struct Limits:
-    int depth
-    uint64_t nodes
-    double target_seconds   # what a move should take, give or take
-    double most_seconds     # what it must never exceed
-    int multipv
-    int draw_plies
-    int algorithm           # see textbook.pxi
-    bint textbook_table
+# A position whose moves are being searched. These are kept off the stack, of which a caller's
+# thread may have only 128 KiB.
+cdef struct Node:
+    const Position* pos
+    int ply
+    int count
+    int sorted          # so many of `moves` need no ranking: 1 if the table's move is first
+    int static_score    # INFINITE_SCORE where nothing may be pruned
+    int best_index      # of the move that raised alpha last, or -1
+    Position child      # after the move that is being searched
+    Move moves[MAX_MOVES]
+    int ranks[MAX_MOVES]
 
-cdef struct Worker
-
-cdef struct Shared:
-    Table table
-    Limits limits
-    double start
-    uint64_t searches       # so far, this one included
-    const char* flags       # Python's, by STOP_FLAG and PONDER_FLAG
-    uint64_t finished       # the main thread has ended the search
-    Worker* workers
-    int threads
-    int swing               # how many times more than in checkers scores move in a ply
-    uint8_t reductions[REDUCTION_TABLE_SIZE][REDUCTION_TABLE_SIZE]
-    # The main thread calls these, where they are set: after each depth, and every 10 ms or so.
-    void (*on_depth)(void* listener) noexcept nogil
-    void (*on_tick)(void* listener) noexcept nogil
-    void* listener
-
+# The workers of a search are an array, with the main thread's first.
 cdef struct Worker:
-    Judge judge             # first, to be aligned for vector loads
+    EvalState eval          # first, to be aligned for vector loads
     Shared* shared
     Table table             # a copy of the shared one, a load nearer
     uint64_t nodes
@@ -73,39 +57,23 @@ cdef struct Worker:
     int selective_depth
     int finished_depth
     int past                # keys[MAX_PAST - past:MAX_PAST] are the game before the root
-    int16_t history[2][MOVE_IDS]
-    int16_t follow_up[MOVE_IDS][MOVE_IDS]   # history after a given move of the opponent
-    uint8_t killers[MAX_PLY + 2]
-    bint expects_cut_off[MAX_PLY + 1]
-    uint8_t last_move_ids[MAX_PLY + 1]      # of the move that led to each ply
+    History history
+    bint is_cut_node[MAX_PLY]               # whether a cut-off is expected at each ply
     uint64_t keys[MAX_PAST + MAX_PLY]
     Position root
     int root_count
+    int interrupted_move                    # of the first line, if a stop came there; else 0
     RootMove root_moves[MAX_MOVES]          # best first
-    Line lines[MAX_PLY + 1]                 # the best line from each ply
+    Line lines[MAX_PLY]                     # the principal variation from each ply
+    Node stack[MAX_PLY]
 
 
-cdef uint64_t total_nodes(const Shared* shared) noexcept nogil:
+cdef uint64_t total_nodes(const Worker* workers) noexcept nogil:
     cdef uint64_t nodes = 0
     cdef int thread
-    for thread in range(shared.threads):
-        nodes += load_word(&shared.workers[thread].published_nodes)
+    for thread in range(workers.shared.threads):
+        nodes += load_word(&workers[thread].published_nodes)
     return nodes
-
-
-cdef inline bint is_pondering(const Shared* shared) noexcept nogil:
-    return load_flag(shared.flags + PONDER_FLAG)
-
-
-cdef bint is_out_of_limits(const Shared* shared) noexcept nogil:
-    cdef const Limits* limits = &shared.limits
-    if load_flag(shared.flags + STOP_FLAG):
-        return True
-    if is_pondering(shared):
-        return False
-    if limits.nodes and total_nodes(shared) >= limits.nodes:
-        return True
-    return limits.most_seconds != 0 and now() - shared.start >= limits.most_seconds
 
 
 cdef void poll(Worker* worker) noexcept nogil:
@@ -113,15 +81,18 @@ cdef void poll(Worker* worker) noexcept nogil:
     store_word(&worker.published_nodes, worker.nodes)
     worker.next_poll = worker.nodes + NODES_PER_POLL
     if worker.thread:
-        worker.stopped = load_word(&shared.finished) != 0
+        # A helper minds the limits too, or it would take the core that the main thread needs to
+        # notice them.
+        if load_word(&shared.finished) or is_out_of_limits(shared, worker.nodes):
+            worker.stopped = True
         return
     if worker.nodes < shared.limits.nodes:
         worker.next_poll = min(worker.next_poll, shared.limits.nodes)
     if shared.on_tick != NULL and worker.nodes // NODES_PER_POLL % POLLS_PER_TICK == 0:
         shared.on_tick(shared.listener)
     # Depth 1 always finishes, so that the move has been looked at.
-    if (worker.finished_depth or first_depth(&shared.limits) > 1) and is_out_of_limits(shared):
-        worker.stopped = True
+    if worker.finished_depth or first_depth(&shared.limits) > 1:
+        worker.stopped |= is_out_of_limits(shared, shared.limits.nodes and total_nodes(worker))
 
 
 cdef inline void visit(Worker* worker, uint64_t key, int ply) noexcept nogil:
@@ -129,6 +100,7 @@ cdef inline void visit(Worker* worker, uint64_t key, int ply) noexcept nogil:
     if worker.nodes >= worker.next_poll:
         poll(worker)
     worker.keys[MAX_PAST + ply] = key
+    worker.lines[ply].length = 0
 
 
 cdef inline bint is_drawn_by_rule(
@@ -150,21 +122,31 @@ cdef inline bint is_drawn_by_rule(
     return False
 
 
+cdef uint64_t draw_rules_key(const Position* game, Py_ssize_t plies, int draw_plies) noexcept nogil:
+    # Stands for what a score depends on besides the position and its no-progress count: the limit
+    # of that count, and the positions of the game that would draw by coming up once more.
+    cdef int past = min(plies, reversible_plies(&game[plies]), MAX_PAST)
+    cdef uint64_t keys[MAX_PAST + 1]
+    cdef uint64_t rules = draw_plies
+    cdef int back, later
+    for back in range(past + 1):
+        keys[back] = position_key(&game[plies - back])
+        for later in range(back - 4, -1, -2):
+            rules += keys[back] if keys[back] == keys[later] else 0
+    return rules
+
+
 cdef inline int final_score(const Position* pos, int ply) noexcept nogil:
     return outcome(pos) * (MATE_SCORE - ply)
 
 
 cdef inline int database_score(Worker* worker, const Position* pos, int ply) noexcept nogil:
     # INFINITE_SCORE where the databases do not know.
-    cdef int result = probe(&worker.judge, pos)
-    if result == UNKNOWN:
+    cdef int score = probe(&worker.eval, pos, worker.draw_plies - reversible_plies(pos))
+    if score == UNKNOWN:
         return INFINITE_SCORE
     worker.database_hits += 1
-    return result * (PROVED_SCORE - ply)
-
-
-cdef inline bint is_proved(int score) noexcept nogil:
-    return score >= MIN_PROVED_SCORE or score <= -MIN_PROVED_SCORE
+    return shift_win(score, -ply)
 
 
 cdef inline void extend_line(Line* line, Move move, const Line* rest) noexcept nogil:

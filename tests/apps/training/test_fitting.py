@@ -7,7 +7,7 @@ from crownhead import Board, CrownheadError, DataFileError, Engine
 from crownhead.apps.training import samples
 from crownhead.apps.training.folder import RunFolder
 from crownhead.apps.training.generation import Generation, Recipe
-from crownhead.apps.training.selfplay import Shard, play_shard
+from crownhead.apps.training.selfplay import Shard, network_inputs, play_shard
 from crownhead.games.checkers import kernel
 from crownhead.games.checkers.network import SHIPPED_WEIGHTS, Chances, Network
 from support import RELEASED
@@ -37,7 +37,7 @@ def test_the_kernel_scores_as_the_model_does(shard):
     model = Model.from_integers(network.width, network.parameters)
     assert model.to_integers() == network.parameters
     played = np.frombuffer(samples.FORMAT.read(shard), samples.SAMPLE)[:2000]
-    inputs = np.frombuffer(kernel.network_inputs(played.tobytes()), samples.INPUT)
+    inputs = np.frombuffer(network_inputs(played.tobytes()), samples.INPUT)
     with torch.no_grad():
         by_stage = model(np.stack([inputs] * samples.STAGES))
     expected = by_stage[torch.tensor(inputs["stage"]).long(), torch.arange(len(inputs))]

@@ -5,6 +5,10 @@
 # A line is named by its lowest-numbered cell and its step: 1 (vertical), `stride` (horizontal),
 # and `stride - 1` and `stride + 1` (the diagonals).
 
+from crownhead.ext.connect4.cells cimport (
+    Cells, added, backward, both, either, forward, has_any, no_cells, only, without, without_first,
+)
+
 
 cdef inline bint overlap(Cells a, Cells b) noexcept nogil:
     return has_any(both(a, b))

@@ -2,22 +2,27 @@
 # the same side of it. Only moves that do not lose at once are played, so below the root the mover
 # never has a win in one.
 
-from crownhead.ext.bits cimport highest_bit
-from crownhead.ext.search.budget cimport Budget, spend_node
+from libc.stdint cimport int16_t, uint64_t
 
-include "follow_up.pxi"
-include "bounds.pxi"
-include "ranking.pxi"
+from crownhead.ext.bits cimport highest_bit
+from crownhead.ext.connect4.bounds cimport (
+    NO_MOVE, Address, Bounds, Table, claim_bounds, find_address, find_bounds, mirror_cell,
+)
+from crownhead.ext.connect4.cells cimport (
+    CAPACITY, Cells, either, first_cell, has_any, without_first,
+)
+from crownhead.ext.connect4.follow_up cimport Grid, follow_up_ceiling, win_score
+from crownhead.ext.connect4.lines cimport has_line, has_several
+from crownhead.ext.connect4.ranking cimport (
+    HISTORY_UNIT, Weights, nudge_history, rank_move, weights_for,
+)
+from crownhead.ext.connect4.rules cimport (
+    MAX_MOVES, Move, Position, blocking_moves, play, safe_moves, side_to_move,
+)
+from crownhead.ext.search.budget cimport Budget, spend_node
 
 cdef enum:
     UNDECIDED = 1000
-
-cdef struct Proof:
-    Grid grid
-    Table table
-    Budget budget
-    Cells rows[2]                   # for each player, see `rows_of_player`
-    int16_t history[2][CAPACITY]    # how well each cell has done, within HISTORY_UNIT
 
 cdef struct Node:
     Position pos
@@ -32,7 +37,16 @@ cdef struct Choice:
     Move best_move
     int count
     Node* open[MAX_MOVES]
-    Node nodes[MAX_MOVES]
+    Node* nodes
+
+cdef struct Proof:
+    Grid grid
+    Table table
+    Budget budget
+    Cells rows[2]                   # for each player, see `rows_of_player`
+    int16_t history[2][CAPACITY]    # how well each cell has done, within HISTORY_UNIT
+    # By the stones played. They are too large for a small thread's stack.
+    Node children[CAPACITY][MAX_MOVES]
 
 
 cdef inline int settle(const Grid* grid, const Position* pos, int beta) noexcept nogil:
@@ -143,7 +157,7 @@ cdef inline Move oriented(const Grid* grid, const Node* node, Move move) noexcep
     return mirror_cell(grid, move) if node.address.is_mirrored and move != NO_MOVE else move
 
 
-cdef int prove(Proof* proof, Node* node, int beta) noexcept nogil:
+cdef inline int prove(Proof* proof, Node* node, int beta) noexcept nogil:
     # The node must have its address and a safe move. The result means nothing once the budget
     # is spent.
     cdef const Position* pos = &node.pos
@@ -151,6 +165,7 @@ cdef int prove(Proof* proof, Node* node, int beta) noexcept nogil:
     cdef Bounds* known = find_bounds(&proof.table, node.address)
     cdef uint64_t nodes_before = proof.budget.nodes
     cdef Choice choice
+    choice.nodes, choice.best_move = proof.children[pos.stones], NO_MOVE
     if not spend_node(&proof.budget):
         return 0
     node.answer = NO_MOVE

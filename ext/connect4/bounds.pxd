@@ -1,9 +1,15 @@
 # The solver's table of proved bounds. They hold for ever, so it is kept from solve to solve.
 
-from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from crownhead.ext.bits cimport multiply_high
+from crownhead.ext.connect4.cells cimport (
+    Cells, backward, both, either, forward, hash_cells, no_cells, without,
+)
+from crownhead.ext.connect4.follow_up cimport NO_CEILING, Grid
+from crownhead.ext.connect4.lines cimport at_or_above, cells_in_lines, run_of_cells
+from crownhead.ext.connect4.rules cimport Move, Position
 from crownhead.ext.system cimport prefetch
 
 cdef enum:
@@ -40,7 +46,7 @@ cdef inline Move mirror_cell(const Grid* grid, Move cell) noexcept nogil:
     return cell + (grid.width - 1 - 2 * (cell // grid.stride)) * grid.stride
 
 
-cdef Cells mirror_cells(const Grid* grid, Cells cells) noexcept nogil:
+cdef inline Cells mirror_cells(const Grid* grid, Cells cells) noexcept nogil:
     cdef Cells first_column = run_of_cells(0, grid.height, 1)
     cdef Cells image = no_cells()
     cdef int _column

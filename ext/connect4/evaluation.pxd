@@ -1,9 +1,15 @@
 # What the shared search knows of Connect-4: a static score from threats, and hints.
 
+from crownhead.ext.connect4.cells cimport (
+    Cells, backward, both, count_cells, either, forward, has_any, only, without,
+)
+from crownhead.ext.connect4.lines cimport at_or_above, line_starts, overlap, starts_through
+from crownhead.ext.connect4.rules cimport (
+    Move, Position, blocking_moves, side_to_move, winning_moves,
+)
 from crownhead.ext.search.contract cimport HISTORY_LIMIT, UNKNOWN
 
 cdef enum:
-    MOVE_IDS = CAPACITY
     MATERIAL_RULES = 0
 
     # A logistic fit to the exact results of 7,200 positions; 40 is a unit of log odds.
@@ -18,7 +24,7 @@ cdef enum:
     BLOCK_HINT = 4 * HISTORY_LIMIT
     WIN_HINT = 8 * HISTORY_LIMIT
 
-cdef struct Judge:
+cdef struct EvalState:
     Cells rows[2]               # for each player, see `rows_of_player`
 
 cdef struct Terms:
@@ -60,13 +66,13 @@ cdef inline Terms terms_of_player(
     return terms
 
 
-cdef inline Terms find_terms(const Judge* judge, const Position* pos) noexcept nogil:
+cdef inline Terms find_terms(const EvalState* eval, const Position* pos) noexcept nogil:
     cdef int side = side_to_move(pos)
     cdef Terms own = terms_of_player(
-        pos, pos.own, pos.own_threats, pos.other_threats, judge.rows[side]
+        pos, pos.own, pos.own_threats, pos.other_threats, eval.rows[side]
     )
     cdef Terms other = terms_of_player(
-        pos, pos.other, pos.other_threats, pos.own_threats, judge.rows[1 - side]
+        pos, pos.other, pos.other_threats, pos.own_threats, eval.rows[1 - side]
     )
     return Terms(
         own.lines - other.lines, own.threats - other.threats, own.zugzwang - other.zugzwang,
@@ -74,12 +80,12 @@ cdef inline Terms find_terms(const Judge* judge, const Position* pos) noexcept n
     )
 
 
-cdef inline int evaluate(Judge* judge, const Position* pos) noexcept nogil:
-    cdef Terms terms = find_terms(judge, pos)
+cdef inline int evaluate(EvalState* eval, const Position* pos) noexcept nogil:
+    cdef Terms terms = find_terms(eval, pos)
     return terms.lines + terms.threats + terms.zugzwang + terms.turn
 
 
-cdef inline int probe(Judge* judge, const Position* pos) noexcept nogil:
+cdef inline int probe(EvalState* eval, const Position* pos, int plies_left) noexcept nogil:
     return UNKNOWN
 
 

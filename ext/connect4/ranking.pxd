@@ -2,6 +2,12 @@
 
 from libc.stdint cimport int16_t
 
+from crownhead.ext.connect4.cells cimport (
+    Cells, backward, both, count_cells, either, forward, only, without,
+)
+from crownhead.ext.connect4.lines cimport at_or_above, line_starts, overlap, starts_through
+from crownhead.ext.connect4.rules cimport Move, Position
+
 cdef enum:
     HISTORY_UNIT = 256
     HISTORY_RATE = 32

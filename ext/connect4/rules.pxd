@@ -1,10 +1,13 @@
 # The rules of Connect-4.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 
+from crownhead.ext.connect4.cells cimport (
+    Cells, backward, both, cells_to_int, count_cells, either, first_cell, forward, has_any,
+    hash_cells, no_cells, only, read_cells, without, without_first,
+)
+from crownhead.ext.connect4.lines cimport find_threats, has_line, has_several, overlap, run_of_cells
 from crownhead.ext.search.contract cimport DRAWN, LOST
-
-include "lines.pxi"
 
 cdef enum:
     MAX_MOVES = 16
@@ -107,10 +110,11 @@ cdef inline int write_move(const Position* pos, Move move, char* out) noexcept n
 
 cdef inline void pack(tuple fields, Position* out) except *:
     # The fields are the width, the height, and the stones of the first and the second player.
-    cdef Cells first = cells_from_int(fields[2])
-    cdef Cells second = cells_from_int(fields[3])
+    cdef Cells first, second
     cdef int height = fields[1]
     cdef int column
+    read_cells(fields[2], &first)
+    read_cells(fields[3], &second)
     out.width = fields[0]
     out.stride = height + 1
     out.stones = count_cells(either(first, second))

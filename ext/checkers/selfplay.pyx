@@ -1,20 +1,30 @@
-# Games of the engine against itself, and the labelled positions that training learns from.
-#
-# A position's value is its expected result for the mover, from -1 to 1, discounted a little for
-# each ply to the end so that a win that is nearer is worth more. It blends the score of the
-# position's own search with the value of the next position, and so leans on the game's result.
-# Where the databases know the truth, that is the value.
+"""Games of the engine against itself, and the labelled positions that training learns from.
 
+A position's value is its expected result for the mover, from -1 to 1, discounted a little for each
+ply to the end so that a win that is nearer is worth more. It blends the score of the position's own
+search with the value of the next position, and so leans on the game's result. Where the databases
+know the truth, that is the value.
+"""
+
+from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.math cimport sqrt
-from libc.stdint cimport int8_t, uint16_t, uint32_t
+from libc.stdint cimport int8_t, int16_t, uint16_t, uint32_t, uint64_t
 
 from crownhead.ext.bits cimport count_bits, mix
+from crownhead.ext.checkers.counting cimport has_moves
+from crownhead.ext.checkers.driver cimport QuickSearch, Variation
 from crownhead.ext.checkers.features cimport TRAIT_GROUPS, both_sides, find_traits, stage_of
 from crownhead.ext.checkers.network cimport SCORE_SPREAD
-from crownhead.ext.checkers.rules cimport set_up
+from crownhead.ext.checkers.notation cimport unpack
+from crownhead.ext.checkers.rules cimport (
+    MAX_MOVES, Move, Position, generate, play, position_key, set_up,
+)
 from crownhead.ext.checkers.squares cimport (
     BLACK, Bitboard, from_squares, rotate, row, square, to_squares,
 )
+from crownhead.ext.checkers.tactics cimport is_quiet
+from crownhead.ext.search.contract cimport MATE_SCORE, UNKNOWN, is_proved
+from crownhead.ext.search.shared cimport BEST, Limits
 
 cdef enum:
     VALUE_ONE = 30000
@@ -30,9 +40,10 @@ cdef enum:
     UNSEARCHED = 32000
 
     # A depth that has begun is finished, unless that takes so many times the nodes.
-    MOST_OVERRUN = 20
+    MAX_OVERRUN = 20
 
     MAX_GAME_PLIES = 300
+    DRAW_PLIES = 80
     SHUFFLING_PLIES = 40
     MAX_RANDOM_OPENING_PLIES = 8
 
@@ -64,13 +75,13 @@ cdef inline double value_of_score(int score) noexcept nogil:
 
 
 cdef class SelfPlay:
-    """Plays with `searcher`, which has one thread. `oracle` takes the fields of a position of
-    up to `oracle_pieces` pieces, and gives its result and its plies to the end, or None."""
+    """Plays with the search of `kernel`. `ending_evaluator` is `evaluator` without databases.
+    `oracle` takes the fields of a position of up to `oracle_pieces` pieces, and gives its result
+    and its plies to the end, or None."""
 
-    cdef Searcher searcher
-    cdef Evaluator evaluator
-    cdef Worker* worker
-    cdef object oracle
+    cdef QuickSearch search
+    cdef object searcher, evaluator, ending_evaluator, oracle
+    cdef Variation best     # of the last search
     cdef int oracle_pieces
     cdef uint64_t seed, draws
     cdef bytearray samples
@@ -81,23 +92,18 @@ cdef class SelfPlay:
     cdef bint is_detour[MAX_GAME_PLIES]
 
     def __cinit__(
-        self, Searcher searcher not None, Evaluator evaluator not None, oracle, int oracle_pieces,
-        uint64_t seed,
+        self, kernel, evaluator, ending_evaluator, oracle, int oracle_pieces, uint64_t seed
     ):
-        self.searcher, self.evaluator = searcher, evaluator
+        self.search = <QuickSearch>PyCapsule_GetPointer(kernel.QUICK_SEARCH, "QuickSearch")
+        self.searcher = kernel.Searcher(1, 1)
+        self.evaluator, self.ending_evaluator = evaluator, ending_evaluator
         self.oracle, self.oracle_pieces, self.seed = oracle, oracle_pieces, seed
-        self.worker = searcher.shared.workers
-        searcher.shared.flags = searcher.flags = bytearray(2)
-        searcher.shared.on_tick = NULL
-        searcher.shared.limits = Limits(0, 0, 0, 0, 1, 2 * SHUFFLING_PLIES, BEST, False)
-        searcher.clear()
 
     def play_game(self, uint64_t nodes, bint explores):
         """The samples of one more game, with about so many nodes a move. Unless it `explores`,
         every move after the opening is the best that was found."""
         self.explores = explores
         self.samples = bytearray()
-        self.worker.judge = self.evaluator.judge
         self.play_opening()
         self.play_middle_game(nodes)
         return self.samples
@@ -128,26 +134,13 @@ cdef class SelfPlay:
         if count:
             self.advance(moves[self.below(count)])
 
-    cdef int think(self, uint64_t nodes) noexcept:
-        # The score of the last position, with its line left in the first root move.
-        cdef Worker* worker = self.worker
-        cdef Move moves[MAX_MOVES]
-        cdef int count = generate(&self.game[self.plies], moves)
-        cdef int index, depth
-        if not count:
-            worker.root_moves[0].line.length = 0
-            return -MATE_SCORE
-        worker.shared.table.age = (worker.shared.table.age + 1) & AGE_MASK
-        worker.shared.limits.nodes = MOST_OVERRUN * nodes
-        set_root(worker, self.game, self.plies)
-        for index in range(count):
-            add_root_move(worker, moves[index])
-        with nogil:
-            for depth in range(1, MAX_DEPTH):
-                search_depth(worker, depth)
-                if worker.nodes >= nodes or is_proved(worker.root_moves[0].score):
-                    break
-        return worker.root_moves[0].score
+    cdef int think(self, uint64_t nodes, object evaluator) noexcept:
+        # The score of the last position, with its line left in `best`.
+        cdef Limits limits = Limits(0, MAX_OVERRUN * nodes, 0, 0, 1, DRAW_PLIES, BEST, False)
+        self.best.score, self.best.length = -MATE_SCORE, 0
+        if has_moves(&self.game[self.plies]):
+            self.search(self.searcher, evaluator, self.game, self.plies, &limits, nodes, &self.best)
+        return self.best.score
 
     cdef tuple ask_oracle(self):
         # The result and the value of the last position, or None.
@@ -179,12 +172,11 @@ cdef class SelfPlay:
 
     cdef int record_refutation(self, int score) except -1:
         # Where the captures end that punish a bad move. A search is full of such positions.
-        cdef const Line* line = &self.worker.root_moves[0].line
         cdef Position pos = self.game[self.plies]
         cdef Position child
         cdef int index = 0
-        while index < line.length and not is_quiet(&pos):
-            play(&pos, line.moves[index], &child)
+        while index < self.best.length and not is_quiet(&pos):
+            play(&pos, self.best.moves[index], &child)
             pos, score, index = child, -score, index + 1
         return self.record(&pos, self.plies + index, value_of_score(score), score, UNKNOWN, UNKNOWN)
 
@@ -194,7 +186,7 @@ cdef class SelfPlay:
         play(&self.game[self.plies], best, &usual)
         self.play_at_random()
         if position_key(&usual) != position_key(&self.game[self.plies]):
-            score = self.think(nodes)
+            score = self.think(nodes, self.evaluator)
             if abs(score) < OPEN_SCORE and self.below(2):
                 return True
             self.record_refutation(score)
@@ -218,10 +210,10 @@ cdef class SelfPlay:
                 self.scores[ply], self.is_detour[ply] = UNSEARCHED, False
                 self.advance(moves[0])
                 continue
-            score = self.scores[ply] = self.think(nodes)
+            score = self.scores[ply] = self.think(nodes, self.evaluator)
             if abs(score) >= DECIDED_SCORE and not plays_out and not is_proved(score):
                 return self.label(first, 1 if score > 0 else -1, value_of_score(score))
-            best = self.worker.root_moves[0].move
+            best = self.best.moves[0]
             self.is_detour[ply] = (
                 self.explores and not self.below(PLIES_PER_DETOUR) and self.try_detour(best, nodes)
             )
@@ -252,9 +244,8 @@ cdef class SelfPlay:
 
     cdef int play_ending(self, uint64_t nodes) except -1:
         cdef int score
-        self.worker.judge.tablebase = NULL
         while self.plies < MAX_GAME_PLIES and has_moves(&self.game[self.plies]):
-            score = self.think(nodes)
+            score = self.think(nodes, self.ending_evaluator)
             if is_quiet(&self.game[self.plies]) and self.below(2):
                 if (known := self.ask_oracle()) is not None:
                     self.record(
@@ -263,7 +254,7 @@ cdef class SelfPlay:
             if not self.below(ENDING_PLIES):
                 break
             if self.below(PLIES_PER_DETOUR):
-                self.advance(self.worker.root_moves[0].move)
+                self.advance(self.best.moves[0])
             else:
                 self.play_at_random()
         return 0

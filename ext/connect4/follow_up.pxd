@@ -5,6 +5,16 @@
 # pairs: whichever bottom cell the mover takes, the defender takes the other. If no line is left
 # for the mover, the position is at best a draw, and if one falls to the defender, a loss.
 
+from crownhead.ext.connect4.cells cimport (
+    Cells, backward, both, count_cells, either, first_cell, forward, has_any, no_cells, only,
+    without, without_first,
+)
+from crownhead.ext.connect4.lines cimport (
+    at_or_above, at_or_below, has_line, has_several, line_cells, line_starts, overlap,
+    rows_of_player, run_of_cells,
+)
+from crownhead.ext.connect4.rules cimport Position
+
 cdef enum:
     NO_CEILING = 127
 
@@ -18,7 +28,7 @@ cdef struct Grid:
     Cells last_rows     # the top row, and every second one below it
 
 
-cdef Grid new_grid(int width, int height) noexcept nogil:
+cdef inline Grid new_grid(int width, int height) noexcept nogil:
     cdef Grid grid
     grid.width = width
     grid.height = height
@@ -81,7 +91,7 @@ cdef inline int score_of_waiting(
     return -win_score(grid, grid.cells - (grid.height - 1 - row))
 
 
-cdef int follow_up_ceiling(const Grid* grid, const Position* pos, int beta) noexcept nogil:
+cdef inline int follow_up_ceiling(const Grid* grid, const Position* pos, int beta) noexcept nogil:
     # An upper bound on the mover's score, or NO_CEILING as soon as it cannot be below `beta`.
     # The mover must have no move that wins at once, and no threat to block.
     cdef Cells rows = grid.last_rows
