@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import atexit
-import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -40,7 +39,6 @@ class Identity(NamedTuple):
 class Roster:
     def __init__(self) -> None:
         self._clients: dict[Entry, EngineClient] = {}
-        self._lock = threading.Lock()
 
     def client(self, entry: Entry) -> EngineClient:
         """The entry's engine, started anew if need be. Raises EngineError."""
@@ -58,18 +56,14 @@ class Roster:
             protocol=player.protocol,
             patience=max(START_SECONDS, rules.timeout or 0),
         )
-        with self._lock:
-            self._clients[entry] = client
+        self._clients[entry] = client
         return Identity(client.name, client.defaults, _set_options(client, player, rules))
 
     def dismiss(self, entry: Entry) -> list[str]:
         """Kill the entry's engine, and return what was last said."""
-        with self._lock:
-            client = self._clients.pop(entry, None)
-        if client is None:
+        if (client := self._clients.pop(entry, None)) is None:
             return []
         client.kill()
-        client.close()
         return client.transcript()
 
     def make_room(self, entries: Collection[Entry]) -> None:
@@ -78,23 +72,14 @@ class Roster:
 
     def keep_only(self, entries: Collection[Entry]) -> None:
         for entry in self._clients.keys() - entries:
-            self._clients[entry].ask_to_quit()
-            self.dismiss(entry)
-
-    def abandon(self) -> None:
-        """End every engine, from any thread, as the process is about to exit."""
-        # The lock is kept, so that the game in progress stalls and is not scored as a crash.
-        self._lock.acquire()
-        for client in self._clients.values():
-            client.ask_to_quit()
-            client.kill()
+            self._clients.pop(entry).close()
 
 
 @cache
 def kept_roster() -> Roster:
     """The roster that lasts as long as this process, which must play one game at a time."""
     roster = Roster()
-    atexit.register(roster.abandon)
+    atexit.register(roster.keep_only, ())
     return roster
 
 

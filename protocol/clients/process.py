@@ -48,7 +48,6 @@ class LineProcess:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._family: _Family | None = _Family(self._child.pid)
-        self._ending = threading.Lock()
         self._pipes = (PolledPipes if hasattr(select, "poll") else ThreadedPipes)(self._child)
         self._lines: deque[bytes] = deque()
         self._partial = b""
@@ -86,18 +85,14 @@ class LineProcess:
             self._child.wait(patience)
         return self._child.returncode
 
-    def kill(self) -> None:
-        """End the child and all that it started. Any thread may call this, more than once."""
-        with self._ending:
-            if self._family is not None:
-                self._family.kill()
-                self._family = None
-                self._child.kill()
-                self._child.wait()
-
     def close(self) -> None:
-        self.kill()
-        self._pipes.close()
+        """End the child and all that it started. It may be called more than once."""
+        if self._family is not None:
+            self._family.kill()
+            self._family = None
+            self._child.kill()
+            self._child.wait()
+            self._pipes.close()
 
 
 def _streams(child: subprocess.Popen[bytes]) -> list[IO[bytes]]:

@@ -159,19 +159,15 @@ class EngineClient:
         return self._process.exit_code() is None
 
     def kill(self) -> None:
-        """End the engine at once. Unlike the rest, this may be called from any thread."""
-        self._process.kill()
+        self._process.close()
 
-    def ask_to_quit(self) -> None:
-        """Give the engine a moment to end by itself. Like `kill`, for any thread."""
+    def close(self) -> None:
+        """Give the engine a moment to end by itself, and then end it."""
         if self.is_alive():
             with suppress(EOFError, OSError):
                 self._process.write("quit\n", 0)
             self._process.exit_code(QUIT_SECONDS)
-
-    def close(self) -> None:
-        self.ask_to_quit()
-        self._process.close()
+        self.kill()
 
     def _note_identity(self, line: str) -> None:
         words = line.split()
