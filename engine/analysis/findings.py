@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from crownhead.analysis.verdicts import RESULT_RANKS, Candidate, opposite
+from crownhead.analysis.verdicts import RESULT_RANKS, Candidate
 from crownhead.board import Board
 from crownhead.endgames.advice import MAX_DRAW_SCORE
 from crownhead.engine import Engine
