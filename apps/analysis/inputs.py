@@ -59,11 +59,12 @@ class Inputs:
         options: Mapping[str, OptionValue] | None = None,
         selection: str | None = None,
     ) -> None:
-        """Of `options`, Game says whose positions these are, and others shape `startpos`."""
-        options = options or {}
+        """`options` give the game and its first position, where the input does not."""
+        names = ("Game", "Width", "Height", "Seed")
+        shaping = {name: value for name, value in (options or {}).items() if name in names}
         self._files = files
-        self._game = str(options["Game"]) if "Game" in options else None
-        self._given = [_given_position(fen, options) for fen in fens]
+        self._start = Engine(shaping).new_board()
+        self._given = [_given_position(fen, shaping) for fen in fens]
         self._ranges = None if selection is None else read_ranges(selection, "--records", 1)
 
     def __iter__(self) -> Iterator[Game]:
@@ -81,17 +82,14 @@ class Inputs:
     def _records(self) -> Iterator[pdn.Record]:
         yield from self._given
         for file in self._files:
-            for record in pdn.read_games(file, self._game):
+            for record in pdn.read_games(file, self._start):
                 if record.error:
                     record.error = f"{source_name(file)}: {record.error}"
                 yield record
 
 
-def _given_position(fen: str, options: Mapping[str, OptionValue]) -> pdn.Record:
+def _given_position(fen: str, shaping: Mapping[str, OptionValue]) -> pdn.Record:
     fen = fen.translate(HYPHENS)
-    shaping = {
-        name: options[name] for name in ("Game", "Width", "Height", "Seed") if name in options
-    }
     engine = Engine({"Game": game_of(fen) or DEFAULT_GAME} | shaping)
     board = engine.new_board(None if fen == "startpos" else fen)
     return pdn.Record(fen=board.fen(count=True), game=board.game.name)

@@ -21,6 +21,7 @@ from crownhead.apps.jobs.output import is_plain_file, tell
 from crownhead.endgames.catalogue import folders_for
 from crownhead.files.folders import data_folder, named_path
 from crownhead.files.writing import beside
+from crownhead.limit import Limit
 from crownhead.options import OPTIONS, format_value
 from crownhead.score import Score
 
@@ -47,9 +48,8 @@ class Answers:
         if not (resume and journal.has_entries):
             journal.begin(_identity(settings))
         elif journal.version == 1:
-            journal.begin(
-                _identity(settings), first_journal.migrate(journal, settings, data, ADVICE)
-            )
+            entries = first_journal.migrate(journal, settings, data, ADVICE)
+            journal.begin(_identity(settings), entries)
         journal.check(_identity(settings), ADVICE)
         self._offsets = {tuple(key): offset for offset, (key, _) in journal.entries()}
         if usable := sum(key[0] == self.stamps.get(key[1]) for key in self._offsets):
@@ -113,15 +113,13 @@ def _identity(settings: Settings) -> dict[str, str]:
 
 def _differences(settings: Settings) -> object:
     """What tells two analyses of one input apart. A new option, at its default, is not among it."""
-    options = {name: option.default for name, option in OPTIONS.items()} | settings.options
-    identity, usual = _identity(settings), _identity(settings._replace(options={}))
-    return (
-        settings.describe(),
-        settings.all_moves,
-        sorted(identity.items() - usual.items()),
-        options["WeightsFile"] and str(named_path(str(options["WeightsFile"])).resolve()),
-        str(folders_for(str(options["EgdbPath"]))[0].resolve()),
+    usual = _identity(Settings(Limit(), {}, False))
+    weights, databases = (
+        str(settings.options.get(name, "")) for name in ("WeightsFile", "EgdbPath")
     )
+    paths = named_path(weights) if weights else None, folders_for(databases)[0]
+    places = [path and str(path.resolve()) for path in paths]
+    return sorted(_identity(settings).items() - usual.items()), places
 
 
 def _findings(stored: list[Any], depth: int, is_listing: bool) -> Findings:

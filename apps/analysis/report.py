@@ -11,6 +11,7 @@ from typing import Any
 
 from crownhead import Board, __version__
 from crownhead.analysis import Candidate, Summary, thresholds_for, turning_points
+from crownhead.analysis.summary import summarise
 from crownhead.apps.analysis.formats import Writer, player_fields
 from crownhead.apps.analysis.inputs import Game
 
@@ -66,8 +67,6 @@ def _hash(text: str) -> str:
 def _game_fields(game: Game) -> dict[str, Any]:
     record = game.record
     start, end = record.start(), record.board()
-    summary = Summary()
-    summary.add_game(record, game.positions)
     frames = [_frame(board) for board, _ in record.walk()] + [_frame(end)]
     return {
         "number": game.number,
@@ -80,7 +79,7 @@ def _game_fields(game: Game) -> dict[str, Any]:
         "frames": frames,
         "positions": [_position_fields(game, place) for place in range(len(game.positions))],
         "turningPoints": turning_points(game.positions),
-        "players": [player_fields(player) for player in summary.players],
+        "players": [player_fields(player) for player in summarise(record, game.positions)],
     }
 
 

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from crownhead import Board
 from crownhead.analysis import Candidate, PositionAnalysis, Summary, Verdict, turning_points
+from crownhead.analysis.summary import PlayerSummary, summarise
 from crownhead.apps.analysis.formats import Writer
 from crownhead.apps.analysis.inputs import Game
 from crownhead.apps.jobs.output import printable
@@ -43,15 +44,13 @@ class TextWriter(Writer):
         if points := [_turning_point(game, place) for place in turning_points(game.positions)]:
             self._line(f"Turning points: {', '.join(points)}")
             self._line()
-        summary = Summary()
-        summary.add_game(game.record, game.positions)
-        self._write_players(summary)
+        self._write_players(summarise(game.record, game.positions))
         self._line()
 
     def finish(self, summary: Summary, errors: list[str]) -> None:
         if self._games > 1:
             self._line(f"All {self._games} games", "bold")
-            self._write_players(summary)
+            self._write_players(summary.players)
 
     def _write_heading(self, game: Game) -> None:
         name = f"Game {game.number}: {game.title()}" if game.record.nodes else game.title()
@@ -90,12 +89,12 @@ class TextWriter(Writer):
             self._line(_candidate_row(candidate))
         self._line()
 
-    def _write_players(self, summary: Summary) -> None:
-        names = [printable(player.name) for player in summary.players]
+    def _write_players(self, players: list[PlayerSummary]) -> None:
+        names = [printable(player.name) for player in players]
         width = min(max(map(cell_len, ["Player", *names])), WIDEST_NAME)
         columns = ("Games", "Moves", "Best", "Only", "Inaccuracies", "Mistakes", "Blunders")
         self._line(_PLAYER_ROW.format("Player".ljust(width), *columns, "Avg. loss"), "dim")
-        for name, player in zip(names, summary.players, strict=True):
+        for name, player in zip(names, players, strict=True):
             row = _PLAYER_ROW.format(
                 set_cell_size(name, width),
                 player.games,

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from crownhead.analysis.notes import MAX_VARIATION_PLIES, tidy, without_notes
 from crownhead.analysis.position import PositionAnalysis
-from crownhead.analysis.summary import PlayerSummary, Summary
+from crownhead.analysis.summary import PlayerSummary, summarise
 from crownhead.analysis.verdicts import Verdict
 from crownhead.pdn import Line, Node, Record
 from crownhead.pdn.notation import MARKS
@@ -25,10 +25,8 @@ def annotate(record: Record, positions: Sequence[PositionAnalysis]) -> Record:
         [position] = positions
         comment = tidy(record.comment, _advice(position), _all_moves(position))
         return replace(record, comment=comment)
-    summary = Summary()
-    summary.add_game(record, positions)
     nodes = [_annotate_move(*pair) for pair in zip(record.nodes, positions, strict=True)]
-    comment = tidy(record.comment, *map(_totals, summary.players))
+    comment = tidy(record.comment, *map(_totals, summarise(record, positions)))
     return replace(record, nodes=nodes, comment=comment)
 
 

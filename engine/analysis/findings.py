@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
 from crownhead.analysis.verdicts import RESULT_RANKS, Candidate
 from crownhead.board import Board
-from crownhead.endgames.advice import MAX_DRAW_SCORE
+from crownhead.endgames.advice import LIKELY_SCORE, MAX_DRAW_SCORE
 from crownhead.engine import Engine
 from crownhead.errors import LimitError
 from crownhead.limit import Limit
@@ -18,6 +18,8 @@ from crownhead.score import PROVED_SCORE, Score, result_of
 
 SHORTEST_LINE = 4
 NODES_TO_LENGTHEN = 2000
+# A database win that a rule might draw scores LIKELY_SCORE less its length.
+MIN_LIKELY_SCORE = LIKELY_SCORE - 1000
 
 
 class Question(NamedTuple):
@@ -67,21 +69,13 @@ def examine(engine: Engine, question: Question, limit: Limit, all_moves: bool) -
         return Findings((), 0, is_listing)
     # Whether the best is the only move shows in the second best, which may be the one played.
     wanted = len(moves) if is_listing else 1 if question.played else 2
-    lines = _best_lines(engine, board, limit, moves, wanted)
+    # `search` is at full strength whatever the Level, and never opens the book.
+    lines = engine.search(board, limit, multipv=wanted, root_moves=moves).lines
+    if board.game is engine.endgames.game:
+        likely = (line.pv[0] for line in lines if abs(line.score) >= MIN_LIKELY_SCORE)
+        known = {**dict.fromkeys(likely), **known}
     candidates = tuple(_candidate(_lengthened(engine, board, line), known) for line in lines)
     return Findings(candidates, lines[0].depth, is_listing)
-
-
-def _best_lines(
-    engine: Engine, board: Board, limit: Limit, moves: list[Move], count: int
-) -> Sequence[Info]:
-    reported: list[Info] = []
-    # `search` is at full strength whatever the Level, and never opens the book.
-    found = engine.search(board, limit, multipv=count, root_moves=moves, on_info=reported.append)
-    # A depth cut short may have found its first move lost, and not yet have tried the others.
-    if any(line.score.is_proved() and line.score < 0 and line.lowerbound for line in found.lines):
-        return [line for line in reported if not line.lowerbound][-len(found.lines) :]
-    return found.lines
 
 
 def _after_each_move(board: Board) -> Iterator[tuple[Move, Board]]:

@@ -84,8 +84,9 @@ def _without_unsigned_notes(node: Node, position: PositionAnalysis, rounds: int)
 
 def _users_move(node: Node, comment: str, marks: set[str], lines: list[Line | None]) -> Node:
     nags = [*reversed(node.nags)]
-    for nag in {MARKS.get(mark) for mark in marks}.intersection(nags):
-        nags.remove(nag)
+    for mark in marks & MARKS.keys():
+        if MARKS[mark] in nags:
+            nags.remove(MARKS[mark])
     variations = tuple(filter(None, lines))
     return replace(node, comment=tidy(comment), nags=tuple(reversed(nags)), variations=variations)
 

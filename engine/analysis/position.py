@@ -41,7 +41,7 @@ class PositionAnalysis(NamedTuple):
     #: Whether there was just one legal move.
     forced: bool = False
     depth: int = 0
-    #: Every legal move, best first, if asked for or if a database or a solver knows results.
+    #: Every legal move, best first, if asked for or if a database, a solver or a rule has results.
     moves: tuple[Candidate, ...] = ()
     #: Whether the move played is a mistake or a blunder on which the game may have turned.
     turns_game: bool = False

@@ -68,6 +68,13 @@ class Summary:
             self._players[names[position.turn.value]].add(position)
 
 
+def summarise(record: Record, positions: Iterable[PositionAnalysis]) -> list[PlayerSummary]:
+    """The players of one game."""
+    summary = Summary()
+    summary.add_game(record, positions)
+    return summary.players
+
+
 def player_names(record: Record) -> tuple[str, str]:
     """The names in the tags, or else the colours; with the colours, if the names are the same."""
     first, second = record.players

@@ -44,7 +44,7 @@ def test_positions_of_every_game_are_read_from_the_command_line_and_a_list(game,
     (tmp_path / "list.txt").write_text(f"Positions\r\n\r\n{board.fen()}\r\n", encoding="utf-16")
     arguments = ["--fen", board.fen(), tmp_path / "list.txt", "--depth", 2]
     given, listed = rows_of(analyse(*arguments, "--all-moves", "--format", "jsonl").stdout)
-    assert given == listed | {"game": 1}
+    assert given == listed | {"game": 1, "comment": ""}
     assert (given["fen"], given["played"]) == (board.fen(), None)
     assert sorted(move["move"] for move in given["moves"]) == sorted(board.legal_moves)
 
@@ -53,6 +53,19 @@ def test_options_shape_the_start_of_a_game():
     arguments = ["--fen", "startpos", "--game", "connect4", "--option", "Width=9", "--depth", 1]
     [row] = rows_of(analyse(*arguments, "--format", "jsonl").stdout)
     assert row["fen"] == Board("connect4", width=9).fen()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text", "moves"),
+    [
+        (["--game", "othello"], '[Result "12-52"]\n1. E6 F6\n2. F5 F4', ["e6", "f6", "f5", "f4"]),
+        (["--game", "connect4", "--option", "Width=9"], "5599", ["5", "5", "9", "9"]),
+    ],
+    ids=["othello", "connect4"],
+)
+def test_options_give_the_game_of_a_record_that_names_none(arguments, text, moves):
+    rows = rows_of(analyse("-", *arguments, "--depth", 1, "--format", "jsonl", stdin=text).stdout)
+    assert [row["played"] for row in rows] == moves
 
 
 def test_a_damaged_database_is_named_once_and_analysis_goes_on(tmp_path):
@@ -115,7 +128,7 @@ def test_text_names_the_blunder_and_sums_up_without_steering_the_terminal():
     text = analyse("-", "--depth", 6, stdin=game_with_awkward_text() * 2).stdout
     assert re.search(r"Turning points: .*4\.\.\. 19-16\?\?", text)
     assert re.search(rf"All 2 games\n.*\n.*\n{re.escape(FORMULA)} +2 +8 ", text)
-    assert "[bold] [2J \u9ad8" in text
+    assert re.search(r"bold. .2J \u9ad8", text)
 
 
 def test_annotated_pdn_reads_back_with_the_same_games():

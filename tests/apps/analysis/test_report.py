@@ -99,6 +99,12 @@ def test_a_problem_is_played_out_to_its_end(open_report):
     assert (board.ply(), board.result()) == (61, "0-1")
 
 
+def test_a_count_is_shown_and_is_not_taken_for_a_piece(open_report):
+    board = Board("W:WK19,K23:B12,K28:H30")
+    page = open_report("--fen", board.starting_fen)
+    assert (page.inner_text("#fen"), pieces_on(page)) == (board.starting_fen, board.piece_map())
+
+
 def test_a_click_on_the_graph_goes_to_that_move(page):
     width = page.locator(".graph").bounding_box()["width"]
     page.click(".graph", position={"x": width - 8, "y": 60})

@@ -63,15 +63,13 @@ def reused(path, settings):
 @pytest.mark.parametrize("to_file", [True, False], ids=["to a file", "to standard output"])
 def test_a_killed_run_resumes_to_the_same_output(tmp_path, monkeypatch, to_file):
     monkeypatch.setenv("CROWNHEAD_DATA", str(tmp_path / "data"))
-    games = random_games(12, 12)
-    arguments = ["-", "--depth", 4, "--format", "csv", *(["-o", "out.csv"] if to_file else [])]
-    expected = analyse(*arguments[:5], stdin=games).stdout
+    (tmp_path / "games").write_text(random_games(12, 12))
+    arguments = ["games", "-", "--depth", 4, "--format", "csv", *["-o", "out.csv"] * to_file]
+    expected = analyse(*arguments[:6], cwd=tmp_path).stdout
     options = ["--option", "Hash=1", "--option", "DrawPlies=60", "--jobs", 1]
 
-    # The run cannot finish, as its input is never closed.
+    # The run cannot finish, as its second input is never closed.
     with start_analysis(*arguments, *options, stdin=subprocess.PIPE, cwd=tmp_path) as process:
-        process.stdin.write(games.encode())
-        process.stdin.flush()
         while not any(path.read_bytes().count(b"\n") > 9 for path in tmp_path.rglob("*.resume")):
             assert process.poll() is None
             time.sleep(0.02)
@@ -79,7 +77,7 @@ def test_a_killed_run_resumes_to_the_same_output(tmp_path, monkeypatch, to_file)
     assert not (tmp_path / "out.csv").exists()
 
     respelled = ["--option", "draw_plies=+60", "--option", "THREADS=1", "--game", "checkers"]
-    done = analyse(*arguments, *respelled, stdin=games, cwd=tmp_path)
+    done = analyse(*arguments, *respelled, cwd=tmp_path)
     assert "resuming" in done.stderr
     assert ((tmp_path / "out.csv").read_text() if to_file else done.stdout) == expected
     assert [path.name for path in tmp_path.rglob("*.*")] == ["out.csv"] * to_file

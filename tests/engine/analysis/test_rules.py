@@ -141,6 +141,22 @@ def test_a_rule_that_the_record_passes_by_does_not_apply(engine, text):
     assert not any(position.verdict.is_error for position in positions[::2])
 
 
+def test_a_win_beyond_a_capture_is_claimed_only_if_it_comes_in_time(engine):
+    # After 22-18 and an exchange White has First Position, which takes far more than four plies.
+    fen = "W:WK19,K23,22,26:B12,K28,14"
+    assert analyse_position(engine, Board(fen), DEPTH).result == "win"
+    hurried = analyse_position(engine, Board(fen, draw_plies=4), Limit(depth=3))
+    assert (hurried.result, hurried.best.describe()) == (None, "win or draw")
+
+
+def test_a_search_that_is_cut_short_proves_no_loss(engine):
+    board, engine = Board("B:WK6,14,16,27:B12,K19,22"), Engine(hash=1)
+    assert not analyse_position(engine, board, Limit(depth=14)).score.is_proved()
+    for nodes in range(60, 160, 10):
+        for played in board.legal_moves:
+            assert analyse_position(engine, board, Limit(nodes=nodes), played).result != "loss"
+
+
 def test_a_margin_is_not_carried_back_past_replies_that_are_unsolved(engine):
     random, board = Random(1), Board("othello")
     while not board.is_game_over():
