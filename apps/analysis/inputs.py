@@ -90,6 +90,6 @@ class Inputs:
 
 def _given_position(fen: str, shaping: Mapping[str, OptionValue]) -> pdn.Record:
     fen = fen.translate(HYPHENS)
-    engine = Engine({"Game": game_of(fen) or DEFAULT_GAME} | shaping)
+    engine = Engine({"Game": game_of(fen) or DEFAULT_GAME, **shaping})
     board = engine.new_board(None if fen == "startpos" else fen)
     return pdn.Record(fen=board.fen(count=True), game=board.game.name)
