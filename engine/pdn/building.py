@@ -8,9 +8,10 @@ from crownhead.board import Board
 from crownhead.errors import CrownheadError
 from crownhead.games.notation import Notation
 from crownhead.pdn.notation import HYPHENS, read_result, tag_name
+from crownhead.pdn.raw import PdnError, RawRecord
 from crownhead.pdn.record import Record
 from crownhead.pdn.replay import Replay
-from crownhead.pdn.scanner import AROUND_A_NAME, PdnError, RawRecord
+from crownhead.pdn.scanner import AROUND_A_NAME
 from crownhead.pdn.syntax import WrittenLine, build_tree
 from crownhead.pdn.tokens import START, Token
 

@@ -15,7 +15,8 @@ from crownhead.games import DEFAULT_GAME, get_game
 from crownhead.games.base import Game
 from crownhead.pdn.building import build
 from crownhead.pdn.notation import HYPHENS
-from crownhead.pdn.scanner import PdnError, RawRecord, Scanner
+from crownhead.pdn.raw import PdnError, RawRecord
+from crownhead.pdn.scanner import Scanner
 from crownhead.pdn.tokens import TAG_OPENING, game_told
 
 _MAX_HEAD_LENGTH = 1 << 16

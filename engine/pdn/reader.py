@@ -12,9 +12,9 @@ from crownhead.games import DEFAULT_GAME, get_game
 from crownhead.games.base import Game
 from crownhead.pdn.building import build
 from crownhead.pdn.positions import Table
+from crownhead.pdn.raw import PdnError, RawRecord
 from crownhead.pdn.record import Record
-from crownhead.pdn.scanner import PdnError, RawRecord, Scanner
-from crownhead.pdn.tokens import Token
+from crownhead.pdn.scanner import Scanner
 
 _Built = tuple[Record, PdnError | None]
 _COMMENTED_OUT = re.compile(r"^[^\S\n]*#(?![0-9]).*", re.MULTILINE)
@@ -74,7 +74,7 @@ def _games_in(raw: RawRecord, tell: Callable[[str], None] | None) -> list[_Built
         return [whole]
     if raw.terminator and not error:
         return [whole]
-    for parts in _divisions(raw):
+    for parts in raw.divisions():
         games = list(map(build, parts))
         faults = [fault for _, fault in games if fault]
         if error:
@@ -84,41 +84,9 @@ def _games_in(raw: RawRecord, tell: Callable[[str], None] | None) -> list[_Built
         elif not faults and all(part.ends_with_star for part in parts):
             return games
         elif not faults and not raw.ends_with_star:
-            doubt = f"could be one game or {len(games)}"
-            lines = f"lines {raw.line} to {parts[-1].line} {doubt}"
+            lines = f"lines {raw.line} to {raw.tokens[-1][2]} could be one game or {len(games)}"
             if tell is None:
                 return [(record, PdnError(f"{lines}; end each game with *", raw.line))]
             tell(f"{lines}, and are taken as {len(games)} openings; for one, end it with *")
             return games
     return [whole]
-
-
-def _divisions(raw: RawRecord) -> Iterator[list[RawRecord]]:
-    """At every line, at the lines that follow words or a gap, and at gaps alone."""
-    breaks = list(_breaks(raw.tokens))
-    tried = 0
-    for least in (0, 1, 2):
-        starts = [start for start, strength in breaks if strength >= least]
-        if len(starts) not in (0, tried):
-            tried = len(starts)
-            spans = zip([0, *starts], [*starts, None], strict=True)
-            parts = [
-                RawRecord(raw.tokens[a][2], raw.game, tokens=raw.tokens[a:b]) for a, b in spans
-            ]
-            parts[0].preface, parts[-1].terminator = raw.preface, raw.terminator
-            yield parts
-
-
-def _breaks(tokens: list[Token]) -> Iterator[tuple[int, int]]:
-    """Where another game may start: 2 after a gap, 1 after words, 0 after a mere line end."""
-    depth = last_move = 0
-    start = None
-    for place, (kind, _, line) in enumerate(tokens):
-        if start is None and depth == 0 and last_move and line > tokens[place - 1][2]:
-            start = place
-        if kind == "move" and depth == 0:
-            if start is not None:
-                has_gap = line > tokens[start - 1][2] + 1
-                yield start, 2 if has_gap else tokens[start - 1][0] == "prose"
-            start, last_move = None, line
-        depth += (kind == "open") - (kind == "close")

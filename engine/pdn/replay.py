@@ -11,8 +11,8 @@ from crownhead.board import Board
 from crownhead.errors import CrownheadError, InvalidFenError, InvalidMoveError
 from crownhead.games.notation import Notation
 from crownhead.pdn.notation import HYPHENS
+from crownhead.pdn.raw import PdnError
 from crownhead.pdn.record import Line, Node
-from crownhead.pdn.scanner import PdnError
 from crownhead.pdn.syntax import WrittenLine, join_comments
 
 if TYPE_CHECKING:

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import chain
 
 from crownhead.errors import quote
-from crownhead.games import GAME_NAMES, get_game
 from crownhead.games.base import Game
 from crownhead.games.notation import DASHES
 from crownhead.pdn.notation import TAG_NAMES
+from crownhead.pdn.raw import PdnError, RawRecord
 from crownhead.pdn.tokens import (
     ASIDE,
     QUOTES,
@@ -26,6 +24,7 @@ from crownhead.pdn.tokens import (
 MAX_RECORD_LENGTH = 1 << 20
 MAX_NESTING = 64
 
+_NEAR = 1000
 # The second form takes a value whose quotes or final backslash were not escaped.
 _TAG = re.compile(
     rf'{TAG_NAME}[{QUOTES}](?:((?>(?:[^"\\\n]++|\\.)*))"|(.*?)[{QUOTES}])[^\S\n]*+\]',
@@ -41,49 +40,6 @@ _TAGS_WITH_FEN = re.compile(r"(?:\[[^\]]*+\]\s*+)*?\[ *(?i:FEN)\b")
 # After a position: a remark, or the further columns of a test suite, which hold scores.
 _REMARK = re.compile(r"\s*#|[\t;|,] *(?:[-+]?[0-9]{1,2} *(?:$|[\t;|,])|\w+:[-+][0-9])")
 AROUND_A_NAME = f"{DASHES} \t;|{QUOTES}#%,:.*`"
-
-
-@dataclass(slots=True)
-class RawRecord:
-    """A record as it is written."""
-
-    line: int
-    game: Game
-    #: Name, value and line.
-    tags: list[tuple[str, str, int]] = field(default_factory=list)
-    #: The comments and titles above it.
-    preface: list[Token] = field(default_factory=list)
-    tokens: list[Token] = field(default_factory=list)
-    terminator: str = ""
-
-    @property
-    def next_start(self) -> re.Pattern[str]:
-        """How the record after this one is likely to begin."""
-        return _TAG_LINE if self.tags else _GAME_START
-
-    @property
-    def moves(self) -> list[str]:
-        return [text for kind, text, _ in self.tokens if kind == "move"]
-
-    @property
-    def ends_with_star(self) -> bool:
-        """Whether the star on its last move is all that ends it, and so marks no forced move."""
-        if self.terminator:
-            return False
-        played = (
-            token[:2] for token in reversed(self.tokens) if token[0] not in ("comment", "prose")
-        )
-        return next(played, None) == ("mark", "*")
-
-    def has(self, *kinds: str) -> bool:
-        return any(token[0] in kinds for token in self.tokens)
-
-
-class PdnError(Exception):
-    """What is wrong with a record, and where."""
-
-    def __init__(self, cause: str, line: int, move: str = "") -> None:
-        self.cause, self.line, self.move = cause, line, move
 
 
 class Scanner:
@@ -103,7 +59,7 @@ class Scanner:
         # Each record is held back for what may follow it: last words, or the game that it heads.
         held = None
         while (record := self._scan_record()).tags or record.tokens or record.terminator:
-            if held and _is_heading(held, record):
+            if held and held.is_heading_of(record):
                 words = " ".join(text for _, text, _ in held.tokens)
                 record.preface[:0] = [*held.preface, ("comment", words, held.line)]
                 record.tags = record.tags or held.tags
@@ -161,7 +117,7 @@ class Scanner:
             if kind in ("newline", "comment", "tag", "end"):
                 return match
             if not previous and not record.terminator and kind in ("prose", "move", "result"):
-                told = self._game if self._is_opening(match) else self._game_of_line()
+                told = game_told(self._this_line(), self._game)
                 if told is not record.game:
                     record.game, position = told, self._position
                     continue
@@ -173,12 +129,9 @@ class Scanner:
                 is_aside = follows_word or ASIDE.match(self._text, match.start(kind))
                 if not is_aside or notation.is_plausible(text):
                     return None
-            elif kind == "star":
-                if not (
-                    previous
-                    or record.terminator
-                    or self._text[match.end() : self._line_end()].strip()
-                ):
+            elif kind == "star" and not (previous or record.terminator):
+                # Alone it is an empty game, and otherwise a bullet.
+                if not self._text[match.end() : self._line_end()].strip():
                     return None
             elif kind in ("position", "setup") or (kind == "prose" and fault_of(text, notation)):
                 return None
@@ -208,7 +161,7 @@ class Scanner:
             record.tags.append((name, _ESCAPE.sub(r"\1", value), self._line))
             self._position, line_ends = tag.end(), 0
         if record.tags:
-            record.game = _game_tagged(record) or game_told(self._this_line(), record.game)
+            record.game = record.game_tagged() or game_told(self._this_line(), record.game)
         self._played = (self._position, self._line)
 
     def _scan_body(self, record: RawRecord) -> None:
@@ -238,12 +191,7 @@ class Scanner:
                 tokens.append(self._scan_comment(record))
                 self._played = (self._position, self._line)
                 continue
-            elif (
-                kind == "star"
-                and moves
-                and word == match[0]
-                and tokens[-1][::2] == ("move", self._line)
-            ):
+            elif match[0] == "*" and record.just_had("move", self._line):
                 kind = "mark"
             elif kind in ("result", "star") and depth == 0 and (moves or self._may_end(record)):
                 self._scan_last_words(record, word, end)
@@ -255,7 +203,7 @@ class Scanner:
                 if depth > MAX_NESTING:
                     raise PdnError(f"variations nest more than {MAX_NESTING} deep", self._line)
             elif kind == "close":
-                is_stray = not depth and tokens and tokens[-1][::2] == ("prose", self._line)
+                is_stray = not depth and record.just_had("prose", self._line)
                 kind, depth = "prose" if is_stray else kind, max(depth - 1, 0)
             tokens.append((kind, word, self._line))
             self._position = end
@@ -283,10 +231,9 @@ class Scanner:
         if kind == "tag":
             return self._opens_next_record(record, match.end(), moves)
         if kind == "position":
-            has_fen = any(name.lower() == "fen" for name, _, _ in record.tags)
             if moves:
                 return depth == 0 and not record.tags
-            return has_fen or record.has("position", "setup")
+            return record.has_tag("FEN") or record.has("position", "setup")
         if kind == "prose" and not (depth or record.tags) and self._played[1] < self._line:
             is_foreign = game_told(self._this_line(), record.game) is not record.game
             return is_foreign and not self._is_commented_out()
@@ -295,23 +242,18 @@ class Scanner:
     def _opens_next_record(self, record: RawRecord, position: int, moves: int) -> bool:
         tag = _TAG_NAME.match(self._text, position)
         assert tag is not None
-        is_repeated = any(name.lower() == tag[1].lower() for name, _, _ in record.tags)
+        if record.has_tag(tag[1]):
+            return True
         if moves:
             # Among the moves, [see "Lees' Guide"] is a note.
-            return (
-                self._played[1] < self._line
-                or is_repeated
-                or tag[1].lower() in {*TAG_NAMES, "game"}
-            )
+            return self._played[1] < self._line or tag[1].lower() in {*TAG_NAMES, "game"}
         if record.tags:
-            return (
-                is_repeated or _BLANK_LINE.search(self._text, self._played[0], position) is not None
-            )
+            return _BLANK_LINE.search(self._text, self._played[0], position) is not None
         return not record.has("position") or _TAGS_WITH_FEN.match(self._text, position) is not None
 
     def _may_end(self, record: RawRecord) -> bool:
         """Before any move, a result in a title ends nothing, nor does a star that is a bullet."""
-        if record.tokens and record.tokens[-1][::2] == ("prose", self._line):
+        if record.just_had("prose", self._line):
             return False
         return bool(record.tags or record.tokens) or self._this_line().strip().endswith("*")
 
@@ -330,9 +272,7 @@ class Scanner:
     def _scan_name(self, record: RawRecord, match: re.Match[str]) -> int:
         """Note the first words beside a position. Returns where reading goes on."""
         start, end = match.span("position")
-        line_start = max(
-            self._text.rfind("\n", self._limit - MAX_RECORD_LENGTH, start) + 1, self._played[0]
-        )
+        line_start = self._text.rfind("\n", self._played[0], start) + 1 or self._played[0]
         before, after = self._text[line_start:start], self._text[end : self._line_end()]
         after = re.split(record.game.notation.position, after.partition("{")[0], maxsplit=1)[0]
         for part in (before, after):
@@ -355,7 +295,7 @@ class Scanner:
     def _scan_comment(self, record: RawRecord) -> Token:
         line, start = self._line, self._position + 1
         end = self._text.find("}", start, self._limit)
-        following = record.next_start.search(self._text, start, self._limit if end < 0 else end)
+        following = _next_start(record).search(self._text, start, self._limit if end < 0 else end)
         if end < 0 and not following and self._limit < len(self._text):
             raise self._too_long()
         # A comment may quote tags, but then it is closed before another comment opens.
@@ -367,7 +307,7 @@ class Scanner:
     def _skip_record(self, record: RawRecord) -> None:
         """Go to the next line that opens a record."""
         in_tags = self._text[self._position : self._position + 2].lstrip().startswith("[")
-        for pattern in (_END_OF_TAGS, _TAG_LINE) if in_tags else (record.next_start,):
+        for pattern in (_END_OF_TAGS, _TAG_LINE) if in_tags else (_next_start(record),):
             found = pattern.search(self._text, self._position)
             self._move_to(found.start() if found else len(self._text))
 
@@ -377,20 +317,14 @@ class Scanner:
             raise self._too_long()
         return match
 
-    def _is_opening(self, match: re.Match[str]) -> bool:
-        return re.match(self._game.notation.opening, match["move"] or "") is not None
-
-    def _game_of_line(self) -> Game:
-        return game_told(self._this_line(), self._game)
-
     def _is_commented_out(self) -> bool:
         return re.match(r"\s*#(?![0-9])", self._this_line()) is not None
 
     def _this_line(self) -> str:
-        start = self._text.rfind("\n", max(self._position - 999, 0), self._position) + 1
-        return self._text[
-            max(start, self._position - 999) : min(self._line_end(), self._position + 999)
-        ]
+        """Of a very long line, only what is near."""
+        before = self._text[max(self._position - _NEAR, 0) : self._position]
+        after = self._text[self._position : self._position + _NEAR]
+        return before.rpartition("\n")[2] + after.partition("\n")[0]
 
     def _line_end(self) -> int:
         end = self._text.find("\n", self._position, self._limit)
@@ -404,24 +338,6 @@ class Scanner:
         return PdnError(f"the record is longer than {MAX_RECORD_LENGTH:,} characters", self._line)
 
 
-def _game_tagged(record: RawRecord) -> Game | None:
-    tags = {name.lower(): value.strip() for name, value, _ in record.tags}
-    if (name := tags.get("game", "").lower()) in GAME_NAMES:
-        return record.game if name == record.game.name else get_game(name)
-    if number := tags.get("gametype", "").partition(",")[0]:
-        games = chain([record.game], map(get_game, GAME_NAMES))
-        return next((game for game in games if game.notation.game_type == number), record.game)
-    return game_told(tags["fen"], record.game) if tags.get("fen") else None
-
-
-def _is_heading(above: RawRecord, game: RawRecord) -> bool:
-    """Whether `above` is one line of words, with moves that `game` begins with anyway."""
-    if above.terminator or (above.tags and game.tags) or not above.has("prose"):
-        return False
-    if (
-        above.has("first", "position", "setup", "error")
-        or above.tokens[0][2] != above.tokens[-1][2]
-    ):
-        return False
-    moves = above.moves
-    return bool(moves) and moves == game.moves[: len(moves)]
+def _next_start(record: RawRecord) -> re.Pattern[str]:
+    """How the record after this one is likely to begin."""
+    return _TAG_LINE if record.tags else _GAME_START

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from crownhead.errors import quote
 from crownhead.games.notation import DASHES, Notation
 from crownhead.pdn.notation import MARKS
+from crownhead.pdn.raw import PdnError
 from crownhead.pdn.record import Line, Node
-from crownhead.pdn.scanner import PdnError
 from crownhead.pdn.tokens import ASIDE, QUOTES, Token, fault_of
 
 MAX_VARIATIONS = 1000

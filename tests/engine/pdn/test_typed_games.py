@@ -236,6 +236,7 @@ def test_connect4_columns_may_be_run_together(text):
     [
         ("othello", "f5d6i9", "is not a move"),
         ("othello", "f5d6d6", "d6 is illegal"),
+        ("connect4", "--1-/----", "a Connect-4 cell is X, O or -"),
         ("connect4", "4483", "the columns are 1 to 7"),
         ("connect4", "44335 2", "put a remark or a score in {braces}"),
         ("connect4", "Table 7\n4433", "may hold moves"),
