@@ -6,8 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from crownhead.board import Board
 from crownhead.errors import InvalidFenError, quote
@@ -15,14 +14,13 @@ from crownhead.games import DEFAULT_GAME, get_game
 from crownhead.games.base import Game
 from crownhead.pdn.building import build
 from crownhead.pdn.notation import HYPHENS
-from crownhead.pdn.raw import PdnError, RawRecord
+from crownhead.pdn.raw import RawRecord
 from crownhead.pdn.scanner import Scanner
 from crownhead.pdn.tokens import TAG_OPENING, game_told
 
 _MAX_HEAD_LENGTH = 1 << 16
-_NOTHING = re.compile(r'\s*+[#%].*|[\s,;:|"=_*~`-]*+', re.DOTALL)
+_NOTHING = re.compile(r'\s*+(?:%|#(?![0-9])).*|[\s,;:|"=_*~`-]*+', re.DOTALL)
 _NAME_COLUMNS = ("name", "title", "event", "opening")
-_PIECE = re.compile(r"\s*(K?)[0-9]+\s*")
 
 
 def game_of(fen: str) -> str | None:
@@ -36,96 +34,83 @@ class Table(NamedTuple):
 
     delimiter: str
     names: list[str]
-    #: The line of the names, and the text from there.
+    #: The number of the line with the names, and the lines from there.
     line: int
-    text: str
+    lines: list[str]
 
     @classmethod
     def find(cls, text: str, game: Game) -> Table | None:
         """Only titles may stand above it."""
-        lines = text[:_MAX_HEAD_LENGTH].split("\n")
-        for number, line in enumerate(lines):
+        for skipped, line in enumerate(text[:_MAX_HEAD_LENGTH].split("\n")):
             if re.search(rf"{TAG_OPENING}|\{{", line):
                 break
             for delimiter in "\t;,|":
-                names = [name.strip().lower() for name in next(_rows(line, delimiter), [])]
+                [cells] = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+                names = [name.strip().lower() for name in cells]
                 is_terse = all(len(name.split()) <= 2 for name in names)
                 if len(names) > 1 and ("fen" in names or ("moves" in names and is_terse)):
-                    return cls(delimiter, names, number + 1, text.split("\n", number)[-1])
+                    return cls(delimiter, names, skipped + 1, list(io.StringIO(text))[skipped:])
             if _holds_play(line, game):
                 break
         return None
 
     def records(self, game: Game) -> Iterator[RawRecord]:
-        rows = _rows(self.text, self.delimiter)
-        while True:
-            record = RawRecord(self.line + rows.line_num, game)
+        rows = csv.reader(self.lines, delimiter=self.delimiter, skipinitialspace=True)
+        while (start := rows.line_num) < len(self.lines):
+            record = RawRecord(self.line + start, game)
             try:
-                if (cells := next(rows, None)) is None:
-                    return
-                if self._is_data(cells, game):
-                    yield self._read(cells, record)
-            except (csv.Error, PdnError) as error:
-                cause = error.cause if isinstance(error, PdnError) else error
-                record.tokens = [("error", f"the row cannot be read: {cause}", record.line)]
-                yield record
+                if not self._is_data(cells := next(rows), game):
+                    continue
+                self._read(self._by_name(cells, '"' in self.lines[start]), record)
+            except csv.Error as error:
+                record.tokens = [("error", f"the row cannot be read: {error}", record.line)]
+            yield record
 
     def _is_data(self, cells: list[str], game: Game) -> bool:
-        """Rules, remarks, a footer and the names given again are not."""
-        if _NOTHING.fullmatch("".join(cells).translate(HYPHENS)) and not (
-            self.names[0] == "#" or re.match(r"#[0-9]", "".join(cells))
-        ):
+        """Rules, remarks, a footer and the names themselves are not."""
+        if _NOTHING.fullmatch("".join(cells).translate(HYPHENS)):
             return False
         if [cell.strip().lower() for cell in cells] == self.names:
             return False
         return len(list(filter(str.strip, cells))) > 1 or _holds_play(" ".join(cells), game)
 
-    def _read(self, cells: list[str], record: RawRecord) -> RawRecord:
-        line = record.line
-        row = self._by_name(cells, record)
-        fen, moves = row.pop("fen", "").strip(), row.pop("moves", "")
-        if name := next((row[column] for column in _NAME_COLUMNS if column in row), "").strip():
-            record.tags.append(("Event", " ".join(name.split()), line))
-        record.game = game_told(fen or moves, record.game)
-        if any(re.search(rf"\n.*(?:{record.game.notation.position})", cell) for cell in cells):
-            raise PdnError("a quote is not closed before the next position", line)
-        # Beside a position, one number is a count of moves.
-        if not (fen and re.fullmatch(r"\s*[0-9]{0,2}\s*", moves)):
-            games = list(Scanner(moves, record.game, line))
-            record.tokens = list(chain.from_iterable(game.preface + game.tokens for game in games))
-            record.terminator = games[-1].terminator if games else ""
-        if fen and record.tokens and _leads_to(record, fen):
-            record.tokens = []
-        if fen:
-            record.tokens.insert(0, ("position", fen, line))
-        elif not record.tokens:
-            raise PdnError("it has no position and no moves", line)
-        if "result" in row and record.has("move"):
-            record.tags.append(("Result", row["result"], line))
-        return record
-
-    def _by_name(self, cells: list[str], record: RawRecord) -> dict[str, str]:
+    def _by_name(self, cells: list[str], has_quotes: bool) -> dict[str, str]:
         """A table that was typed has no quotes to keep the commas of a FEN together."""
         start = self.names.index("fen" if "fen" in self.names else "moves")
         end = start + max(len(cells) - len(self.names), 0) + 1
-        was_quoted = start < len(cells) and "," in cells[start]
-        if not was_quoted or self.delimiter != ",":
-            cells = [*cells[:start], self.delimiter.join(cells[start:end]), *cells[end:]]
-        row = dict(zip(self.names, cells, strict=False))
-        if self.delimiter == "," and not was_quoted and len(row) > start + 1:
+        cells[start:end] = [self.delimiter.join(cells[start:end])]
+        if self.delimiter == "," and not has_quotes and len(cells) > start + 1:
             # In a row that lacks a cell, the last piece would pass for it.
-            cell, column = cells[start + 1], self.names[start + 1]
-            if (
-                ":" in cells[start]
-                and (piece := _PIECE.fullmatch(cell))
-                and (piece[1] or column in _NAME_COLUMNS)
-                and len(cell.strip(" K")) <= 2
-            ):
-                cause = (
-                    f"{quote(cell)} may be a piece or the {quote(column)}; put the FEN in quotes"
-                )
-                raise PdnError(cause, record.line)
-        return row
+            cell, column = cells[start + 1].strip(), self.names[start + 1]
+            piece = "K?[0-9]{1,2}" if column in _NAME_COLUMNS else "K[0-9]{1,2}"
+            if ":" in cells[start] and re.fullmatch(piece, cell):
+                doubt = f"{quote(cell)} may be a piece or the {quote(column)}"
+                raise csv.Error(f"{doubt}; put the FEN in quotes")
+        return dict(zip(self.names, cells, strict=False))
+
+    def _read(self, row: dict[str, str], record: RawRecord) -> None:
+        line = record.line
+        fen, moves = row.get("fen", "").strip(), row.get("moves", "")
+        if name := next((row[column] for column in _NAME_COLUMNS if column in row), "").strip():
+            record.tags.append(("Event", " ".join(name.split()), line))
+        record.game = game_told(fen or moves, record.game)
+        position = record.game.notation.position
+        if any(re.search(rf"\n.*(?:{position})", cell) for cell in row.values()):
+            raise csv.Error("a quote is not closed before the next position")
+        # Beside a position, one number is a count of moves.
+        if not (fen and re.fullmatch(r"\s*[0-9]{0,2}\s*", moves)):
+            games = list(Scanner(moves, record.game, line))
+            if len(games) > 1:
+                raise csv.Error("it holds more than one game")
+            for game in games:
+                record.tokens, record.terminator = game.preface + game.tokens, game.terminator
+        if fen:
+            is_reached = bool(record.tokens) and _leads_to(record, fen)
+            record.tokens = [("position", fen, line), *([] if is_reached else record.tokens)]
+        elif not record.tokens:
+            raise csv.Error("it has no position and no moves")
+        if "result" in row and record.has("move"):
+            record.tags.append(("Result", row["result"], line))
 
 
 def _leads_to(raw: RawRecord, fen: str) -> bool:
@@ -137,9 +122,6 @@ def _leads_to(raw: RawRecord, fen: str) -> bool:
         return False
 
 
-def _rows(text: str, delimiter: str) -> Any:
-    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-
-
 def _holds_play(line: str, game: Game) -> bool:
+    """Prose that the scanner does not take for a title is a mistyped move or position."""
     return any(record.has("move", "position", "prose") for record in Scanner(line, game))

@@ -18,8 +18,8 @@ _CONTROL_CHARACTERS = re.compile(
 _ROUND = str.maketrans("[]{}", "()()")
 _ANGLED = str.maketrans("()", "<>")
 _COMMAND = re.compile(r"(\[%[^\[\]{}()]*\])")
-# pydraughts ends a game at a result between spaces, even in a comment.
-_RESULT = re.compile(r"(?<=[ |\]])(1-0|1/2-1/2|0-1|2-0|1-1|0-2|0-0|\*)(?=[ |\[])")
+# pydraughts ends a game at a result between spaces, even in a comment: we close the comment there.
+_RESULT = re.compile(r"(?<=[ |\]])(1-0|1/2-1/2|0-1|2-0|1-1|0-2|0-0|\*)(?: |(?=[|\[]))")
 
 
 def dumps(record: Record) -> str:
@@ -73,15 +73,10 @@ def _comment_words(comment: str, *, in_variation: bool) -> list[str]:
     parts[::2] = (part.translate(_ROUND) for part in parts[::2])
     comment = _CONTROL_CHARACTERS.sub(" ", "".join(parts))
     # CheckerBoard ends a variation at the first ), and pydraughts drops all from a ( to a ).
-    if (
-        in_variation
-        or comment.count("(") > comment.count(")")
-        or comment.rfind("(") > comment.rfind(")")
-    ):
+    is_open = comment.count("(") > comment.count(")") or comment.rfind("(") > comment.rfind(")")
+    if in_variation or is_open:
         comment = comment.translate(_ANGLED)
-    return _enclose(
-        "{", _RESULT.sub(r"\1} {", " ".join(comment.split())).replace("{ ", "{").split(), "}"
-    )
+    return _enclose("{", _RESULT.sub(r"\1} {", " ".join(comment.split())).split(), "}")
 
 
 def _enclose(opening: str, words: list[str], closing: str) -> list[str]:

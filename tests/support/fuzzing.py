@@ -19,6 +19,7 @@ from unittest import mock
 from crownhead import Board, CrownheadError, DataFileError, Engine, InvalidFenError, Limit, pdn
 from crownhead.apps.book.graph import Graph, state_of
 from crownhead.apps.book.text import export_lines, import_lines
+from crownhead.apps.jobs.journal import JournalFormat, open_journal
 from crownhead.book import Book
 from crownhead.book import format as book_format
 from crownhead.endgames import files
@@ -224,7 +225,7 @@ def _use_book(path):
     with suppress(DataFileError):
         graph.load(path)
         assert len(list(export_lines(graph))) == len(graph.nodes) + 3
-        graph.save(path)
+        graph.pack()
 
 
 def book_file(data):
@@ -234,19 +235,18 @@ def book_file(data):
 def book_block(data):
     """What zlib packs in a book, which its own checksum would otherwise shield."""
     with mock.patch("zlib.compress", lambda _, compress=book_format.zlib.compress: compress(data)):
-        _seed_graph().save(path := _file("book", b""))
+        path = _file("book", _seed_graph().pack())
     _use_book(path)
 
 
 def _book_blocks():
     with mock.patch("zlib.compress", side_effect=bytes) as compress:
-        _seed_graph().save(_file("book", b""))
+        _seed_graph().pack()
     return [call.args[0] for call in compress.call_args_list]
 
 
 def _book_files():
-    _seed_graph().save(path := _file("book", b""))
-    return [_payload(path)]
+    return [_seed_graph().pack()[HEADER_BYTES:]]
 
 
 def book_text(data):
@@ -254,7 +254,7 @@ def book_text(data):
     with suppress(CrownheadError):
         import_lines(graph, _text(data).splitlines(), "text")
     if graph.nodes:
-        graph.save(path := _file("book", b""))
+        path = _file("book", graph.pack())
         book = Book(path)
         for node in graph.nodes.values():
             book.moves(Board(format_fen(state_of(node.key).fields())))
@@ -309,7 +309,23 @@ def endgame_file(kind, data):
         _file(f"endgames/{path.name}", (files.SHIPPED_FOLDER / path.name).read_bytes())
 
 
+_JOURNAL = JournalFormat("match", b"crownhead-match", 1, is_record=True)
+
+
+def journal(data):
+    with suppress(CrownheadError), open_journal(_file("journal", data), _JOURNAL) as opened:
+        for offset, saved in list(opened.entries()):
+            assert opened.entry_at(offset) == saved
+
+
+def _journals():
+    with open_journal(path := _file("journal", b""), _JOURNAL) as opened:
+        opened.begin({"seed": 1}, [{"game": 1}, [2, "b"]])
+    return [path.read_bytes()]
+
+
 TARGETS = {
+    "journal": Target(journal, _journals),
     "fen": Target(fen, _fens),
     "pdn": Target(games, lambda: _GAMES),
     **{

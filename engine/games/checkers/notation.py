@@ -39,7 +39,7 @@ _LISTED_PIECES = (
     r"(?i:\b(?:black|white|red|[BWR])\b\W*+(?:(?:m[ae]n|kings?|pieces?|on|at|K)\b\W*+)++[0-9]"
     r"|\b(?:black|white|red|[BWR])\b\W*+(?:K[0-9]|[0-9]{1,2}[, ]+K?[0-9]{1,2}\b)"
     r"|\b(?:[bwr][ .|_-]+){3}[bwr]\b|[bwe]{32})"
-    r"|\b(?:[BW]?K|[BW])[0-9]{1,2}, ?K?[0-9]"
+    r"|\b(?:[BW]?K|[BW])[0-9]{1,2}, ?K?[0-9]|^K[0-9]{1,2}\b|^[0-9]{1,2},K?[0-9]{1,2}\b"
 )
 # Two squares without their dash: 22 18, 22.18, or at the start 2218 if that is no year.
 _PAIR = re.compile(

@@ -76,6 +76,11 @@ def test_startpos_is_a_position():
     ]
 
 
+@pytest.mark.parametrize("rest", ["2,3", "K2", ":B2"])
+def test_the_rest_of_a_wrapped_position_is_not_taken_for_a_title(rest):
+    assert any(record.error for record in records_of(f"B:W32:B1,\n{rest}\nB:W31:B2"))
+
+
 def test_a_cell_may_hold_line_ends():
     text = 'name,fen,note\n"Payne\nposition","W:WK19,K23:B12,K28","two\nlines"\nBad,B:W40:B1,\n'
     good, bad = records_of(text)
@@ -101,6 +106,7 @@ def test_an_open_quote_does_not_hide_the_rows_below_it():
         "B:W32:B1 # 1-5 draws\nB:W31:B2 % 2-7",
         "B: W 32 : B 1\nFEN:B:W31:B2",
         "B:Wb8:Bg1\nB:Wd8:Be1",
+        'fen,name\n"B:W32:B1",12\n"B:W31:B2",13',
         "fen\nB:W32:B1\nB:W31:B2",
         "sep=;\nfen;name\nB:W32:B1;a\nfen;name\n;\nB:W31:B2;b\nFrom Gould's book",
         "#,fen\n#1,B:W32:B1\n2,B:W31:B2",
