@@ -44,7 +44,7 @@ def glance_at(
 
 
 def _settings(evaluation: int) -> dict[str, object]:
-    databases = sorted(path.name for path in engine_files({}) if path.exists())
+    databases = sorted(path.name for path in engine_files({}))
     return {"game": Book.game.name, "evaluation": evaluation, "databases": databases}
 
 

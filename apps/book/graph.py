@@ -12,7 +12,6 @@ from crownhead.book import Book
 from crownhead.book.format import MAX_GAMES, MAX_SCORE, BookFile, Entry, pack_book
 from crownhead.book.moves import Tally
 from crownhead.book.positions import Key, after, fields_of, is_position, ordered_moves, seen_from
-from crownhead.files.writing import replacing
 
 if TYPE_CHECKING:
     from crownhead.ext.search.interface import State
@@ -23,7 +22,8 @@ EFFORT_DISCOUNT = 0.8
 
 
 def state_of(key: Key) -> State:
-    return Book.game.kernel.State(fields_of(key))
+    state: State = Book.game.kernel.State(fields_of(key))
+    return state
 
 
 class Node:
@@ -86,10 +86,6 @@ class Graph:
         self.nodes[state.key()] = node
         self.searched += bool(node.nodes) - bool(old and old.nodes)
         return node
-
-    def save(self, path: Path) -> None:
-        with replacing(path) as file:
-            file.write(self.pack())
 
     def pack(self) -> bytes:
         return pack_book(self.entries(), self.evaluation)

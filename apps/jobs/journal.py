@@ -8,7 +8,7 @@ import json
 import os
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -59,13 +59,13 @@ class Journal:
             raise CrownheadError(f"{self.path} has format {int(version)}, from a newer Crownhead")
         # Version 1 of an analysis has a fingerprint of its settings in place of their line.
         if (last := line if fingerprint else file.readline()).endswith(b"\n"):
-            self.settings = fingerprint.decode("latin-1") or read_checked_line(last)
+            self.settings = fingerprint.decode("latin-1") or _read_line(last)
             self.version, self._start = int(version), file.tell()
 
     def begin(self, settings: Mapping[str, Any], entries: Iterable[object] = ()) -> None:
         """Start afresh, in the newest version."""
-        header = b"%s %d\n" % (self._kind.magic, self._kind.version) + checked_line(settings)
-        lines = b"".join(map(checked_line, entries))
+        header = b"%s %d\n" % (self._kind.magic, self._kind.version) + _checked_line(settings)
+        lines = b"".join(map(_checked_line, entries))
         self.version, self.settings, self._start = self._kind.version, settings, len(header)
         if self._file:
             self._file.truncate(0)
@@ -91,7 +91,7 @@ class Journal:
             if not line.endswith(b"\n"):
                 # The job was killed as it wrote this entry, and will do that part again.
                 self._file.truncate(offset)
-            elif (entry := read_checked_line(line)) is not None:
+            elif (entry := _read_line(line)) is not None:
                 yield offset, entry
             elif self._kind.is_record:
                 raise CrownheadError(
@@ -104,10 +104,10 @@ class Journal:
         if not self._file:
             return None
         self._file.seek(offset)
-        return read_checked_line(self._file.readline())
+        return _read_line(self._file.readline())
 
     def add(self, *entries: object) -> None:
-        self._append(b"".join(map(checked_line, entries)))
+        self._append(b"".join(map(_checked_line, entries)))
 
     def sync(self) -> None:
         if self._file:
@@ -121,7 +121,10 @@ class Journal:
         if not (self._file and self._is_writable):
             return
         try:
-            append(self._file, data)
+            # Past the file's buffer, where what a full disk refused would fail again at closing.
+            with naming(self._file.name):
+                while data:
+                    data = data[os.write(self._file.fileno(), data) :]
         except OSError as error:
             if self._kind.is_record:
                 raise
@@ -152,6 +155,10 @@ def open_journal(
             cause = f"{path}: {error.strerror}" if isinstance(error, OSError) else error
             tell(f"this run cannot be resumed, as {cause}")
         journal = Journal(kind, file)
+        if path and file and like:
+            # It may be older than the output's present mode.
+            with suppress(OSError):
+                path.chmod(path.stat().st_mode & like.stat().st_mode | 0o600)
         is_spent = False
         try:
             yield journal
@@ -165,19 +172,12 @@ def open_journal(
                 remove(file)
 
 
-def checked_line(entry: object) -> bytes:
+def _checked_line(entry: object) -> bytes:
     text = json.dumps(entry, separators=(",", ":")).encode()
     return b"%08x %s\n" % (zlib.crc32(text), text)
 
 
-def read_checked_line(line: bytes) -> Any:
+def _read_line(line: bytes) -> Any:
     """None if it is damaged."""
     checksum, _, text = line.rstrip().partition(b" ")
     return json.loads(text) if text and checksum == b"%08x" % zlib.crc32(text) else None
-
-
-def append(file: BinaryIO, data: bytes) -> None:
-    """Past the file's buffer, where what a full disk refused would fail again at closing."""
-    with naming(file.name):
-        while data:
-            data = data[os.write(file.fileno(), data) :]

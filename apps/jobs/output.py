@@ -15,7 +15,7 @@ from rich.text import Text
 from crownhead import CrownheadError
 from crownhead.apps.jobs.console import progress_bar
 from crownhead.endgames.catalogue import folders_for
-from crownhead.endgames.files import CONTENTS, names_in
+from crownhead.endgames.files import CONTENTS, FORMATS
 from crownhead.files.folders import SHIPPED_DATA, named_path
 from crownhead.files.writing import check_writable, naming, replacing
 from crownhead.options import parse_options
@@ -44,7 +44,7 @@ class Output:
 
 
 @contextmanager
-def open_output(path: Path | None, *, overwrite: bool = True) -> Iterator[Output]:
+def open_output(path: Path | None, *, overwrite: bool) -> Iterator[Output]:
     """`open_text`, with a progress bar on standard error."""
     with open_text(path, overwrite=overwrite) as stream, progress_bar() as progress:
         output = Output(stream, progress)
@@ -54,7 +54,7 @@ def open_output(path: Path | None, *, overwrite: bool = True) -> Iterator[Output
 
 
 @contextmanager
-def open_text(path: Path | None, *, overwrite: bool = True) -> Iterator[TextIO]:
+def open_text(path: Path | None, *, overwrite: bool) -> Iterator[TextIO]:
     """`open_binary` for text. None is standard output too."""
     if path is None or str(path) == "-":
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -102,7 +102,7 @@ def is_plain_file(path: Path) -> bool:
 def check_files(
     inputs: Iterable[str | Path],
     *outputs: Path | None,
-    overwrite: bool = True,
+    overwrite: bool = False,
     options: Iterable[Mapping[str, object]] = (),
 ) -> None:
     """Before any work: raise OSError for a missing input, CrownheadError for a file in danger.
@@ -133,12 +133,12 @@ def check_files(
 
 
 def engine_files(options: Mapping[str, object]) -> Iterator[Path]:
-    """The user's files that an engine with these options reads, or would if they were there."""
+    """The user's files that an engine with these options reads."""
     values = parse_options(options)
     yield from (named_path(value) for name, value in values.items() if name.endswith("File"))
     folder = folders_for(values.get("EgdbPath"))[0]
     with suppress(OSError):
-        yield from (folder / name for name in (*names_in(folder), CONTENTS))
+        yield from (p for p in folder.iterdir() if p.suffix in FORMATS or p.name == CONTENTS)
 
 
 def _identity(file: str | Path | int) -> tuple[int, int] | None:

@@ -196,7 +196,7 @@ def _count_sections(kind: str, ending: Material) -> int:
 
 
 def _contents(path: Path) -> memoryview:
-    with FORMATS[path.suffix].open(path) as (_, file):
+    with FORMATS[path.suffix].open(path) as file:
         if file.seek(0, os.SEEK_END) >= _SMALLEST_MAPPED:
             return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
         file.seek(0)

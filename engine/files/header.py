@@ -44,36 +44,36 @@ class FileFormat(NamedTuple):
 
     def read(self, path: Path) -> bytes:
         """The payload. Raises DataFileError, naming the file, if it is not whole and ours."""
-        with self._past_header(path) as (_, checksum, file):
+        with self._past_header(path) as (checksum, file):
             payload = file.read()
         if zlib.crc32(payload) != checksum:
             raise _damaged(path)
         return payload
 
     @contextmanager
-    def open(self, path: Path) -> Iterator[tuple[int, BinaryIO]]:
-        """The version, and the file at its payload, once all is checked. Raises DataFileError."""
-        with self._past_header(path) as (version, checksum, file):
+    def open(self, path: Path) -> Iterator[BinaryIO]:
+        """The file at its payload, once all is checked. Raises DataFileError."""
+        with self._past_header(path) as (checksum, file):
             if checksum_of(file) != checksum:
                 raise _damaged(path)
             file.seek(HEADER_BYTES)
-            yield version, file
+            yield file
 
     @contextmanager
-    def _past_header(self, path: Path) -> Iterator[tuple[int, int, BinaryIO]]:
-        """The version, the checksum that the payload should have, and the file."""
+    def _past_header(self, path: Path) -> Iterator[tuple[int, BinaryIO]]:
+        """The checksum that the payload should have, and the file."""
         if "\0" in str(path):
             raise DataFileError(f"{quote(str(path))} is not a file's name")
         try:
             with path.open("rb") as opened:
                 file = opened if opened.seekable() else io.BytesIO(opened.read())
-                yield *self._read_header(file, path), file
+                yield self._read_header(file, path), file
         except FileNotFoundError:
             raise DataFileError(f"{path} is missing") from None
         except OSError as error:
             raise DataFileError(f"{path} cannot be read: {error.strerror}") from None
 
-    def _read_header(self, file: BinaryIO, path: Path) -> tuple[int, int]:
+    def _read_header(self, file: BinaryIO, path: Path) -> int:
         header = file.read(HEADER_BYTES)
         if not self.magic.ljust(8, b"\0").startswith(header[:8]):
             raise DataFileError(f"{path} is not a Crownhead {self.description} file")
@@ -88,7 +88,7 @@ class FileFormat(NamedTuple):
             raise DataFileError(f"{path} is truncated")
         if version < 1 or size != length:
             raise _damaged(path)
-        return version, checksum
+        return int(checksum)
 
 
 def _damaged(path: Path) -> DataFileError:

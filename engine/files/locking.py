@@ -27,7 +27,7 @@ def locked(path: Path, busy: str, mode: int = 0o666) -> Iterator[BinaryIO]:
         return os.open(name, flags | getattr(os, "O_NOFOLLOW", 0), mode)
 
     with open(path, "a+b", opener=opener) as file:
-        if not (lock_file(file.fileno()) and _is_still_named(file)):
+        if not (_lock(file) and _is_still_named(file)):
             raise BusyError(busy)
         try:
             yield file
@@ -51,12 +51,12 @@ def free_name(file: BinaryIO) -> None:
         file.close()
 
 
-def lock_file(descriptor: int) -> bool:
+def _lock(file: BinaryIO) -> bool:
     # Not FileLock: a journal is its own lock, and must be written through the locked handle.
     from filelock import lock_descriptor
 
     try:
-        return lock_descriptor(descriptor, blocking=False)
+        return lock_descriptor(file.fileno(), blocking=False)
     except OSError:
         # A file system without locks is no reason to refuse the work.
         return True

@@ -127,7 +127,10 @@ def test_a_user_s_file_is_not_taken_for_a_journal(old, kind):
 
 
 @posix
-def test_a_journal_is_as_private_as_its_output(old):
+@pytest.mark.parametrize("is_older", [False, True])
+def test_a_journal_is_as_private_as_its_output(old, is_older):
+    if is_older:
+        journal_of(old.with_name("journal"), 1)
     old.chmod(0o600)
     with open_journal(old.with_name("journal"), CACHE, like=old) as journal:
         assert stat.S_IMODE(journal.path.stat().st_mode) == 0o600

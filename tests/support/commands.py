@@ -9,7 +9,9 @@ from crownhead.apps.cli import build_app
 
 # Past a limit on the size of files a write fails, or with SIGXFSZ left alone kills the writer.
 LAUNCHER = """
-import resource, signal, sys
+import os, resource, signal, sys
+# Python would not notice that its cached code is cut short.
+sys.dont_write_bytecode = os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
 from crownhead.apps.main import main
 size, kills = int(sys.argv.pop(1)), sys.argv.pop(1) == "killed"
 if size:
@@ -24,7 +26,7 @@ def run_in(folder, arguments, size=0, fate=""):
     """With a `size`, no file may grow beyond it."""
     folder.mkdir(exist_ok=True)
     return subprocess.run(
-        [sys.executable, "-B", "-c", LAUNCHER, str(size), fate, *map(str, arguments)],
+        [sys.executable, "-c", LAUNCHER, str(size), fate, *map(str, arguments)],
         cwd=folder,
         capture_output=True,
         text=True,
