@@ -164,6 +164,8 @@ class Endgames:
         can_win = any(claim.probe.result == "win" for claim in claims) and self._may_cover(board)
         if not claims or (len(claims) < len(wanted) and not can_win):
             return None
+        # The two routes of a king's circuit are one choice.
+        claims = [*{claim.fields: claim for claim in claims}.values()]
         with self._lock:
             seconds = PROOF_SHARE * (deadline - perf_counter())
             is_final = self._settle(board, claims, lines or 1, seconds, nodes, control)
@@ -207,8 +209,8 @@ class Endgames:
         catalogue, reader = self._open()
         with self._lock:
             self._prover = self._prover or catalogue.prover(reader)
-            referee = Referee(self._prover, seconds, nodes, control or SearchControl())
-            return referee.settle(board, claims, lines)
+            referee = Referee(self._prover, claims, seconds, nodes, control or SearchControl())
+            return referee.settle(board, lines)
 
     def _open(self) -> tuple[Catalogue, Reader]:
         with self._lock:

@@ -34,12 +34,13 @@ def play_from(endgames: Endgames, request: Request, search: Search) -> PlayResul
 
 def _advise(endgames: Endgames, request: Request) -> Advice | None:
     budget = request.budget.less(request.elapsed())
+    # A limit in nodes is meant for a search, and only ever raises the proofs' own.
     return endgames.advise(
         request.board,
         request.moves,
         lines=request.multipv,
         seconds=SHARE_OF_TIME * (budget.seconds or inf),
-        nodes=budget.nodes if budget.seconds else max(budget.nodes, PROOF_NODES),
+        nodes=budget.nodes if budget.seconds or budget.nodes > PROOF_NODES[True] else None,
         control=request.control,
     )
 

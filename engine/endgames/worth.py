@@ -22,13 +22,15 @@ if TYPE_CHECKING:
 NO_RULE = 1 << 30
 #: More plies to progress than any proof has.
 UNKNOWN_PLIES = 300
-#: The budget where there is no time limit. A node takes up to a few microseconds.
-PROOF_NODES = 1_000_000
-# A move's first share of the budget. Each later one is twice the last.
-FIRST_NODES = 512
+#: The budget where there is no time limit, with a DTM and without. Without one the tables are
+#: larger, and a node takes not a third of a microsecond but a few.
+PROOF_NODES = {True: 1_000_000, False: 300_000}
 # A winner with no safe move has these however short the time: a few milliseconds late is better
-# than a draw. Without a DTM the tables are larger, and a node is dearer.
+# than a draw. One whose safe move is a detour has fewer, to see to the direct way.
 SURE_NODES = {True: 20_000, False: 2000}
+DIRECT_NODES = 500
+# A move's first share of the budget. Each later one is twice the last.
+FIRST_NODES = 64
 
 
 class Probe(NamedTuple):
@@ -143,61 +145,71 @@ class Referee:
     """
 
     def __init__(
-        self, prover: Prover, seconds: float, nodes: int | None, control: SearchControl
+        self,
+        prover: Prover,
+        claims: list[Claim],
+        seconds: float,
+        nodes: int | None,
+        control: SearchControl,
     ) -> None:
-        self._prover = prover
-        self._control = control
+        self._prover, self._claims, self._control = prover, claims, control
+        self._has_dtm = any(claim.dtm for claim in claims)
         self._deadline = perf_counter() + seconds
-        self._max_nodes = nodes or (PROOF_NODES if seconds == inf else inf)
+        self._max_nodes = nodes or (PROOF_NODES[self._has_dtm] if seconds == inf else inf)
         self._nodes = 0
-        self._sure_nodes = 0
 
-    def settle(self, board: Board, claims: list[Claim], lines: int) -> bool:
-        """Whether the budget was enough for the best `lines` of them."""
+    def settle(self, board: Board, lines: int) -> bool:
+        """Whether the budget was enough for the best `lines` of the claims."""
         count, repeated = board.state.reversible_plies(), repeated_positions(board)
         # A game that the rules have drawn may go on, since a GUI may count differently.
         rule = board.draw_plies if count < board.draw_plies < NO_RULE else NO_RULE
         self._prover.set_game(rule, repeated, self._control.flags)
-        for claim in claims:
+        for claim in self._claims:
             after = claim.fields[-1]
             # The usual case: the whole win fits into what is left of one stretch.
             if claim.dtm and claim.dtm - 1 <= rule - after and not (repeated and after):
                 claim.holds[Goal.MATE] = True
             self._attempt(claim, 0)
-        while unsettled := _unsettled(claims, lines):
+        while unsettled := _unsettled(self._claims, lines):
             claim = min(unsettled, key=lambda claim: claim.next_nodes)
-            is_at_stake = not any(c.is_safe for c in claims if c.probe.result == "win")
-            self._sure_nodes = SURE_NODES[bool(claim.dtm)] if is_at_stake else FIRST_NODES
-            if not self._allowance(claim)[0]:
+            has_searched = self._attempt(claim, claim.next_nodes)
+            if not (has_searched or any(map(self._sure_nodes, unsettled))):
                 return False
-            self._attempt(claim, claim.next_nodes)
             claim.next_nodes *= 2
         return True
 
-    def _attempt(self, claim: Claim, nodes: int) -> None:
+    def _attempt(self, claim: Claim, share: int) -> bool:
+        """Whether any of the budget was left for it. With none, earlier proofs still answer."""
+        has_searched = False
         for goal in filter(claim.needs, Goal):
-            is_premature = goal is Goal.WIN and claim.needs(Goal.PROGRESS)
-            self._prove(claim, goal, 0 if is_premature else nodes)
+            seconds = self._deadline - perf_counter()
+            nodes = self._max_nodes - self._nodes if seconds > 0 else 0
+            if goal is Goal.PROGRESS and (sure := self._sure_nodes(claim)):
+                nodes, seconds = sure, inf
+            if self._control.stopped or (goal is Goal.WIN and claim.needs(Goal.PROGRESS)):
+                nodes = 0
+            nodes = int(max(min(nodes, share), 0))
+            self._prove(claim, goal, nodes, seconds)
+            has_searched |= nodes > 0
+        return has_searched
 
-    def _prove(self, claim: Claim, goal: Goal, nodes: int) -> None:
-        allowed, seconds = self._allowance(claim)
-        nodes = int(min(nodes, allowed))
+    def _prove(self, claim: Claim, goal: Goal, nodes: int, seconds: float) -> None:
         winning = claim.probe.result == "loss"
-        holds, plies, spent = self._prover.prove(claim.fields, winning, goal, nodes, seconds)
+        holds, plies, spent, is_spent = self._prover.prove(
+            claim.fields, winning, goal, nodes, seconds
+        )
         self._nodes += spent
-        if holds is not None or (spent < nodes and self._allowance(claim)[0]):
+        if holds is not None or not is_spent:
             claim.holds[goal] = holds
         if holds and goal is Goal.PROGRESS:
             claim.plies_to_progress = plies + 1
 
-    def _allowance(self, claim: Claim) -> tuple[float, float]:
-        """The nodes and the seconds that are left for a claim."""
-        if self._control.stopped:
-            return 0, 0
-        if self._nodes < self._sure_nodes and claim.probe.result == "win" and not claim.is_safe:
-            return self._sure_nodes - self._nodes, inf
-        seconds = self._deadline - perf_counter()
-        return max(self._max_nodes - self._nodes, 0) if seconds > 0 else 0, seconds
+    def _sure_nodes(self, claim: Claim) -> int:
+        """What a claim may spend whatever the limits."""
+        if self._control.stopped or claim.probe.result != "win" or not claim.needs(Goal.PROGRESS):
+            return 0
+        is_safe = any(other.is_safe for other in self._claims if other.probe.result == "win")
+        return max((DIRECT_NODES if is_safe else SURE_NODES[self._has_dtm]) - self._nodes, 0)
 
 
 def _unsettled(claims: list[Claim], lines: int) -> list[Claim]:

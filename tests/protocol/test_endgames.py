@@ -4,6 +4,7 @@ import pytest
 
 from crownhead import Board, Engine, Limit, Termination
 from crownhead.endgames import Endgames
+from crownhead.endgames.worth import PROOF_NODES
 from crownhead.protocol.dialects.uci.probe import format_probe
 from support.process import Conversation, run, script, starting
 
@@ -38,7 +39,7 @@ def test_probe_names_the_moves_that_the_rule_draws():
 
 
 def test_probe_says_when_its_budget_ran_out(monkeypatch):
-    monkeypatch.setattr("crownhead.endgames.worth.PROOF_NODES", 1)
+    monkeypatch.setitem(PROOF_NODES, True, 1)
     line = format_probe(Endgames(), Board("B:WK13,K28:BK19,K20,K32:H50"))
     assert line.startswith("probe win plies 47 byrule unknown unproved 19-")
 

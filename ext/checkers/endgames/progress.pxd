@@ -19,7 +19,7 @@ from crownhead.ext.search.contract cimport DRAWN, LOST, UNKNOWN, WON
 
 cdef enum:
     NOTES = 1 << 20
-    MAX_LINE = 256          # plies, which also bounds the recursion
+    MAX_LINE = 128          # plies; at 350 bytes each, a thread's stack of 128 KiB is enough
     NEVER = 1000
     NODES_PER_DTM = 32      # a DTM costs about as much as so many nodes
 

@@ -2,6 +2,7 @@
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport abs
+from libc.string cimport memcpy
 
 from crownhead.ext.bits cimport mix
 from crownhead.ext.checkers.counting cimport has_moves
@@ -48,7 +49,7 @@ cdef class Tables:
             return <size_t>base
         if max_pieces not in self.limited:
             base = <Tablebase*>reserve(self.views, sizeof(Tablebase))
-            base[0] = self.library.base
+            memcpy(base, &self.library.base, sizeof(Tablebase))     # `=` goes by way of the stack
             base.max_pieces = max_pieces
             self.limited[max_pieces] = <size_t>base
         return self.limited[max_pieces]
@@ -239,8 +240,10 @@ cdef class Prover:
             self.stretch.nearest_repeated = min(self.stretch.nearest_repeated, dtm)
 
     def prove(self, tuple fields, bint winning, int goal, uint64_t nodes, double seconds):
-        """Of the position after a move: whether the goal holds, or None if that is not known;
-        the plies to progress of a proof; and the nodes spent. With no nodes the notes answer."""
+        """Whether a goal holds after a move, or None if that is not known.
+
+        With that, a proof's plies to progress, the nodes used, and whether the budget ran out.
+        """
         cdef Proof* proof = self.proof
         cdef Position pos
         cdef int plies
@@ -257,4 +260,4 @@ cdef class Prover:
                 plies = start_stretch(proof, goal, &pos, winning)
         raise_if_interrupted()
         holds = True if plies != NEVER else None if proof.doubts else False
-        return holds, plies, proof.budget.nodes
+        return holds, plies, proof.budget.nodes, proof.budget.is_spent

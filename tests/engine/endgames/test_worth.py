@@ -8,6 +8,7 @@ import pytest
 from crownhead import Board, Engine, Limit, SearchControl
 from crownhead.endgames import Endgames, Probe, Worth, files
 from crownhead.endgames.building import measure_stretches
+from crownhead.endgames.worth import PROOF_NODES
 from support.endings import Oracle, shuffled_board
 
 THIRD_POSITION = "B:WK14,K22:B5,K13,K21"
@@ -94,7 +95,7 @@ def test_when_the_budget_runs_out_nothing_is_claimed():
 
 
 def test_a_search_with_no_limit_goes_on_until_it_knows(monkeypatch):
-    monkeypatch.setattr("crownhead.endgames.playing.PROOF_NODES", 25_000)
+    monkeypatch.setitem(PROOF_NODES, True, 25_000)
     scores = []
     Engine(hash=1).search(Board(DRAWN_BY_THE_COUNT), Limit(), on_info=lambda i: scores.append(i[3]))
     assert scores[0] > 0 == scores[-1]
