@@ -27,7 +27,7 @@ UNKNOWN_PLIES = 300
 PROOF_NODES = {True: 1_000_000, False: 300_000}
 # A winner with no safe move has these however short the time: a few milliseconds late is better
 # than a draw. One whose safe move is a detour has fewer, to see to the direct way.
-SURE_NODES = {True: 20_000, False: 2000}
+SURE_NODES = {True: 20_000, False: 3000}
 DIRECT_NODES = 500
 # A move's first share of the budget. Each later one is twice the last.
 FIRST_NODES = 64

@@ -97,7 +97,7 @@ def test_the_third_position_is_won_at_any_limit(limit):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_the_search_probes_the_databases(threads):
-    board = Board("B:W19,K30:B10,11,K14,K15")
+    board = Board("B:W8,K31:BK5,K21,26,K28")
     with_them = Engine(threads=threads).search(board, Limit(depth=6))
     without = Engine(egdb_pieces=0).search(board, Limit(depth=6))
     assert with_them.info.tbhits > 0 == without.info.tbhits

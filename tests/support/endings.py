@@ -26,17 +26,26 @@ def random_board(material, random):
             return Board(fen)
 
 
-def shuffled_board(material, random, draw_plies, plies):
-    """A game with a count, whose kings go to and fro, so that some positions have come twice."""
+def repeating_board(endgames, material, random):
+    """A short win whose best line has been played some way and taken back, twice or nearly so."""
     while True:
-        count = random.randrange(max(draw_plies - plies, 1))
-        board = Board(f"{random_board(material, random).fen()}:H{count}", draw_plies=draw_plies)
-        while board.ply() < plies and not board.outcome():
-            back = ["-".join(reversed(move.split("-"))) for move in board.move_stack[-2:-1]]
-            goes_back = back and back[0] in board.legal_moves and random.random() < 0.9
-            board.push(back[0] if goes_back else random.choice(board.legal_moves))
-        if not board.outcome():
-            return board
+        board = random_board(material, random)
+        if not 5 <= (plies := endgames.probe(board).plies or 0) <= 9:
+            continue
+        line = endgames.advise(board).verdicts[0].line[: random.choice([2, 2, 4])]
+        pairs = [line[first : first + 2] for first in range(0, len(line), 2)]
+        back = ["-".join(reversed(move.split("-"))) for pair in reversed(pairs) for move in pair]
+        moves = ([*line, *back] * 2)[: 4 * len(line) - random.randrange(3)]
+        for ply, move in enumerate(moves):
+            if move not in board.legal_moves or board.outcome():
+                break
+            board.push(move)
+            if ply == 0:  # so that the first position does not come a third time
+                board = Board(board.fen())
+        else:
+            board.draw_plies = board.state.reversible_plies() + plies + random.randrange(3)
+            if not board.outcome():
+                return board
 
 
 class Oracle:

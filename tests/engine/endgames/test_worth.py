@@ -9,11 +9,11 @@ from crownhead import Board, Engine, Limit, SearchControl
 from crownhead.endgames import Endgames, Probe, Worth, files
 from crownhead.endgames.building import measure_stretches
 from crownhead.endgames.worth import PROOF_NODES
-from support.endings import Oracle, shuffled_board
+from support.endings import Oracle, random_board, repeating_board
 
 THIRD_POSITION = "B:WK14,K22:B5,K13,K21"
 DRAWN_BY_THE_COUNT = "B:WK13,K28:BK19,K20,K32:H62"
-MATERIALS = [(0, 2, 0, 1), (0, 2, 1, 0), (0, 3, 0, 1)]
+MATERIALS = [(0, 2, 0, 1), (0, 2, 1, 0), (0, 3, 0, 1), (1, 1, 0, 1)]
 INSTANT = Limit(time=1e-6)
 
 
@@ -47,13 +47,23 @@ def compare_with_oracle(endgames, engine, oracle, board, seen):
     seen["longer than the rule"] += (worth.plies or 0) > board.draw_plies
 
 
-def test_every_claim_agrees_with_plain_minimax(shipped):
+def test_claims_under_a_tight_rule_agree_with_plain_minimax(shipped):
     random, engine, oracle, seen = Random(1), Engine(hash=1), Oracle(shipped.probe), Counter()
-    for _ in range(40):
-        left, plies = random.randint(1, 4), random.choice([0, 0, 4, 5, 6])
-        board = shuffled_board(random.choice(MATERIALS), random, plies + left + 1, plies)
-        compare_with_oracle(shipped, engine, oracle, board, seen)
+    for _ in range(60):
+        rule, start = random.randint(2, 6), random_board(random.choice(MATERIALS), random)
+        board = Board(f"{start.fen()}:H{random.randrange(rule)}", draw_plies=rule)
+        if board.legal_moves:
+            compare_with_oracle(shipped, engine, oracle, board, seen)
     assert seen["by rule"]
+    assert seen["longer than the rule"]
+
+
+def test_claims_after_repetitions_agree_with_plain_minimax(shipped):
+    random, engine, oracle, seen = Random(2), Engine(hash=1), Oracle(shipped.probe), Counter()
+    for _ in range(25):
+        board = repeating_board(shipped, (0, 2, 0, 1), random)
+        compare_with_oracle(shipped, engine, oracle, board, seen)
+    assert seen["by repetition"] > 5
 
 
 @pytest.mark.parametrize("limit", [INSTANT, Limit(time=0.01), Limit(depth=1)])
@@ -97,7 +107,9 @@ def test_when_the_budget_runs_out_nothing_is_claimed():
 def test_a_search_with_no_limit_goes_on_until_it_knows(monkeypatch):
     monkeypatch.setitem(PROOF_NODES, True, 25_000)
     scores = []
-    Engine(hash=1).search(Board(DRAWN_BY_THE_COUNT), Limit(), on_info=lambda i: scores.append(i[3]))
+    Engine(hash=1).search(
+        Board(DRAWN_BY_THE_COUNT), Limit(), on_info=lambda i: scores.append(i.score)
+    )
     assert scores[0] > 0 == scores[-1]
 
 
@@ -137,18 +149,28 @@ def test_the_longest_stretch_of_two_kings_against_one_is_their_longest_game():
     assert files.longest_stretches()["0m2k-0m1k"] == 34
 
 
+@pytest.mark.parametrize(("draw_plies", "is_proved"), [(80, True), (0, True), (10, False)])
+def test_the_search_claims_a_database_win_only_where_no_rule_can_draw_it(draw_plies, is_proved):
+    board, heard = Board("B:W8,K31:BK5,K21,26,K28", draw_plies=draw_plies), []
+    result = Engine(hash=1).search(board, Limit(depth=6), on_info=heard.append)
+    assert result.score > 9000
+    assert result.score.is_proved() == any(info.score.is_proved() for info in heard) == is_proved
+    assert (result.info.wdl.wins == 1000) == is_proved
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems give a thread more")
-def test_the_deepest_proof_fits_a_small_stack():
-    """With no rule and a way barred by repetition, lines run to the longest that is allowed."""
+def test_a_deep_proof_fits_a_small_stack():
+    """Under a tight rule the proof of a long win runs through many stretches."""
     script = """if True:
         import threading
         from crownhead import Board
         from crownhead.endgames import Endgames
-        endgames, board = Endgames(), Board("B:WK32:BK1,K2", draw_plies=0)
-        endgames.open()
-        threading.stack_size(96 << 10)
-        thread = threading.Thread(target=lambda: print(endgames.worth(board).result))
-        thread.start()
+        endgames, board = Endgames(), Board("B:WK1,K13:B5,16,18", draw_plies=30)
+        def prove():
+            endgames.address(4)
+            print(endgames.worth(board, nodes=300_000).probe)
+        threading.stack_size(88 << 10)
+        threading.Thread(target=prove).start()
     """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert (done.returncode, done.stdout) == (0, "win\n")
+    assert (done.returncode, done.stdout) == (0, "win in 139 plies\n")
