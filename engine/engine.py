@@ -66,10 +66,6 @@ class Engine:
         games = _game_of(self._options), self._usual
         return next(found for game in games if (found := self._knowledge(game).endgames))
 
-    @endgames.setter
-    def endgames(self, endgames: Endgames) -> None:
-        self._knowledge(self._usual).endgames = endgames
-
     @property
     def book(self) -> Book | None:
         """The book that BookFile gives, whatever OwnBook says; None if it is damaged."""
@@ -119,10 +115,6 @@ class Engine:
         with self._turns.take():
             self._tables.get_ready(game)
             self._knowledge(game).open(with_book=self._options["OwnBook"])
-
-    def open_files(self) -> None:
-        """The part of `get_ready` that finds damaged files. It leaves the table untouched."""
-        self._knowledge(_game_of(self._options)).open(with_book=self._options["OwnBook"])
 
     def play(
         self,

@@ -68,7 +68,6 @@ def test_a_games_name_is_noticed(source):
     assert list(names_of_games_in(source))
 
 
-@pytest.mark.xfail(reason="the records have yet to ask the notation")
 def test_no_code_outside_a_games_folder_asks_which_game_it_is():
     found = {
         f"{path.relative_to(ROOT)}:{line}"

@@ -116,8 +116,7 @@ class TreeSearch:
     def _lines(self, request: Request) -> tuple[Info, ...]:
         searcher, move_type = self._searcher, request.board.game.move_type
         totals = searcher.nodes(), request.elapsed(), searcher.hashfull(), searcher.database_hits()
-        lines = []
-        for rank, (depth, seldepth, score, pv, *bound) in enumerate(searcher.lines(), start=1):
-            line = Info(depth, seldepth, rank, Score(score), tuple(map(move_type, pv)), *totals)
-            lines.append(line._replace(lowerbound=any(bound)))
-        return tuple(lines)
+        return tuple(
+            Info(depth, seldepth, rank, Score(score), tuple(map(move_type, pv)), *totals, None, low)
+            for rank, (depth, seldepth, score, pv, low) in enumerate(searcher.lines(), start=1)
+        )

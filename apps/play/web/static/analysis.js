@@ -3,7 +3,7 @@
 import { search } from "./api.js";
 import { swatch } from "./page.js";
 
-const MOST_LINES = 3;
+const MAX_LINES = 3;
 // Holding an arrow key down should not start a search for every position that it passes.
 const DELAY_MS = 60;
 
@@ -13,7 +13,7 @@ export class Analysis {
     /** The first player's lead in each position that has been scored. */
     this.leads = new WeakMap();
     this.graph = new ScoreGraph(byId("graph"), { onSelect: (ply) => ply === this.game.ply || goTo(ply) });
-    this.rows = Array.from({ length: MOST_LINES }, () => this.makeRow());
+    this.rows = Array.from({ length: MAX_LINES }, () => this.makeRow());
     byId("lines").append(...this.rows);
     document.addEventListener("visibilitychange", () => {
       if (document.hidden) this.activity?.abort();
