@@ -76,13 +76,16 @@ def _read(source: Source) -> bytes | str:
         if sys.stdin is None:
             raise TextError("standard input is closed")
         source = sys.stdin.buffer
+    too_large = TextError(f"{name} is larger than {MAX_BYTES >> 20} MiB; split it")
     blocks: list[Any] = []
     size = 0
     with ExitStack() as stack:
         if isinstance(source, str | os.PathLike):
+            if Path(source).stat().st_size > MAX_BYTES:
+                raise too_large
             source = stack.enter_context(Path(source).open("rb"))
         while block := source.read(1 << 20):
             blocks.append(block)
             if (size := size + len(block)) > MAX_BYTES:
-                raise TextError(f"{name} is larger than {MAX_BYTES >> 20} MiB; split it")
+                raise too_large
     return "".join(blocks) if isinstance(block, str) else b"".join(blocks)

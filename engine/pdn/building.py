@@ -116,7 +116,7 @@ def _starting_board(
     tags = record.tags
     # Some programs put the position in the tag that should only say that there is one.
     elsewhere = (tags.get(name, "") for name in ("SetUp", "Setup", "Position"))
-    misplaced = next((fen for fen in elsewhere if re.match(notation.position, fen)), "")
+    misplaced = next((fen for fen in elsewhere if fen and re.match(notation.position, fen)), "")
     fen = (written.setup or tags.get("FEN") or misplaced).strip().translate(HYPHENS)
     if fen in ("", START):
         record.fen = raw.game.start_fen

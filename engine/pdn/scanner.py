@@ -29,6 +29,8 @@ _NEAR = 1000
 _TAG = re.compile(
     rf'{TAG_NAME}[{QUOTES}](?:((?>(?:[^"\\\n]++|\\.)*))"|(.*?)[{QUOTES}])[^\S\n]*+\]',
 )
+# What may stand between tags, and in group 1 whether a tag follows.
+_GAP = re.compile(rf"(?:[\s,;>]++|%.*+)*+((?={TAG_OPENING}))?")
 _TAG_NAME = re.compile(TAG_NAME)
 _ESCAPE = re.compile(r'\\(["\\])')
 _TAG_LINE = re.compile(rf"\n[^\S\n]*+{TAG_OPENING}")
@@ -116,7 +118,7 @@ class Scanner:
             text = match[kind]
             if kind in ("newline", "comment", "tag", "end"):
                 return match
-            if not previous and not record.terminator and kind in ("prose", "move", "result"):
+            if not record.terminator and kind in ("prose", "move", "result"):
                 told = game_told(self._this_line(), self._game)
                 if told is not record.game:
                     record.game, position = told, self._position
@@ -140,12 +142,13 @@ class Scanner:
     def _scan_tags(self, record: RawRecord) -> None:
         """Stops early if the next record's tags follow these at once, as in a list of problems."""
         names = {name.lower() for name, _, _ in record.tags}
-        line_ends = 0
-        while (match := self._peek(record, self._position)).lastgroup in ("tag", "newline"):
-            self._move_to(match.end())
-            if match.lastgroup == "newline":
-                line_ends += 1
-                continue
+        while True:
+            gap = _GAP.match(self._text, self._position, self._limit)
+            assert gap is not None
+            line_ends = gap[0].count("\n")
+            self._position, self._line = gap.end(), self._line + line_ends
+            if gap[1] is None:
+                break
             if not (tag := _TAG.match(self._text, self._position, self._limit)):
                 text = self._text[self._position : self._line_end()]
                 if self._line_end() == self._limit:
@@ -159,7 +162,7 @@ class Scanner:
                 break
             names.add(name.lower())
             record.tags.append((name, _ESCAPE.sub(r"\1", value), self._line))
-            self._position, line_ends = tag.end(), 0
+            self._position = tag.end()
         if record.tags:
             record.game = record.game_tagged() or game_told(self._this_line(), record.game)
         self._played = (self._position, self._line)
@@ -175,23 +178,27 @@ class Scanner:
             word, end = match[kind], match.end()
             if kind == "move":
                 moves += 1
-            elif kind == "newline":
+                tokens.append((kind, word, self._line))
+                self._position, self._played = end, (end, self._line)
+                continue
+            if kind == "newline":
                 if self._pass_line_end(record, end, depth):
                     continue
                 return
-            elif self._ends_before(record, match, moves, depth):
+            if self._ends_before(record, match, moves, depth):
                 self._leave_titles(record, match.start(kind))
                 return
-            elif kind == "tag" and not moves:
+            if kind == "tag" and not moves:
+                self._position = end
                 self._scan_tags(record)
                 next_token = token_pattern(record.game.notation).match
                 continue
-            elif kind == "comment":
+            if kind == "comment":
                 self._position = end - 1
                 tokens.append(self._scan_comment(record))
                 self._played = (self._position, self._line)
                 continue
-            elif match[0] == "*" and record.just_had("move", self._line):
+            if match[0] == "*" and record.just_had("move", self._line):
                 kind = "mark"
             elif kind in ("result", "star") and depth == 0 and (moves or self._may_end(record)):
                 self._scan_last_words(record, word, end)
@@ -234,7 +241,11 @@ class Scanner:
             if moves:
                 return depth == 0 and not record.tags
             return record.has_tag("FEN") or record.has("position", "setup")
-        if kind == "prose" and not (depth or record.tags) and self._played[1] < self._line:
+        if (
+            kind in ("prose", "open")
+            and self._played[1] < self._line
+            and not (depth or record.tags)
+        ):
             is_foreign = game_told(self._this_line(), record.game) is not record.game
             return is_foreign and not self._is_commented_out()
         return kind == "end"

@@ -86,7 +86,8 @@ def fault_of(prose: str, notation: Notation) -> str | None:
 
 def game_told(line: str, usual: Game) -> Game:
     """The game whose position or opening is on this line; `usual` first, and for want of any."""
+    line = line.partition("{")[0]
     for game in (usual, *map(get_game, GAME_NAMES)):
-        if re.search(f"{game.notation.position}|{game.notation.opening}", line):
+        if re.search(game.notation.opening, line) or re.search(game.notation.position, line):
             return game
     return usual

@@ -1,6 +1,7 @@
 import codecs
 import gzip
 import io
+from types import SimpleNamespace
 
 import pytest
 
@@ -38,6 +39,12 @@ def test_a_lone_accented_name_is_read_in_a_file_of_any_length(encoding, name):
 def test_files_may_be_joined():
     data = (codecs.BOM_UTF8 + "é\n".encode() + b"\x1a") * 2
     assert read_lines(io.BytesIO(data)) == ["é", "é"]
+
+
+def test_an_endless_stream_is_refused(monkeypatch):
+    monkeypatch.setattr("crownhead.files.text.MAX_BYTES", 1 << 20)
+    with pytest.raises(TextError, match="larger than 1 MiB"):
+        read_text(SimpleNamespace(read=lambda size: b"x" * size))
 
 
 def test_a_dash_is_standard_input(monkeypatch):

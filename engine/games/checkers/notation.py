@@ -63,6 +63,7 @@ class CheckersNotation(Notation):
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
+        self.read_move = lru_cache(4096)(self.read_move)  # type: ignore[method-assign]
 
     def tags(self, name: str) -> dict[str, str]:
         return {"GameType": variants.ENGLISH}
@@ -85,7 +86,18 @@ class CheckersNotation(Notation):
         return text[0].isalpha() or bool(re.match("(9|1[012])-", text)) or _is_in_reach(text, 7)
 
     def read_move(self, text: str) -> str:
-        return _read_move(text, self._layout)
+        """In standard numbers, with the separator that its length calls for."""
+        squares = []
+        for name in _SQUARE.findall(text.lower()):
+            if name.isdigit() and int(name) not in SQUARES:
+                raise InvalidMoveError(f"there is no square {name} in the move {text}")
+            standard = self._layout.standard(name)
+            if (square := int(standard) if name.isdigit() else lettered_square(standard)) is None:
+                raise InvalidMoveError(f"{name}, in the move {text}, is not a playing square")
+            squares.append(square)
+        rows = [row_and_column(square)[0] for square in squares]
+        is_step = len(squares) == 2 and abs(rows[0] - rows[1]) == 1
+        return ("-" if is_step else "x").join(map(str, squares))
 
     def read_fen(self, fen: str, first_move: str | None) -> str:
         """A FEN may leave the side to move open, as `?`. The first move then tells."""
@@ -108,22 +120,6 @@ class CheckersNotation(Notation):
 
     def readings(self, move: str, legal: Sequence[str]) -> Sequence[str]:
         return candidates(move, legal)
-
-
-@lru_cache(maxsize=4096)
-def _read_move(text: str, layout: Layout) -> str:
-    """In standard numbers, with the separator that its length calls for."""
-    squares = []
-    for name in _SQUARE.findall(text.lower()):
-        if name.isdigit() and int(name) not in SQUARES:
-            raise InvalidMoveError(f"there is no square {name} in the move {text}")
-        standard = layout.standard(name)
-        if (square := int(standard) if name.isdigit() else lettered_square(standard)) is None:
-            raise InvalidMoveError(f"{name}, in the move {text}, is not a playing square")
-        squares.append(square)
-    rows = [row_and_column(square)[0] for square in squares]
-    is_step = len(squares) == 2 and abs(rows[0] - rows[1]) == 1
-    return ("-" if is_step else "x").join(map(str, squares))
 
 
 def _is_in_reach(move: str, rows: int) -> bool:

@@ -135,7 +135,7 @@ def test_the_moves_beside_a_position_are_played_from_it(text, moves):
 
 def test_positions_of_several_games_may_share_a_list():
     fens = [Board(game).fen() for game in GAME_NAMES]
-    records = records_of("\n".join(fens))
+    records = records_of("\n".join(f"({fen})" for fen in fens))
     assert [(record.game, record.fen) for record in records] == list(
         zip(GAME_NAMES, fens, strict=True)
     )
