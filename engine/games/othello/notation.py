@@ -16,7 +16,7 @@ class OthelloNotation(Notation):
     position = (
         rf"(?<![-*.\w])(?:(?:{_CELL}{{8}} ){{7}}"
         rf"|(?=[-*.]*+[XOxo])(?![Xx]++(?![-.Oo])){_CELL}{{24}})"
-        r"[^\s;,|\"]*+(?: +[^\s;#](?![^\s;,|\"]))?"
+        r"[-*.?\w]*+(?: +[-*?\w](?!\w))?"
     )
     opening = rf"(?i:\b(?:f5|e6|d3|c4)[-, ]*{_SQUARE})"
     slip = rf"(?i:\b[a-z][0-9]{{1,2}}\b|\b\w{{0,200}}{_SQUARE}[a-z][0-9]\w*)"
