@@ -146,7 +146,9 @@ class Adviser:
                 break
             line.append(board.legal_moves[index])
             board.push(line[-1])
-        return tuple(line)
+        # Of several shortest ways, this may not be the one that was proved to come in time.
+        is_astray = verdict.score.is_proved() and board.result() == "1/2-1/2"
+        return tuple(line[:2] if is_astray else line)
 
 
 def _descending(scores: list[Score]) -> list[Score]:

@@ -73,8 +73,9 @@ def _report(request: Request, advice: Advice, searched: Info | None = None) -> P
 
 def _search_beyond(endgames: Endgames, request: Request, search: Search) -> PlayResult:
     """The tree search, with no claim of a win that rests on what a rule might draw."""
+    board = request.board
     # Where only some files are there, it probes positions from which the game could repeat.
-    may_repeat = endgames.probe(request.board) and repeated_positions(request.board)
+    may_repeat = count_pieces(board) <= endgames.pieces and repeated_positions(board)
 
     def claim_less(info: Info) -> Info:
         size = abs(info.score)

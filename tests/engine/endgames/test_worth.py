@@ -174,3 +174,19 @@ def test_a_deep_proof_fits_a_small_stack():
     """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "win in 139 plies\n")
+
+
+def test_with_files_missing_what_is_claimed_is_true(shipped, alone):
+    random, oracle, claims = Random(3), Oracle(shipped.probe), 0
+    for name in ("0m2k-0m1k.wdl", "0m2k-1m0k.dtm", "0m3k-0m1k.dtm"):
+        (alone / name).unlink()
+    engine = Engine(hash=1, egdb_path=str(alone))
+    for _ in range(40):
+        board = random_board(random.choice(MATERIALS), random)
+        board.draw_plies = random.randint(3, 5)
+        for move, worth in engine.endgames.worth_of_moves(board).items():
+            assert not worth or worth.result in (None, oracle.result_of(board, move)), (board, move)
+        if (score := engine.search(board, Limit(depth=4)).score).is_proved():
+            assert oracle.wins(board, board.turn if score > 0 else board.turn.other), board
+            claims += 1
+    assert claims
