@@ -16,10 +16,10 @@ Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 MAX_BYTES = 256 << 20
 
-# Left to choose among all of these, charset-normalizer takes `11-15 {José}` for Chinese in UTF-16,
-# and `£5` in UTF-8 for Windows-1252. A sample of one byte leaves it the first that decodes.
-_NARROW: dict[str, Any] = {"cp_isolation": ["utf_8", "cp1252", "latin_1"], "chunk_size": 1}
-_WIDE: dict[str, Any] = {"cp_isolation": ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]}
+# Those that the manual lists. Latin-1 takes the five bytes that Windows-1252 leaves undefined.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+# Moves are mostly digits and punctuation, which the library's usual threshold rejects as noise.
+_NOISE_THRESHOLD = 10
 _DOCUMENTS = {
     b"\x1f\x8b": "is compressed; unpack it first",
     b"PK\x03\x04": "is a zip archive or an office document; save it as plain text",
@@ -63,8 +63,9 @@ def _decode(data: bytes, name: str) -> str:
     for signature, reason in _DOCUMENTS.items():
         if data.startswith(signature):
             raise TextError(f"{name} {reason}")
-    choice = _WIDE if 0 in data else _NARROW
-    match = from_bytes(data, steps=1, threshold=10, preemptive_behaviour=False, **choice).best()
+    match = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=_NOISE_THRESHOLD, preemptive_behaviour=False
+    ).best()
     if match is None or "\0" in str(match):
         raise TextError(f"{name} is not a text file")
     return str(match)

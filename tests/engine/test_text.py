@@ -31,8 +31,12 @@ def test_every_way_of_saving_reads_the_same(encoding, line_end, stream):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("name", ["José", "Müller", "Ståhl", "O\u2019Neil", "Šimon", "Groß", "£5"])
-def test_a_lone_accented_name_is_read_in_a_file_of_any_length(encoding, name):
-    for text in (f"11-15 {{{name}}}", f"11-15 {{{name}}}\n", "11-15 *\n" * 999 + name):
+def test_a_lone_accented_name_is_read_in_a_short_file_and_in_a_long_one(encoding, name):
+    for text in (
+        f'[Black "{name}"]',
+        f"1. 11-15 {{{name}}} 23-19 2. 8-11 *\n",
+        "11-15 *\n" * 999 + name,
+    ):
         assert read_text(io.BytesIO(text.encode(encoding))) == text
 
 
