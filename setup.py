@@ -5,9 +5,8 @@ import sysconfig
 from fnmatch import fnmatch
 from multiprocessing import get_start_method
 from pathlib import Path
-from typing import ClassVar
 
-from setuptools import Command, Extension, setup
+from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 FOLDERS = {
@@ -23,8 +22,9 @@ TREE = Path("build/tree")
 
 AVX2_SUFFIX = "_avx2"
 AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
-# The module that asks the processor what it can do has to run on any.
-BASELINE_ONLY = {"crownhead.ext.cpu"}
+# The module that asks the processor what it can do has to run on any. Self-play spends its time in
+# the kernel.
+BASELINE_ONLY = {"crownhead.ext.cpu", "crownhead.ext.checkers.selfplay"}
 
 # Bounds checks and sanitizers, for fuzzing and debugging.
 CHECKED = os.environ.get("CROWNHEAD_CHECKED") == "1"
@@ -104,15 +104,8 @@ def rename_module(name: str, new_name: str) -> None:
     write_if_changed(tree_path(new_name, ".c"), code)
 
 
-class SourceTree(Command):
+class SourceTree(build_ext):
     description = "lay the source out under its import names in build/tree"
-    user_options: ClassVar[list[tuple[str, str, str]]] = []
-
-    def initialize_options(self) -> None:
-        pass
-
-    def finalize_options(self) -> None:
-        pass
 
     def run(self) -> None:
         lay_out_tree()

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crownhead.apps.training.selfplay import network_inputs
 from crownhead.errors import DataFileError, NewerFileError
+from crownhead.ext.checkers.selfplay import network_inputs
 from crownhead.files.header import FileFormat
 
 FORMAT = FileFormat("samples", b"CRWNSMPL", 1)

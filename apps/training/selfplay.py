@@ -1,20 +1,13 @@
 """One worker's share of the games. It needs nothing of the `train` extra."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from crownhead import ext
 from crownhead.apps.jobs.executor import worker_cache
 from crownhead.endgames.catalogue import Catalogue, folders_for
+from crownhead.ext.checkers.selfplay import SelfPlay
 from crownhead.games.base import Fields
 from crownhead.games.checkers import kernel
 from crownhead.games.checkers.network import Network
-
-if TYPE_CHECKING:
-    from crownhead.ext.checkers import selfplay as compiled
-else:
-    compiled = ext.load("checkers.selfplay")
-
-network_inputs = compiled.network_inputs
 
 SAMPLE_BYTES = 20
 # Larger databases have no distances, and the network should learn what a near win looks like.
@@ -50,7 +43,7 @@ def play_shard(shard: Shard) -> tuple[int, bytes]:
     weights = shard.network.weights() if shard.network else None
     evaluator = kernel.Evaluator(weights)
     evaluator.use_tablebase(databases.tables.address(MAX_TRUE_PIECES), rule_free=True)
-    games = compiled.SelfPlay(
+    games = SelfPlay(
         kernel, evaluator, kernel.Evaluator(weights), oracle, databases.tables.pieces, shard.seed
     )
     samples = bytearray()

@@ -1,12 +1,14 @@
 """The card battle under the shared search."""
 
 from crownhead.ext.cards.rules cimport (
-    FINISHED_LEAVES, KINDS, LANES, LAST_TURN, MAX_MOVES, MAX_POINTS,  # no-cython-lint
-    POINTS_PER_TURN, Card, Move, Player, Position, card_of, count_moves,  # no-cython-lint
-    count_replies, generate, outcome, pack, play, position_key, reversible_plies,  # no-cython-lint
-    side_to_move, summoned_kind, unpack, write_move, has_moves,  # no-cython-lint
+    KINDS, LANES, LAST_TURN, MAX_MOVES, MAX_POINTS, POINTS_PER_TURN, Card, Move, Player, Position,
+    card_of, generate, play, position_key, side_to_move, summoned_kind,
+    FINISHED_LEAVES, count_moves, has_moves, outcome, pack, unpack, write_move,  # no-cython-lint
 )
-from crownhead.ext.search.contract cimport HISTORY_LIMIT, UNKNOWN
+from crownhead.ext.search.contract cimport HISTORY_LIMIT
+from crownhead.ext.search.defaults cimport (
+    EvalState, count_replies, probe, reversible_plies,  # no-cython-lint
+)
 
 cdef enum:
     MOVE_IDS = 251          # a prime below NO_MOVE_ID
@@ -23,9 +25,6 @@ cdef enum:
     TURN_VALUE = 28
 
     HINT_UNIT = HISTORY_LIMIT // 16
-
-cdef struct EvalState:
-    char unused     # C has no empty struct
 
 cdef struct Terms:
     int life
@@ -56,10 +55,6 @@ cdef inline Terms find_terms(const Position* pos) noexcept nogil:
 cdef inline int evaluate(EvalState* eval, const Position* pos) noexcept nogil:
     cdef Terms terms = find_terms(pos)
     return terms.life + terms.cards + terms.points + terms.turn
-
-
-cdef inline int probe(EvalState* eval, const Position* pos, int plies_left) noexcept nogil:
-    return UNKNOWN
 
 
 cdef inline bint is_quiet(const Position* pos) noexcept nogil:

@@ -100,10 +100,6 @@ cdef inline int count_moves(const Position* pos) noexcept nogil:
     return generate(pos, moves)
 
 
-cdef inline int count_replies(const Position* pos) noexcept nogil:
-    return -1
-
-
 cdef inline void summon(Player* player, int kind, int lane) noexcept nogil:
     cdef int place = 0
     player.health[lane] = card_of(kind).health
@@ -153,10 +149,6 @@ cdef inline int outcome(const Position* pos) noexcept nogil:
     cdef int side = side_to_move(pos)
     cdef int lead = pos.players[side].life - pos.players[1 - side].life
     return WON if lead > 0 else LOST if lead < 0 else DRAWN
-
-
-cdef inline int reversible_plies(const Position* pos) noexcept nogil:
-    return 0
 
 
 cdef inline int write_move(const Position* pos, Move move, char* out) noexcept nogil:

@@ -7,7 +7,7 @@ from crownhead.ext.connect4.lines cimport at_or_above, line_starts, overlap, sta
 from crownhead.ext.connect4.rules cimport (
     Move, Position, blocking_moves, side_to_move, winning_moves,
 )
-from crownhead.ext.search.contract cimport HISTORY_LIMIT, UNKNOWN
+from crownhead.ext.search.contract cimport HISTORY_LIMIT
 
 cdef enum:
     MATERIAL_RULES = 0
@@ -83,10 +83,6 @@ cdef inline Terms find_terms(const EvalState* eval, const Position* pos) noexcep
 cdef inline int evaluate(EvalState* eval, const Position* pos) noexcept nogil:
     cdef Terms terms = find_terms(eval, pos)
     return terms.lines + terms.threats + terms.zugzwang + terms.turn
-
-
-cdef inline int probe(EvalState* eval, const Position* pos, int plies_left) noexcept nogil:
-    return UNKNOWN
 
 
 cdef inline bint is_threatened(const Position* pos) noexcept nogil:

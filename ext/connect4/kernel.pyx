@@ -2,14 +2,14 @@
 
 from crownhead.ext.connect4.evaluation cimport (
     MATERIAL_RULES, EvalState, evaluate, find_terms, is_quiet, is_threatened,  # no-cython-lint
-    move_hint, move_id, probe,  # no-cython-lint
+    move_hint, move_id,  # no-cython-lint
 )
 from crownhead.ext.connect4.lines cimport rows_of_player
 from crownhead.ext.connect4.rules cimport (
-    FINISHED_LEAVES, MAX_MOVES, Move, Position, count_moves, count_replies,  # no-cython-lint
-    generate, has_moves, outcome, pack, play, position_key, reversible_plies,  # no-cython-lint
-    side_to_move, unpack, write_move,  # no-cython-lint
+    FINISHED_LEAVES, MAX_MOVES, Move, Position, count_moves, generate, has_moves,  # no-cython-lint
+    outcome, pack, play, position_key, side_to_move, unpack, write_move,  # no-cython-lint
 )
+from crownhead.ext.search.defaults cimport count_replies, probe, reversible_plies  # no-cython-lint
 
 
 cdef class Evaluator:

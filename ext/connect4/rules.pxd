@@ -47,10 +47,6 @@ cdef inline bint has_moves(const Position* pos) noexcept nogil:
     return has_any(pos.playable)
 
 
-cdef inline int count_replies(const Position* pos) noexcept nogil:
-    return -1
-
-
 cdef inline void play(const Position* pos, Move move, Position* child) noexcept nogil:
     cdef Cells stone = only(move)
     child.own = pos.other
@@ -78,10 +74,6 @@ cdef inline uint64_t position_key(const Position* pos) noexcept nogil:
 
 cdef inline int outcome(const Position* pos) noexcept nogil:
     return LOST if pos.is_lost else DRAWN
-
-
-cdef inline int reversible_plies(const Position* pos) noexcept nogil:
-    return 0
 
 
 cdef inline Cells winning_moves(const Position* pos) noexcept nogil:

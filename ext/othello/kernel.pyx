@@ -5,23 +5,16 @@ from crownhead.ext.othello.hints cimport (
     MATERIAL_RULES, is_quiet, is_threatened, move_hint, move_id,  # no-cython-lint
 )
 from crownhead.ext.othello.rules cimport (
-    FINISHED_LEAVES, MAX_MOVES, Move, Position, count_moves, count_replies,  # no-cython-lint
-    generate, has_moves, outcome, pack, play, position_key, reversible_plies,  # no-cython-lint
-    side_to_move, unpack, write_move,  # no-cython-lint
+    FINISHED_LEAVES, MAX_MOVES, Move, Position, count_moves, generate, has_moves,  # no-cython-lint
+    outcome, pack, play, position_key, side_to_move, unpack, write_move,  # no-cython-lint
 )
-from crownhead.ext.search.contract cimport UNKNOWN
-
-# The classic evaluation has no settings, but C has no empty struct.
-cdef struct EvalState:
-    char nothing
+from crownhead.ext.search.defaults cimport (
+    EvalState, count_replies, probe, reversible_plies,  # no-cython-lint
+)
 
 
 cdef inline int evaluate(EvalState* eval, const Position* pos) noexcept nogil:
     return classic_score(pos.own, pos.other, pos.legal)
-
-
-cdef inline int probe(EvalState* eval, const Position* pos, int plies_left) noexcept nogil:
-    return UNKNOWN
 
 
 cdef class Evaluator:

@@ -46,10 +46,6 @@ cdef inline int count_moves(const Position* pos) noexcept nogil:
     return count_bits(pos.legal) if pos.legal else has_moves(pos)
 
 
-cdef inline int count_replies(const Position* pos) noexcept nogil:
-    return -1
-
-
 cdef inline void play(const Position* pos, Move move, Position* child) noexcept nogil:
     cdef Discs gained = 0 if move == PASS else flips(pos.own, pos.other, move) | bit(move)
     set_up(child, pos.other & ~gained, pos.own | gained, pos.side ^ 1)
@@ -66,10 +62,6 @@ cdef inline uint64_t position_key(const Position* pos) noexcept nogil:
 cdef inline int outcome(const Position* pos) noexcept nogil:
     cdef int lead = count_bits(pos.own) - count_bits(pos.other)
     return WON if lead > 0 else LOST if lead < 0 else DRAWN
-
-
-cdef inline int reversible_plies(const Position* pos) noexcept nogil:
-    return 0
 
 
 cdef inline int write_move(const Position* pos, Move move, char* text) noexcept nogil:

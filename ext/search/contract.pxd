@@ -1,7 +1,8 @@
 # The game contract. A game's kernel.pyx brings these names into scope, and then includes
 # searcher.pxi, which gives it `State` and `Searcher`. The search never asks which game it is
 # playing, and needs nothing of it but this. Functions are `noexcept nogil` unless they handle
-# Python objects, and `pos` is always a `const Position*`.
+# Python objects, and `pos` is always a `const Position*`. defaults.pxd has `count_replies`,
+# `reversible_plies`, `EvalState` and `probe` for a game that has no use for them.
 #
 # Rules
 #   Position                       a struct, copied for each move; turns alternate strictly

@@ -153,6 +153,7 @@ cdef void drop_unfinished_loss(Worker* worker, int last_score) noexcept nogil:
         if not is_proved(last_score):
             promote(worker, worker.interrupted_move, 0)
         best.score, best.is_lower_bound = last_score, False
+        best.selective_depth = max(best.selective_depth, worker.finished_depth)
 
 
 cdef void find_reply(Worker* worker, Line* line) noexcept nogil:

@@ -7,7 +7,8 @@ from crownhead import Board, CrownheadError, DataFileError, Engine
 from crownhead.apps.training import samples
 from crownhead.apps.training.folder import RunFolder
 from crownhead.apps.training.generation import Generation, Recipe
-from crownhead.apps.training.selfplay import Shard, network_inputs, play_shard
+from crownhead.apps.training.selfplay import Shard, play_shard
+from crownhead.ext.checkers.selfplay import network_inputs
 from crownhead.games.checkers import kernel
 from crownhead.games.checkers.network import SHIPPED_WEIGHTS, Chances, Network
 from support import RELEASED

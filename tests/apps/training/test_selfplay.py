@@ -1,4 +1,5 @@
 import struct
+from hashlib import sha256
 
 import pytest
 
@@ -32,6 +33,11 @@ def samples():
 
 def test_the_seed_fixes_the_games():
     assert play_shard(shard(1, 300)) == play_shard(shard(1, 300)) != play_shard(shard(2, 300))
+
+
+def test_a_seed_gives_the_samples_that_it_always_has():
+    # A run that is resumed must go on with the games that it would have played.
+    assert sha256(play_shard(shard(1))[1]).hexdigest().startswith("f29a171c33ee4f27")
 
 
 def test_positions_are_quiet_and_varied(samples):
