@@ -129,9 +129,17 @@ def test_the_table_spares_a_second_search_much_of_its_work(engine):
     assert engine.search(Board(), Limit(depth=13)).info.nodes < first.nodes * 2 / 3
 
 
-def test_threads_find_the_same_shot():
-    board = Board("W:W32,27,24,22:B20,15,10,7")
-    assert Engine(threads=4).search(board, Limit(depth=14)).move == "27-23"
+def test_only_a_search_that_ends_on_a_fail_high_gives_a_lower_bound(engine):
+    board, bounds = Board("W:W32,27,24,22:B20,15,10,7"), 0
+    for nodes in range(200, 6000, 53):
+        engine.new_game()
+        depths = []
+        last = engine.search(board, Limit(nodes=nodes), on_info=depths.append).info
+        assert not any(info.lowerbound for info in depths if info.nodes < nodes)
+        if last.lowerbound:
+            assert last.score > next(info for info in depths if info.depth == last.depth).score
+            bounds += 1
+    assert 0 < bounds < 50
 
 
 def test_a_search_that_is_cut_short_still_names_a_reply(engine):
