@@ -22,9 +22,11 @@ TREE = Path("build/tree")
 
 AVX2_SUFFIX = "_avx2"
 AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
-# The module that asks the processor what it can do has to run on any. Self-play spends its time in
-# the kernel.
-BASELINE_ONLY = {"crownhead.ext.cpu", "crownhead.ext.checkers.selfplay"}
+# The module that asks the processor what it can do has to run on any. The others are too seldom
+# used, or do too little themselves, to repay a second build at every install.
+BASELINE_ONLY = {
+    f"crownhead.ext.{name}" for name in ("cpu", "checkers.selfplay", "othello.fitting")
+}
 
 # Bounds checks and sanitizers, for fuzzing and debugging.
 CHECKED = os.environ.get("CROWNHEAD_CHECKED") == "1"
