@@ -13,6 +13,8 @@ from crownhead.protocol.server.controller import Controller, ProtocolError
 from crownhead.protocol.server.dialect import Dialect, read_seconds
 from crownhead.protocol.server.streams import Output
 
+# What clients call the game.
+WIRE_NAMES = ("Othello", "Reversi")
 UNTIMED_SECONDS = 1.0
 # The solver plays the last squares in no time, so the clock is spent before them.
 INSTANT_EMPTIES = 12
@@ -97,7 +99,7 @@ class Gtp(Dialect):
             "known_command": (lambda name: str(name.lower() in self._commands).lower(), "NAME"),
             "list_commands": (lambda: "\n".join(self._commands), ""),
             "quit": (lambda: None, ""),
-            "list_games": (lambda: "Othello", ""),
+            "list_games": (lambda: WIRE_NAMES[0], ""),
             "set_game": (self._set_game, "GAME"),
             "boardsize": (self._boardsize, "SIZE"),
             "clear_board": (self._clear_board, ""),
@@ -136,7 +138,7 @@ class Gtp(Dialect):
         self.send(f"?{_split(line)[0]} {cause}", "")
 
     def _set_game(self, name: str) -> None:
-        if name.lower() not in (Othello.name, "reversi"):
+        if name.title() not in WIRE_NAMES:
             raise ProtocolError("unsupported game")
 
     def _boardsize(self, size: str) -> None:
