@@ -115,7 +115,7 @@ def test_a_mate_from_another_no_progress_count_is_not_believed():
     assert checked > 100
 
 
-@pytest.mark.parametrize("draw_plies", [80, 5])
+@pytest.mark.parametrize("draw_plies", [80, 3])
 def test_a_draw_by_no_progress_does_not_hide_a_mate_where_there_is_time(draw_plies):
     engine = new_engine()
     for start, plies in decided_endings(2, 9):
