@@ -55,5 +55,6 @@ class Searcher:
 
 class Kernel(Protocol):
     State: type[State]
-    Evaluator: Callable[..., Evaluator]
     Searcher: type[Searcher]
+    @property
+    def Evaluator(self) -> Callable[..., Evaluator]: ...  # noqa: N802
