@@ -3,6 +3,7 @@
 from libc.limits cimport INT_MAX
 from libc.stdint cimport int16_t, uint64_t
 
+from crownhead.ext.bits cimport count_bits
 from crownhead.ext.checkers.classic cimport classic_score
 from crownhead.ext.checkers.endgames.probe cimport Tablebase, probe_score
 from crownhead.ext.checkers.features cimport STAGES, stage_of
@@ -38,6 +39,7 @@ cdef inline int evaluate(EvalState* eval, const Position* pos) noexcept nogil:
 
 
 cdef inline int probe(EvalState* eval, const Position* pos, int plies_left) noexcept nogil:
-    if not eval.tablebase:
+    # Most positions have too many pieces, and are spared the call.
+    if not eval.tablebase or count_bits(pos.own | pos.other) > eval.tablebase.max_pieces:
         return UNKNOWN
     return probe_score(eval.tablebase, pos, INT_MAX if eval.is_rule_free else plies_left)

@@ -51,7 +51,7 @@ cdef int search_moves(Worker* worker, Node* node, int depth, int alpha, int beta
     node.best_index = -1
     for index in range(node.count):
         if index == node.sorted:
-            rank_moves(&worker.history, node.pos[0], ply, node, index, node.count)
+            rank_moves(&worker.history, node.pos, ply, node, index, node.count)
         if index >= node.sorted:
             bring_best_forward(node, index, node.count)
         # Once the first move has failed, all the others are likely to be searched.

@@ -170,7 +170,7 @@ cdef void find_reply(Worker* worker, Line* line) noexcept nogil:
     if count and not is_drawn_by_rule(worker, &child, 1):
         # Where all replies failed it has no move, and the one that would be tried first must do.
         if entry.bound == NO_BOUND or not bring_table_move_first(moves, count, entry.move_id):
-            rank_moves(&worker.history, child, 1, node, 0, count)
+            rank_moves(&worker.history, &child, 1, node, 0, count)
             bring_best_forward(node, 0, count)
         line.moves[1] = moves[0]
         line.length = 2

@@ -12,17 +12,16 @@ cdef enum:
 
 
 cdef inline void rank_moves(
-    const History* history, Position pos, int ply, Node* node, int first, int count
+    const History* history, const Position* pos, int ply, Node* node, int first, int count
 ) noexcept nogil:
-    # `pos` is a copy, which the compiler knows that writing a rank cannot change.
     cdef int index, id, hint, flags
     for index in range(first, count):
         id = move_id(node.moves[index])
-        hint = move_hint(&pos, node.moves[index])
+        hint = move_hint(pos, node.moves[index])
         flags = DOUBTFUL_FLAG * (hint <= DOUBTFUL_HINT) + PLAIN_FLAG * (hint == 0)
         node.ranks[index] = flags + 4 * (
             hint
-            + history_score(history, side_to_move(&pos), ply, id)
+            + history_score(history, side_to_move(pos), ply, id)
             + KILLER_BONUS * (id == history.killers[ply])
         )
 

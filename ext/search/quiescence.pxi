@@ -86,7 +86,7 @@ cdef int quiesce_moves(
     if is_drawn_by_rule(worker, pos, ply):
         return 0
     if count > 1:
-        rank_moves(&worker.history, pos[0], ply, node, 0, count)
+        rank_moves(&worker.history, pos, ply, node, 0, count)
     for index in range(count):
         if index < count - 1:
             bring_best_forward(node, index, count)
