@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from crownhead.apps.jobs.output import engine_files
 from crownhead.apps.match.parsing import find_program
 from crownhead.apps.match.settings import Player
-from crownhead.endgames.files import CONTENTS, names_in
 from crownhead.files.folders import named_path
 
 # Other files that an engine is given may be its logs, which change as it plays.
@@ -58,8 +58,8 @@ def named_files(player: Player) -> Iterator[Path]:
     words = [*find_program(player), *player.all_options.values()]
     for word in {*words, *(word.partition("=")[2] for word in words)}:
         if path := _path(player, word):
-            within = [path / name for name in (*names_in(path), CONTENTS)] if path.is_dir() else []
-            yield from filter(Path.is_file, [path, *within])
+            named = engine_files({"EgdbPath": str(path)}) if path.is_dir() else [path]
+            yield from filter(Path.is_file, named)
 
 
 def _path(player: Player, word: str) -> Path | None:

@@ -175,6 +175,15 @@ def test_an_input_is_never_an_output(tmp_path, given):
     assert victim.read_text() == "1. 11-15 *"
 
 
+def test_of_a_folder_that_an_option_names_only_the_databases_are_inputs(tmp_path):
+    match = [[fake() + " option.EgdbPath=.", fake()], "--max-plies", 4]
+    run_match(tmp_path, *match, "--games", 1)
+    assert "resuming after 1" in run_match(tmp_path, *match, "--games", 2)[1]
+    (tmp_path / "mine.wdl").write_text("results")
+    _, errors = run_match(tmp_path, *match, "--pdn", "mine.wdl", "--overwrite", code=1)
+    assert "mine.wdl is also an input" in errors
+
+
 def test_a_match_resumes_however_its_settings_are_spelt(tmp_path):
     weights = tmp_path / "my.weights"
     weights.write_text("old")
