@@ -6,7 +6,7 @@ data gave its answers, and those take no account of repetition or the no-progres
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from itertools import chain, combinations, islice, permutations
 
 from crownhead import Board, CrownheadError
@@ -17,7 +17,7 @@ from crownhead.apps.jobs.output import tell
 from crownhead.options import OPTIONS
 
 RELEASE = "0.1.0"
-#: Its `Survey.evaluations`: learned and classic in checkers, then those of the other three games.
+#: Its `Survey.evaluation`: learned and classic in checkers, then those of the other three games.
 EVALUATIONS = frozenset(
     {"04532e4a938b0743a697", "ae9d262bf12dd5738168"}
     | {"117d6a9fdb22bba7e0eb", "877b551ca3ae198bb8a7", "467af829d7e63598b0c0"}
@@ -63,16 +63,18 @@ def _spellings(settings: Settings) -> Iterator[dict[str, object]]:
             yield first | {name: values[name] for name in order}
 
 
-def migrate(journal: Journal, settings: Settings, data: Survey, advice: str) -> list[object]:
+def migrate(
+    journal: Journal, settings: Settings, survey: Callable[[str], Survey], advice: str
+) -> list[object]:
     """The entries that came from the present data, with its stamp. Raises CrownheadError."""
     if not find([journal.settings], settings):
         raise CrownheadError(f"{journal.path} holds an analysis with other settings; {advice}")
-    is_data_older = journal.path is not None and data.changed_at < journal.path.stat().st_mtime
-    entries: list[object] = [
-        [[data.stamps[question[0]], *question], findings]
-        for _, (question, findings) in journal.entries()
-        if is_data_older and data.evaluations[question[0]] in EVALUATIONS
-    ]
+    written_at = journal.path.stat().st_mtime if journal.path else 0
+    entries: list[object] = []
+    for _, (question, findings) in journal.entries():
+        data = survey(question[0])
+        if data.changed_at < written_at and data.evaluation in EVALUATIONS:
+            entries.append([[data.stamp, *question], findings])
     if not entries:
         tell("the weights or databases have changed, so all positions are searched again")
     return entries

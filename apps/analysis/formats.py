@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import json
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, TextIO
@@ -13,7 +12,7 @@ from typing import Any, TextIO
 from crownhead import __version__, pdn
 from crownhead.analysis import Candidate, PlayerSummary, Summary, annotate
 from crownhead.apps.analysis.inputs import Game
-from crownhead.apps.analysis.worker import Settings
+from crownhead.apps.analysis.run import Run
 from crownhead.apps.jobs.output import Output, printable
 
 COLUMNS = (
@@ -21,53 +20,35 @@ COLUMNS = (
     *("played_score", "result", "played_result", "mate", "forced", "depth"),
     *("player", "comment", "moves"),
 )
+# Not `fen`: it may start with a dash, but is of our making and must reach scripts as it is.
 _TEXT_COLUMNS = ("name", "player", "comment")
 # A spreadsheet that parts cells by semicolons also parts them inside our quotes.
 _BEFORE_FORMULA = re.compile('(^|;)(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff20])')
 
 
-class Writer(ABC):
-    """One format. It is given each game as soon as that is done."""
-
-    def __init__(self, output: Output, settings: Settings) -> None:
-        self.output = output
-        self.settings = settings
-
-    def start(self) -> None:  # noqa: B027 - most formats have no opening
-        pass
-
-    @abstractmethod
-    def write_game(self, game: Game) -> None: ...
-
-    def finish(self, summary: Summary, errors: list[str]) -> None:  # noqa: B027 - nor an ending
-        pass
+def write_jsonl(run: Run, output: Output) -> None:
+    for game in run:
+        output.write("".join(f"{json.dumps(row)}\n" for row in _rows(game)))
 
 
-class JsonLinesWriter(Writer):
-    def write_game(self, game: Game) -> None:
-        self.output.write("".join(f"{json.dumps(row)}\n" for row in _rows(game)))
-
-
-class CsvWriter(Writer):
-    def start(self) -> None:
-        self._table = _begin_table(self.output, COLUMNS)
-
-    def write_game(self, game: Game) -> None:
+def write_csv(run: Run, output: Output) -> None:
+    table = _begin_table(output, COLUMNS)
+    for game in run:
         for row, position in zip(_rows(game), game.positions, strict=True):
             moves = (f"{c.move} {c.score:d} {c.result or ''}".strip() for c in position.moves)
             row["pv"] = " ".join(row["pv"])
             row["moves"] = "; ".join(moves)
             row["forced"] = str(row["forced"]).lower()
-            self._table.writerow(_defuse(row))
+            table.writerow(_defuse(row))
 
 
-class PdnWriter(Writer):
-    def write_game(self, game: Game) -> None:
+def write_pdn(run: Run, output: Output) -> None:
+    engine = f"Crownhead {__version__}, {run.settings.describe()}"
+    for game in run:
         record = annotate(game.record, game.positions)
-        engine = f"Crownhead {__version__}, {self.settings.describe()}"
         earlier = record.tags.get("Annotator")
         record.tags = record.tags | {"Annotator": f"{earlier}; {engine}" if earlier else engine}
-        self.output.write(pdn.dumps(record))
+        output.write(pdn.dumps(record))
 
 
 def write_summary(summary: Summary, stream: TextIO, *, as_csv: bool) -> None:
@@ -84,32 +65,28 @@ def player_fields(player: PlayerSummary) -> dict[str, Any]:
 
 def _rows(game: Game) -> Iterator[dict[str, Any]]:
     players = game.players
-    return (_row(game, ply, players) for ply in range(1, len(game.positions) + 1))
-
-
-def _row(game: Game, ply: int, players: tuple[str, str]) -> dict[str, Any]:
-    position = game.positions[ply - 1]
-    best, played = position.best, position.played
-    row = {
-        "game": game.number,
-        "ply": ply,
-        "fen": position.fen,
-        "played": played and played.move,
-        "best": best and best.move,
-        "score": int(position.score),
-        "loss": position.loss,
-        "verdict": position.verdict.value,
-        "pv": best.pv if best else (),
-        "played_score": played and int(played.score),
-        "result": position.result,
-        "played_result": played and played.result,
-        "mate": position.score.mate(),
-        "forced": position.forced,
-        "depth": position.depth,
-        "player": players[position.turn.value],
-        "comment": game.record.nodes[ply - 1].comment if played else game.record.comment,
-    }
-    return row | {"moves": list(map(_move_fields, position.moves))} if position.moves else row
+    for place, position in enumerate(game.positions):
+        best, played = position.best, position.played
+        row = {
+            "game": game.number,
+            "ply": place + 1,
+            "fen": position.fen,
+            "played": played and played.move,
+            "best": best and best.move,
+            "score": int(position.score),
+            "loss": position.loss,
+            "verdict": position.verdict.value,
+            "pv": best.pv if best else (),
+            "played_score": played and int(played.score),
+            "result": position.result,
+            "played_result": played and played.result,
+            "mate": position.score.mate(),
+            "forced": position.forced,
+            "depth": position.depth,
+            "player": players[position.turn.value],
+            "comment": game.record.nodes[place].comment if played else game.record.comment,
+        }
+        yield row | {"moves": list(map(_move_fields, position.moves))} if position.moves else row
 
 
 def _move_fields(candidate: Candidate) -> dict[str, Any]:

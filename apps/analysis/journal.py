@@ -7,7 +7,7 @@ the question, so an answer is never used with other weights or databases.
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -41,18 +41,19 @@ FREE_OPTIONS = frozenset(
 class Answers:
     """Looks up the answers of earlier runs, and notes those of this one."""
 
-    def __init__(self, journal: Journal, settings: Settings, data: Survey, *, resume: bool) -> None:
+    def __init__(
+        self, journal: Journal, settings: Settings, survey: Callable[[str], Survey], *, resume: bool
+    ) -> None:
         """Raises CrownheadError if the journal is that of an analysis with other settings."""
-        self.stamps = data.stamps
-        self._journal = journal
+        self._journal, self._survey = journal, survey
         if not (resume and journal.has_entries):
             journal.begin(_identity(settings))
         elif journal.version == 1:
-            entries = first_journal.migrate(journal, settings, data, ADVICE)
+            entries = first_journal.migrate(journal, settings, survey, ADVICE)
             journal.begin(_identity(settings), entries)
         journal.check(_identity(settings), ADVICE)
         self._offsets = {tuple(key): offset for offset, (key, _) in journal.entries()}
-        if usable := sum(key[0] == self.stamps.get(key[1]) for key in self._offsets):
+        if usable := sum(key[0] == survey(key[1]).stamp for key in self._offsets):
             tell(f"resuming: {usable:,} positions are already searched")
         elif self._offsets:
             tell("the weights or databases have changed, so all positions are searched again")
@@ -60,7 +61,7 @@ class Answers:
     def get(self, question: Question) -> Findings | None:
         if not self._offsets:
             return None
-        stamp = self.stamps[question.game]
+        stamp = self._survey(question.game).stamp
         if found := self._read(stamp, *question):
             return found
         board = question.board()
@@ -68,7 +69,7 @@ class Answers:
         return found if found and first_journal.still_holds(found, board) else None
 
     def add(self, answers: Iterable[tuple[Question, Findings]]) -> None:
-        self._journal.add(*(((self.stamps[q.game], *q), found) for q, found in answers))
+        self._journal.add(*(((self._survey(q.game).stamp, *q), found) for q, found in answers))
 
     def _read(self, *key: object) -> Findings | None:
         entry = key in self._offsets and self._journal.entry_at(self._offsets[key])

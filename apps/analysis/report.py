@@ -10,10 +10,12 @@ from string import Template
 from typing import Any
 
 from crownhead import Board, __version__
-from crownhead.analysis import Candidate, Summary, thresholds_for, turning_points
+from crownhead.analysis import Candidate, thresholds_for, turning_points
 from crownhead.analysis.summary import summarise
-from crownhead.apps.analysis.formats import Writer, player_fields
+from crownhead.apps.analysis.formats import player_fields
 from crownhead.apps.analysis.inputs import Game
+from crownhead.apps.analysis.run import Run
+from crownhead.apps.jobs.output import Output
 
 # A problem is shown to its end; in a game the lines would be most of the file.
 LINE_PLIES = 16
@@ -29,31 +31,25 @@ _SCRIPTS = (
 _INERT = {ord(character): f"\\u{ord(character):04x}" for character in "<>&"}
 
 
-class ReportWriter(Writer):
+def write_report(run: Run, output: Output) -> None:
     """Writes each game as it is done, as an element of JSON that the page reads when shown."""
-
-    def start(self) -> None:
-        style, script = (("\n".join(map(_asset, names))) for names in (_STYLES, _SCRIPTS))
-        page = Template(_asset("analysis/static/report.html")).safe_substitute(
-            style=style, script=script, style_hash=_hash(style), script_hash=_hash(script)
-        )
-        head, _, self._tail = page.partition("<!-- data -->")
-        self.output.write(head)
-
-    def write_game(self, game: Game) -> None:
+    style, script = (("\n".join(map(_asset, names))) for names in (_STYLES, _SCRIPTS))
+    page = Template(_asset("analysis/static/report.html")).safe_substitute(
+        style=style, script=script, style_hash=_hash(style), script_hash=_hash(script)
+    )
+    head, _, tail = page.partition("<!-- data -->")
+    output.write(head)
+    for game in run:
         label = ", ".join([f"{game.number}. {game.title()}", *game.details()])
-        self._write_data("label", label)
-        self._write_data("game", _game_fields(game))
+        output.write(_element("label", label) + _element("game", _game_fields(game)))
+    about = f"Analysed by Crownhead {__version__} ({run.settings.describe()})."
+    players = [player_fields(player) for player in run.summary.players]
+    output.write(_element("run", {"about": about, "players": players, "errors": run.errors}) + tail)
 
-    def finish(self, summary: Summary, errors: list[str]) -> None:
-        about = f"Analysed by Crownhead {__version__} ({self.settings.describe()})."
-        players = [player_fields(player) for player in summary.players]
-        self._write_data("run", {"about": about, "players": players, "errors": errors})
-        self.output.write(self._tail)
 
-    def _write_data(self, kind: str, data: object) -> None:
-        text = json.dumps(data, separators=(",", ":")).translate(_INERT)
-        self.output.write(f'<script type="application/json" class="{kind}">{text}</script>\n')
+def _element(kind: str, data: object) -> str:
+    text = json.dumps(data, separators=(",", ":")).translate(_INERT)
+    return f'<script type="application/json" class="{kind}">{text}</script>\n'
 
 
 def _asset(name: str) -> str:

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
-from itertools import islice
+from functools import cache, partial
+from itertools import chain, islice, tee
 
+import typer
+
+from crownhead import CrownheadError
+from crownhead.analysis import Summary
 from crownhead.analysis.findings import Findings, Question
 from crownhead.analysis.games import conclude, questions
 from crownhead.analysis.notes import without_notes
-from crownhead.apps.analysis.inputs import Game
+from crownhead.apps.analysis.inputs import Game, Inputs
 from crownhead.apps.analysis.journal import Answers
-from crownhead.apps.analysis.worker import Settings, answer
+from crownhead.apps.analysis.worker import Settings, Survey, answer, survey_data
 from crownhead.apps.jobs.executor import Workers
+from crownhead.apps.jobs.journal import Journal
+from crownhead.apps.jobs.output import Output, tell
 from crownhead.limit import MAX_DEPTH, NODES_PER_SECOND, Limit
 from crownhead.options import OPTIONS, parse_options
 
@@ -34,6 +41,60 @@ def choose_settings(limit: Limit, options: Mapping[str, str], all_moves: bool) -
     # The table is cleared for each position, and a large one would cost more than a short search.
     hash_mib = min(1 + _expected_nodes(limit) // NODES_A_MIB, MAX_HASH_MIB)
     return Settings(limit, {"Hash": hash_mib} | parse_options(options), all_moves)
+
+
+class Run:
+    """The games of the input, each as soon as it is analysed. Raises CrownheadError."""
+
+    def __init__(
+        self,
+        inputs: Inputs,
+        settings: Settings,
+        workers: Workers,
+        journal: Journal,
+        output: Output,
+        *,
+        resume: bool,
+    ) -> None:
+        self.settings = settings
+        #: Of the games so far.
+        self.summary = Summary()
+        #: Of the records that had to be left out.
+        self.errors: list[str] = []
+        self._output, progress = output, output.progress
+        games = self._sound_games(inputs)
+        # An input that yields nothing, or a bad option, must not cost the answers in the journal.
+        if (first := next(games, None)) is None:
+            cause = "there is no game or position to analyse in the input"
+            raise typer.Exit(1) if self.errors else CrownheadError(cause)
+        survey = cache(partial(_survey, workers, settings))
+        survey(first.record.game)
+        answers = Answers(journal, settings, survey, resume=resume)
+        total = None if progress.disable else inputs.count_positions()
+        advance = partial(progress.advance, progress.add_task("Analysing", total=total))
+        self._games = analyse_games(chain([first], games), settings, workers, answers, advance)
+
+    def __iter__(self) -> Iterator[Game]:
+        for game in self._games:
+            self.summary.add_game(game.record, game.positions)
+            yield game
+            self._output.flush()
+
+    def _sound_games(self, inputs: Inputs) -> Iterator[Game]:
+        for game in inputs:
+            if game.record.error:
+                self.errors.append(game.record.error)
+                tell(f"error: {game.record.error}")
+            else:
+                yield game
+
+
+def _survey(workers: Workers, settings: Settings, game: str) -> Survey:
+    # On a cluster the data is the workers'.
+    [data] = workers.map(partial(survey_data, settings.options), [game])
+    for problem in data.problems:
+        tell(problem)
+    return data
 
 
 def analyse_games(
@@ -69,15 +130,10 @@ def _answer_all(
     asked: Iterator[Question], settings: Settings, workers: Workers, journal: Answers
 ) -> Iterator[Findings]:
     size = max(1, min(NODES_A_TASK // _expected_nodes(settings.limit), MAX_POSITIONS_A_TASK))
-    under_way: deque[list[tuple[Question, Findings | None]]] = deque()
-
-    def tasks() -> Iterator[list[Question]]:
-        while batch := _next_batch(asked, journal, size):
-            under_way.append(batch)
-            yield [question for question, known in batch if known is None]
-
-    for answers in workers.map(partial(answer, settings, journal.stamps), tasks()):
-        batch = under_way.popleft()
+    sent, awaited = tee(iter(partial(_next_batch, asked, journal, size), []))
+    tasks = ([question for question, known in batch if known is None] for batch in sent)
+    for answers in workers.map(partial(answer, settings, os.urandom(8)), tasks):
+        batch = next(awaited)
         journal.add(zip((q for q, known in batch if known is None), answers, strict=True))
         fresh = iter(answers)
         yield from (known or next(fresh) for _, known in batch)

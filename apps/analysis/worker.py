@@ -1,7 +1,6 @@
 """The part of an analysis that runs in other processes, or on other machines."""
 
 import hashlib
-from pathlib import Path
 from typing import NamedTuple
 
 from crownhead.analysis.findings import Findings, Question, examine
@@ -10,7 +9,6 @@ from crownhead.board import Board
 from crownhead.endgames.catalogue import folders_for
 from crownhead.engine import Engine
 from crownhead.files.folders import SHIPPED_DATA, named_path
-from crownhead.games import GAME_NAMES, get_game
 from crownhead.limit import Limit
 from crownhead.options import OptionValue
 
@@ -33,12 +31,12 @@ class Settings(NamedTuple):
 
 
 class Survey(NamedTuple):
-    """The data that answers depend on, as a worker finds it. The book is never used."""
+    """The data that one game's answers depend on, as a worker finds it. The book is never used."""
 
-    #: For each game, a digest of its weights and databases.
-    stamps: dict[str, str]
-    #: For each game, a digest of the evaluation that ships.
-    evaluations: dict[str, str]
+    #: A digest of the weights and databases.
+    stamp: str
+    #: A digest of the evaluation that ships.
+    evaluation: str
     #: When the user's own files last changed, in seconds since 1970.
     changed_at: float
     #: A sentence for each file that is left out.
@@ -49,7 +47,7 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
 
 
-def survey_data(options: dict[str, OptionValue]) -> Survey:
+def survey_data(options: dict[str, OptionValue], game: str) -> Survey:
     """Raises OptionError."""
     problems: list[str] = []
     engine = Engine(options, problems.append)
@@ -58,19 +56,17 @@ def survey_data(options: dict[str, OptionValue]) -> Survey:
     paths = [named_path(given)] if given else []
     paths += folders_for(str(engine.options["EgdbPath"]))
     engine.configure(weights_file="")
-    stamps, evaluations = {}, {}
-    for game in map(get_game, GAME_NAMES):
-        endgames = game.endgames(engine.options, problems.append)
-        files: list[Path] = endgames.files if endgames else []
-        paths += files
-        evaluations[game.name] = digest(_sample_scores(engine, Board(game)))
-        # A database that passes its checks has the one true value for each position.
-        names = sorted(file.name for file in files)
-        stamps[game.name] = digest(evaluations[game.name], weights, names)
+    board = Board(game)
+    endgames = board.game.endgames(engine.options, problems.append)
+    files = endgames.files if endgames else []
+    paths += files
+    evaluation = digest(_sample_scores(engine, board))
+    # A database that passes its checks has the one true value for each position.
+    stamp = digest(evaluation, weights, sorted(file.name for file in files))
     # Unlike the time of writing, that of the last change does not travel with a copy.
     own = [path.stat() for path in paths if path.exists() and SHIPPED_DATA not in path.parents]
     changed_at = max((max(found.st_mtime, found.st_ctime) for found in own), default=0)
-    return Survey(stamps, evaluations, changed_at, problems)
+    return Survey(stamp, evaluation, changed_at, problems)
 
 
 def _sample_scores(engine: Engine, board: Board) -> list[int]:
@@ -83,11 +79,11 @@ def _sample_scores(engine: Engine, board: Board) -> list[int]:
 
 
 @worker_cache
-def _engine(options: dict[str, OptionValue], stamps: dict[str, str]) -> Engine:
-    """A cluster's workers outlive a run, and need a new engine when the `stamps` change."""
+def _engine(options: dict[str, OptionValue], run_id: bytes) -> Engine:
+    """A cluster's workers outlive a run, and the next may have other weights or databases."""
     return Engine(options)
 
 
-def answer(settings: Settings, stamps: dict[str, str], questions: list[Question]) -> list[Findings]:
-    engine = _engine(settings.options, stamps)
+def answer(settings: Settings, run_id: bytes, questions: list[Question]) -> list[Findings]:
+    engine = _engine(settings.options, run_id)
     return [examine(engine, question, settings.limit, settings.all_moves) for question in questions]

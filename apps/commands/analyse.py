@@ -1,6 +1,8 @@
 """`crownhead analyse`: the best move in positions, and a verdict on every move of games."""
 
+from contextlib import nullcontext
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -21,16 +23,23 @@ class Format(StrEnum):
     HTML = "html"
 
 
-FORMATS_BY_SUFFIX = {f".{name}": name for name in Format} | {
-    ".htm": Format.HTML,
-    ".ndjson": Format.JSONL,
-    ".json": Format.JSONL,
-    ".pgn": Format.PDN,
+FORMATS_BY_SUFFIX = {
+    **dict.fromkeys(("", ".text", ".txt", ".log", ".out", ".dat", ".tmp"), Format.TEXT),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), Format.JSONL),
+    ".csv": Format.CSV,
+    **dict.fromkeys((".pdn", ".pgn"), Format.PDN),
+    **dict.fromkeys((".html", ".htm"), Format.HTML),
 }
-# These promise no format, so they suit any.
-PLAIN_SUFFIXES = ("", ".txt", ".log", ".out", ".dat", ".tmp")
+#: Of pictures, documents and archives, which no text may pass for.
+FOREIGN_SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".svg", ".pdf", ".doc", ".docx"),
+    *(".xls", ".xlsx", ".odt", ".ods", ".parquet", ".zip", ".gz", ".bz2", ".xz", ".zst"),
+)
 
-INPUT, SEARCH, OUTPUT, RUNNING = "Input", "Search", "Output", "Running"
+input_option = partial(typer.Option, rich_help_panel="Input")
+search_option = partial(typer.Option, rich_help_panel="Search")
+output_option = partial(typer.Option, rich_help_panel="Output")
+run_option = partial(typer.Option, rich_help_panel="Running")
 
 
 @app.command()
@@ -40,60 +49,38 @@ def analyse(
         typer.Argument(metavar="FILE", help="PDN, or one FEN a line; - is standard input."),
     ] = None,
     fens: Annotated[
-        list[str] | None,
-        typer.Option("--fen", help="A position, or startpos. Repeatable.", rich_help_panel=INPUT),
+        list[str] | None, input_option("--fen", help="A position, or startpos. Repeatable.")
     ] = None,
     game: Annotated[
-        str | None,
-        typer.Option(
-            help=f"{', '.join(GAME_NAMES)}; else the position tells.", rich_help_panel=INPUT
-        ),
+        str | None, input_option(help=f"{', '.join(GAME_NAMES)}; else the position tells.")
     ] = None,
-    records: Annotated[
-        str | None, typer.Option(help="Only these, such as 3,10-20.", rich_help_panel=INPUT)
-    ] = None,
-    depth: Annotated[
-        int | None, typer.Option(min=1, help="Plies to search.", rich_help_panel=SEARCH)
-    ] = None,
+    records: Annotated[str | None, input_option(help="Only these, such as 3,10-20.")] = None,
+    depth: Annotated[int | None, search_option(min=1, help="Plies to search.")] = None,
     nodes: Annotated[
-        int | None,
-        typer.Option(min=1, help="Nodes a search; a million by default.", rich_help_panel=SEARCH),
+        int | None, search_option(min=1, help="Nodes a search; a million by default.")
     ] = None,
-    movetime: Annotated[
-        int | None, typer.Option(min=1, help="Milliseconds a search.", rich_help_panel=SEARCH)
-    ] = None,
+    movetime: Annotated[int | None, search_option(min=1, help="Milliseconds a search.")] = None,
     all_moves: Annotated[
-        bool, typer.Option("--all-moves", help="Score every legal move.", rich_help_panel=SEARCH)
+        bool, search_option("--all-moves", help="Score every legal move.")
     ] = False,
     options: Annotated[
-        list[str] | None,
-        typer.Option("--option", help="An engine option, as Hash=64.", rich_help_panel=SEARCH),
+        list[str] | None, search_option("--option", help="An engine option, as Hash=64.")
     ] = None,
     output_format: Annotated[
-        Format | None,
-        typer.Option(
-            "--format", help="Else by --output's suffix, or text.", rich_help_panel=OUTPUT
-        ),
+        Format | None, output_option("--format", help="Else by --output's suffix, or text.")
     ] = None,
     output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="Write to this file.", rich_help_panel=OUTPUT),
+        Path | None, output_option("--output", "-o", help="Write to this file.")
     ] = None,
     summary: Annotated[
-        Path | None,
-        typer.Option(help="Also save the players' totals: .json or .csv.", rich_help_panel=OUTPUT),
+        Path | None, output_option(help="Also save the players' totals: .json or .csv.")
     ] = None,
     overwrite: Overwrite = False,
-    jobs: Annotated[
-        int | None, typer.Option(help="Processes; one a core by default.", rich_help_panel=RUNNING)
-    ] = None,
+    jobs: Annotated[int | None, run_option(help="Processes; one a core by default.")] = None,
     cluster: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="Run on a Dask scheduler.", rich_help_panel=RUNNING),
+        str | None, run_option(metavar="ADDRESS", help="Run on a Dask scheduler.")
     ] = None,
-    resume: Annotated[
-        bool, typer.Option(help="Carry on an interrupted run.", rich_help_panel=RUNNING)
-    ] = True,
+    resume: Annotated[bool, run_option(help="Carry on an interrupted run.")] = True,
 ) -> None:
     """Find the best move in positions, and judge every move of games.
 
@@ -101,12 +88,13 @@ def analyse(
 
     Example: crownhead analyse games.pdn --depth 16 --output report.html
     """
+    from crownhead.apps.analysis import formats, report, text
     from crownhead.apps.analysis.inputs import Inputs
-    from crownhead.apps.analysis.job import Job
-    from crownhead.apps.analysis.journal import journal_path
-    from crownhead.apps.analysis.run import choose_settings
+    from crownhead.apps.analysis.journal import FORMAT, journal_path
+    from crownhead.apps.analysis.run import Run, choose_settings
     from crownhead.apps.jobs.executor import open_workers
-    from crownhead.apps.jobs.output import check_files
+    from crownhead.apps.jobs.journal import open_journal
+    from crownhead.apps.jobs.output import check_files, open_output, open_text
 
     files, fens = files or [], fens or []
     if not files and not fens:
@@ -114,37 +102,41 @@ def analyse(
     limit = Limit(depth=depth, nodes=nodes, time=movetime and min(movetime, 2**53) / 1000)
     given = dict(map(split_option, options or [])) | ({"Game": game} if game else {})
     settings = choose_settings(limit, given, all_moves)
-    output_format = _choose_format(output, output_format)
-    if summary and summary.suffix.lower() not in (".json", ".csv", *PLAIN_SUFFIXES):
+    write = {
+        Format.TEXT: text.write_text,
+        Format.JSONL: formats.write_jsonl,
+        Format.CSV: formats.write_csv,
+        Format.PDN: formats.write_pdn,
+        Format.HTML: report.write_report,
+    }[_choose_format(output, output_format)]
+    if summary and summary.suffix.lower() in FOREIGN_SUFFIXES:
         raise CrownheadError(f"cannot write {summary}: a summary is saved as .json or .csv")
     check_files(files, output, summary, overwrite=overwrite, options=[settings.options])
+    inputs = Inputs(files, fens, settings.options, records)
     is_one_position = not files and len(fens) == 1
-    job = Job(
-        Inputs(files, fens, settings.options, records),
-        settings,
-        output_format,
-        output,
-        summary,
-        None if is_one_position else journal_path(output, files, fens, settings, records),
-        resume,
-        overwrite,
-    )
     if is_one_position and cluster is None and jobs is None:
         jobs = 1
-    with open_workers(jobs, cluster) as workers:
-        errors = job.run(workers)
-    raise typer.Exit(1 if errors else 0)
+    notes = None if is_one_position else journal_path(output, files, fens, settings, records)
+    with (
+        open_workers(jobs, cluster) as workers,
+        # The journal is closed after the files, so that it outlives any failure to save them.
+        open_journal(notes, FORMAT, like=output) as journal,
+        open_text(summary, overwrite=overwrite) if summary else nullcontext() as totals,
+        open_output(output, overwrite=overwrite) as results,
+    ):
+        run = Run(inputs, settings, workers, journal, results, resume=resume)
+        write(run, results)
+        if summary and totals:
+            formats.write_summary(run.summary, totals, as_csv=summary.suffix.lower() == ".csv")
+    raise typer.Exit(1 if run.errors else 0)
 
 
 def _choose_format(output: Path | None, given: Format | None) -> Format:
-    """Raises CrownheadError if the file's name would promise something else than it holds."""
+    """Raises CrownheadError if the file's name leaves the format open, or suits none."""
     suffix = output.suffix.lower() if output else ""
-    if suffix in PLAIN_SUFFIXES:
-        return given or Format.TEXT
-    named = FORMATS_BY_SUFFIX.get(suffix)
-    if named is None or given not in (None, named):
-        cause = f"is no name for --format {given}" if given else "names no format"
+    chosen = given or FORMATS_BY_SUFFIX.get(suffix)
+    if chosen is None or suffix in FOREIGN_SUFFIXES:
         raise CrownheadError(
-            f"{output} {cause}; the formats are text (.txt), jsonl, csv, pdn and html"
+            f"{output} names no format; the formats are text (.txt), jsonl, csv, pdn and html"
         )
-    return named
+    return chosen

@@ -79,10 +79,11 @@ def examine(engine: Engine, question: Question, limit: Limit, all_moves: bool) -
 
 
 def _after_each_move(board: Board) -> Iterator[tuple[Move, Board]]:
+    child = board.copy()
     for move in board.legal_moves:
-        child = board.copy()
         child.push(move)
         yield move, child
+        child.pop()
 
 
 def _known_results(engine: Engine, board: Board, seconds: float) -> dict[str, str | None]:

@@ -82,11 +82,15 @@ def _rules_applied(record: Record, draw_plies: int) -> tuple[int, bool]:
     Old games and published problems go on where one of these would have ended them. Such a record
     was not played under that rule, so none of its moves is judged by it.
     """
-    end = record.board().state
+    board = record.start()
     counts, occurrences = [0], [0]
-    for board, _ in record.walk():
+    for node in record.nodes:
         counts.append(board.state.reversible_plies())
         occurrences.append(board.state.occurrences())
+        board.push(node.move)
+        if node.setup:
+            board.set_fen(node.setup)
+    end = board.state
     if record.result in ("1-0", "0-1") and end.outcome() is None:
         counts.append(end.reversible_plies())
     # A repetition has to be claimed, so it ends only a game that is recorded as drawn.

@@ -49,9 +49,10 @@ def without_notes(record: Record, positions: Sequence[PositionAnalysis]) -> Reco
         advices = 0 if nodes else rounds
         comment = _cut_last(_ALL_MOVES, _cut_last(_ADVICE, record.comment, advices), advices)
         author = f"(?:{_names(record)}|)"
-    return replace(
-        record, tags=tags, nodes=nodes, comment=tidy(re.sub(author + _TOTALS, "", comment))
-    )
+    # A pattern with the players' names is compiled anew for each record, which is slow.
+    if re.search(_TOTALS, comment):
+        comment = re.sub(author + _TOTALS, "", comment)
+    return replace(record, tags=tags, nodes=nodes, comment=tidy(comment))
 
 
 def _names(record: Record) -> str:

@@ -5,13 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from crownhead.analysis.findings import Findings, Question
-from crownhead.analysis.verdicts import (
-    RESULT_RANKS,
-    Candidate,
-    Verdict,
-    opposite,
-    thresholds_for,
-)
+from crownhead.analysis.verdicts import RESULT_RANKS, Candidate, Verdict, thresholds_for
 from crownhead.move import Color
 from crownhead.score import MATE_SCORE, Score, result_of
 
@@ -56,7 +50,7 @@ class PositionAnalysis(NamedTuple):
         score = -self.score
         if score.is_mate():
             score = Score(score - 1 if score > 0 else score + 1)
-        result = self.result and opposite(self.result)
+        result = self.result and result_of(-RESULT_RANKS[self.result])
         if self.best is None:
             return Candidate(move, score, result, (move,))
         line = (move, *self.best.pv)[:MAX_LINE_PLIES]

@@ -9,10 +9,6 @@ from crownhead.score import Score, result_of
 RESULT_RANKS = {"loss": -1, "draw": 0, None: 0, "win": 1}
 
 
-def opposite(result: str) -> str:
-    return result_of(-RESULT_RANKS[result])
-
-
 class Verdict(StrEnum):
     OK = "ok"
     #: The one legal move, or the best where any other would be a mistake or a blunder.

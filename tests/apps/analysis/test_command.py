@@ -183,6 +183,14 @@ def test_a_file_is_replaced_only_on_request_and_never_by_nothing(tmp_path):
     assert all("blunders" in path.read_text() for path in kept)
 
 
+@pytest.mark.parametrize("name", ["run.1", "rows.results", "rows.csv"])
+def test_a_format_that_is_asked_for_overrules_the_name(name, tmp_path):
+    arguments = ["--format", "jsonl", "-o", name, "--summary", "run.totals"]
+    analyse("-", "--depth", 1, *arguments, stdin=CARELESS, cwd=tmp_path)
+    assert len(rows_of((tmp_path / name).read_text())) == 9
+    assert len(json.loads((tmp_path / "run.totals").read_text())["players"]) == 2
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -197,7 +205,8 @@ def test_a_file_is_replaced_only_on_request_and_never_by_nothing(tmp_path):
         (["--fen", "startpos", "--records", "3-1"], "--records takes"),
         (["--fen", "startpos", "-o", "x.png"], "jsonl, csv, pdn and html"),
         (["--fen", "startpos", "-o", "x.png", "--format", "text"], "jsonl, csv, pdn and html"),
-        (["--fen", "startpos", "-o", "x.PDN", "--format", "html"], "no name for --format html"),
+        (["--fen", "startpos", "-o", "x.tsv"], "jsonl, csv, pdn and html"),
+        (["--fen", "startpos", "-o", "x.csv.GZ", "--format", "csv"], "names no format"),
         (["--fen", "startpos", "--summary", "x.png"], ".json or .csv"),
         (["--fen", "startpos", "-o", "absent/report.html"], "report.html"),
     ],

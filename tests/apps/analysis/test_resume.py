@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import time
 from contextlib import contextmanager, suppress
+from functools import cache, partial
 
 import pytest
 
@@ -35,7 +36,9 @@ def settings_of(depth=2, **options):
 @contextmanager
 def interrupted(path, settings, *, resume=True):
     with suppress(KeyboardInterrupt), open_journal(path, FORMAT) as journal:
-        yield Answers(journal, settings, survey_data(settings.options), resume=resume)
+        yield Answers(
+            journal, settings, cache(partial(survey_data, settings.options)), resume=resume
+        )
         raise KeyboardInterrupt
 
 
