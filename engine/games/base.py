@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 Fields = tuple[int, ...]
 # Of a Connect-4 board.
 USUAL_WIDTH, USUAL_HEIGHT = 7, 6
+_CHARACTER_WIDTH, _LINE_HEIGHT = 9, 20
 
 
 class GameSettings(NamedTuple):
@@ -165,12 +166,27 @@ class Game(ABC):
     @abstractmethod
     def draw_text(self, fields: Fields) -> str: ...
 
-    @abstractmethod
-    def draw_svg(self, fields: Fields, last_move: str | None) -> str: ...
+    def draw_svg(self, fields: Fields, last_move: str | None) -> str:
+        """Its text, unless the game has a picture of its own."""
+        from html import escape
 
-    @abstractmethod
+        lines = self.draw_text(fields).splitlines()
+        width = _CHARACTER_WIDTH * (max(map(len, lines)) + 2)
+        height = _LINE_HEIGHT * (len(lines) + 1)
+        texts = "".join(
+            f'<text x="{_CHARACTER_WIDTH}" y="{number * _LINE_HEIGHT}" xml:space="preserve">'
+            f"{escape(line)}</text>"
+            for number, line in enumerate(lines, 1)
+        )
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
+            f'width="{width}" height="{height}" role="img" font-family="monospace" font-size="14">'
+            f'<rect width="{width}" height="{height}" fill="#f4f1ea"/>{texts}</svg>'
+        )
+
     def evaluator(self) -> Evaluator:
         """The evaluator that needs no data file."""
+        return self.kernel.Evaluator()
 
     def evaluation(self, options: Options, on_problem: ProblemListener) -> Evaluation:
         """Raises OptionError for a file that the options name, as do the next two."""

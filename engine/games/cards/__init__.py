@@ -1,19 +1,10 @@
 """A card battle with open hands; docs/cards.md has the rules."""
 
-from __future__ import annotations
-
-from html import escape
-from typing import TYPE_CHECKING
-
 from crownhead.games.base import Fields, Game, GameSettings
 from crownhead.games.cards import agent, moves, table
 from crownhead.move import Termination
 
-if TYPE_CHECKING:
-    from crownhead.ext.search.interface import Evaluator
-
 _LANE_WIDTH = 7
-_CHARACTER_WIDTH, _LINE_HEIGHT = 9, 20
 
 
 def _describe(name: str, player: table.Player) -> list[str]:
@@ -70,24 +61,6 @@ class Cards(Game):
                 *_describe(self.player_names[1], second),
             ]
         )
-
-    def draw_svg(self, fields: Fields, last_move: str | None) -> str:
-        lines = self.draw_text(fields).splitlines()
-        width = _CHARACTER_WIDTH * (max(map(len, lines)) + 2)
-        height = _LINE_HEIGHT * (len(lines) + 1)
-        texts = "".join(
-            f'<text x="{_CHARACTER_WIDTH}" y="{number * _LINE_HEIGHT}" xml:space="preserve">'
-            f"{escape(line)}</text>"
-            for number, line in enumerate(lines, 1)
-        )
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
-            f'width="{width}" height="{height}" role="img" font-family="monospace" font-size="14">'
-            f'<rect width="{width}" height="{height}" fill="#f4f1ea"/>{texts}</svg>'
-        )
-
-    def evaluator(self) -> Evaluator:
-        return table.kernel.Evaluator()
 
 
 def create(settings: GameSettings) -> Game:

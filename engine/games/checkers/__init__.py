@@ -69,9 +69,6 @@ class Checkers(Game):
     def draw_svg(self, fields: Fields, last_move: str | None) -> str:
         return diagram.draw_svg(self.piece_map(fields), last_move)
 
-    def evaluator(self) -> kernel.Evaluator:
-        return kernel.Evaluator()
-
     def evaluation(self, options: Options, on_problem: ProblemListener) -> Evaluation:
         from crownhead.games.checkers.evaluation import CheckersEvaluation
 

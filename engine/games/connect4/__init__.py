@@ -63,8 +63,7 @@ class Connect4(Game):
         raise IllegalMoveError(f"{column} cannot be played: {reason}")
 
     def evaluator(self) -> Evaluator:
-        evaluator: Evaluator = self._load("kernel").Evaluator(*self.settings[:2])
-        return evaluator
+        return self.kernel.Evaluator(*self.settings[:2])
 
     @property
     def solver(self) -> Callable[[int], Connect4Solver]:

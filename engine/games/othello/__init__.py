@@ -82,9 +82,6 @@ class Othello(Game):
             reason = "it turns no disc"
         raise IllegalMoveError(f"{move} is illegal: {reason}")
 
-    def evaluator(self) -> kernel.Evaluator:
-        return kernel.Evaluator()
-
     def plies_left(self, fields: Fields) -> int:
         return count_empties(fields)
 
