@@ -28,7 +28,7 @@ def answer(request: Request, knowledge: Knowledge, tables: Tables) -> PlayResult
 def _sources(request: Request, knowledge: Knowledge, tables: Tables) -> Iterator[Source]:
     """Those that come before the tree search."""
     board, options, endgames = request.board, request.options, knowledge.endgames
-    yield partial(_with_chances, knowledge.evaluation)
+    yield partial(_as_claimed, knowledge.evaluation)
     if not request.moves:
         yield _game_over
     elif request.is_for_play and (level := LEVELS.get(options["Level"])):
@@ -49,14 +49,19 @@ def _sources(request: Request, knowledge: Knowledge, tables: Tables) -> Iterator
             yield partial(play_from, endgames)
 
 
-def _with_chances(evaluation: Evaluation, request: Request, search: Search) -> PlayResult:
-    def with_wdl(info: Info) -> Info:
-        return info._replace(wdl=evaluation.wdl(request.board, info.score))
+def _as_claimed(evaluation: Evaluation, request: Request, search: Search) -> PlayResult:
+    """Scores get their chances. A game that a rule has drawn still gets a move, but no win."""
+    board = request.board
+    is_drawn = bool(request.moves) and board.is_game_over()
+
+    def claim(info: Info) -> Info:
+        score = Score(0) if is_drawn and info.score.is_proved() else info.score
+        return info._replace(score=score, wdl=evaluation.wdl(board, score))
 
     if on_info := request.on_info:
-        request = request._replace(on_info=lambda info: on_info(with_wdl(info)))
+        request = request._replace(on_info=lambda info: on_info(claim(info)))
     result = search(request)
-    return result._replace(lines=tuple(map(with_wdl, result.lines)))
+    return result._replace(lines=tuple(map(claim, result.lines)))
 
 
 def _game_over(request: Request, search: Search) -> PlayResult:
@@ -73,14 +78,14 @@ def solve(request: Request, knowledge: Knowledge, tables: Tables) -> Solution | 
     def stop_at_proof(info: Info) -> None:
         if request.on_info:
             request.on_info(info)
-        if _is_settled(info):
+        if _is_settled(info) or board.is_game_over():
             request.control.stop()
 
     info = answer(request._replace(on_info=stop_at_proof), knowledge, tables).info
     if _is_settled(info) or not request.moves:
         return Solution(int(info.score), info.pv, info.nodes)
     worth = endgames.worth(board, control=request.control) if endgames else None
-    if worth and worth.result == "draw":
+    if board.is_game_over() or (worth and worth.result == "draw"):
         return Solution(0, info.pv, info.nodes)
     return None
 

@@ -17,7 +17,7 @@ def test_the_bench_names_the_build_that_it_runs_and_counts_its_nodes(build):
     if build == "avx2" and not cpu.has_avx2():
         pytest.skip("this processor has only the baseline build")
     env = {**os.environ, "CROWNHEAD_BUILD": build}
-    asking = [sys.executable, "-c", "import crownhead; print(crownhead.Board().state)"]
+    asking = [sys.executable, "-c", "import crownhead; print(crownhead.Board().game.kernel)"]
     assert (b"_avx2" in subprocess.check_output(asking, env=env)) == (build == "avx2")
     lines = run("bench", "--depth", 11, env=env).stdout
     searches = work.time_searches(Engine(egdb_pieces=0), Limit(depth=11))

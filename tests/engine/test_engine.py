@@ -116,6 +116,15 @@ def test_what_was_found_under_one_draw_rule_is_not_used_under_another():
     assert tight[:6] == fresh[:6]
 
 
+@pytest.mark.parametrize("pieces", [0, 5])
+def test_a_game_that_a_rule_has_drawn_gets_a_move_but_no_mate(pieces):
+    engine, fen = Engine(egdb_pieces=pieces), "B:W14:BK10"
+    assert engine.search(Board(f"{fen}:H79"), Limit(depth=4)).score.mate() == 1
+    drawn = engine.search(Board(f"{fen}:H80"), Limit(depth=4))
+    assert (drawn.move, drawn.score) == ("10x17", 0)
+    assert engine.solve(Board(f"{fen}:H80")).score == 0
+
+
 def test_root_moves_are_the_only_ones_searched():
     engine = Engine()
     assert engine.play(Board(), Limit(depth=6), root_moves=["9x13"]).move == "9-13"
