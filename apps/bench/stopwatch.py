@@ -1,8 +1,6 @@
 """Times an engine's answers from outside, as a GUI sees them."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from time import perf_counter
 from typing import NamedTuple
 
@@ -25,33 +23,28 @@ class TimedEngine:
 
     def __init__(self, player: Player) -> None:
         command = find_program(player)
-        self.name = player.name or command[0]
         start = perf_counter()
-        with self._blamed():
+        try:
             self._client = EngineClient(command, folder=player.folder, protocol=player.protocol)
+        except EngineError as error:
+            raise CrownheadError(f"{player.name or command[0]} {error}") from None
         self.start_seconds = perf_counter() - start
         self.name = player.name or self._client.name or command[0]
 
     def ask(self, request: str, answer: str) -> Answer:
         """The lines up to the one that starts with `answer`."""
         start = perf_counter()
-        with self._blamed():
+        try:
             return Answer(self._client.ask(request, answer, PATIENCE), perf_counter() - start)
+        except EngineError as error:
+            raise CrownheadError(f"{self.name} {error}") from None
 
     def configure(self, **options: object) -> None:
         settings = "".join(f"setoption name {n} value {v}\n" for n, v in options.items())
         self.ask(settings + "isready", "readyok")
 
     def new_game(self) -> None:
-        with self._blamed():
-            self._client.new_game()
+        self.ask(f"{self._client.protocol}newgame\nisready", "readyok")
 
     def close(self) -> None:
         self._client.close()
-
-    @contextmanager
-    def _blamed(self) -> Iterator[None]:
-        try:
-            yield
-        except EngineError as error:
-            raise CrownheadError(f"{self.name} {error}") from None

@@ -1,10 +1,9 @@
 """`crownhead compare`."""
 
 from contextlib import ExitStack
-from enum import StrEnum
 from itertools import product
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from rich.console import Console
@@ -26,11 +25,7 @@ app = typer.Typer()
 PLOT_FORMATS = ("png", "svg", "pdf")
 MAX_SECONDS = 86_400
 
-
-class TableUse(StrEnum):
-    BOTH = "both"
-    ON = "on"
-    OFF = "off"
+TableUse = Literal["both", "on", "off"]
 
 
 def _read_numbers(text: str, name: str, least: int, most: int) -> list[int]:
@@ -61,8 +56,8 @@ def _boards(
 def _methods(given: list[str] | None, table: TableUse) -> list[Method]:
     names = ",".join(given or ALGORITHMS[1:]).split(",")
     algorithms = dict.fromkeys(str(OPTIONS["Algorithm"].parse(name)) for name in names)
-    uses = [False, True] if table is TableUse.BOTH else [table is TableUse.ON]
-    if "best" in algorithms and table is TableUse.OFF:
+    uses = [False, True] if table == "both" else [table == "on"]
+    if "best" in algorithms and table == "off":
         raise CrownheadError("the algorithm 'best' always uses the table")
     return [Method(name, use) for use in uses for name in algorithms if use or name != "best"]
 
@@ -99,7 +94,7 @@ def compare(
         list[str] | None,
         typer.Option(help=f"Any of {', '.join(ALGORITHMS)}.", show_default="all but best"),
     ] = None,
-    table: Annotated[TableUse, typer.Option(help="The transposition table.")] = TableUse.BOTH,
+    table: Annotated[TableUse, typer.Option(help="The transposition table.")] = "both",
     hash_mib: Annotated[int, typer.Option("--hash", help="MiB for the table.")] = 8,
     timeout: Annotated[float, typer.Option(help="Seconds that one search may take.")] = 10,
     csv: Annotated[

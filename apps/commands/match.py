@@ -4,16 +4,22 @@ import json
 import signal
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
+from rich.console import Console
 
+from crownhead.apps.jobs.executor import open_workers
+from crownhead.apps.jobs.output import tell
+from crownhead.apps.match import parsing, report
+from crownhead.apps.match.archive import Archive
+from crownhead.apps.match.schedule import open_deck
+from crownhead.apps.match.settings import Rules
+from crownhead.apps.match.tournament import Plan, Tournament
 from crownhead.board import DEFAULT_DRAW_PLIES
 from crownhead.games import DEFAULT_GAME
 from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
-
-if TYPE_CHECKING:
-    from crownhead.apps.match.tournament import Plan
+from crownhead.search.threads import available_cores
 
 app = typer.Typer()
 
@@ -140,11 +146,6 @@ def match(
 
     Example: crownhead match --engine crownhead --engine "crownhead depth=4" --pdn games.pdn
     """
-    from crownhead.apps.match import parsing
-    from crownhead.apps.match.schedule import open_deck
-    from crownhead.apps.match.settings import Rules
-    from crownhead.apps.match.tournament import Plan
-
     if (tc, movetime, nodes, depth) == (None,) * 4:
         movetime = DEFAULT_MOVETIME
     if adjudicate:
@@ -178,45 +179,23 @@ def match(
         # A cluster's workers outlive the match, so they are left no engine to keep.
         keep_engines=not restart and cluster is None,
     )
-    if jobs is None and cluster is None:
-        jobs = 1
-    _run(plan, jobs, cluster, pdn, json_file, overwrite=overwrite)
-
-
-def _run(
-    plan: "Plan",
-    jobs: int | None,
-    cluster: str | None,
-    pdn: Path | None,
-    json_file: Path | None,
-    *,
-    overwrite: bool,
-) -> None:
-    from rich.console import Console
-
-    from crownhead.apps.jobs.executor import open_workers
-    from crownhead.apps.jobs.output import tell
-    from crownhead.apps.match.archive import Archive
-    from crownhead.apps.match.display import live_table
-    from crownhead.apps.match.identity import named_files
-    from crownhead.apps.match.report import tables
-    from crownhead.apps.match.tournament import Tournament
-    from crownhead.search.threads import available_cores
-
-    if plan.is_timed and cluster is None and (jobs or 1) > available_cores():
-        tell(f"with more jobs than cores ({available_cores()}), engines may lose on time")
+    if cluster is None:
+        jobs = 1 if jobs is None else jobs
+        if plan.is_timed and jobs > available_cores():
+            tell(f"with more jobs than cores ({available_cores()}), engines may lose on time")
     prints_json = str(json_file) == "-"
-    inputs = [str(path) for player in plan.players for path in named_files(player)]
-    inputs += filter(None, [plan.deck.file])
-    archive = Archive(pdn, None if prints_json else json_file, inputs, overwrite=overwrite)
+    archive = Archive(pdn, None if prints_json else json_file, plan.inputs, overwrite=overwrite)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(archive), open_workers(jobs, cluster) as workers:
-        tournament = Tournament(plan, workers, archive, tell)
-        try:
-            with live_table(tournament, Console(stderr=True)) as update:
-                tournament.play(update)
-        finally:
-            if prints_json:
-                print(json.dumps(tournament.summary(), indent=2))
-            else:
-                Console().print(tables(tournament.standings))
+        _play(Tournament(plan, workers, archive, tell), prints_json=prints_json)
+
+
+def _play(tournament: Tournament, *, prints_json: bool) -> None:
+    try:
+        with report.live_table(tournament.standings, tournament.total_games) as update:
+            tournament.play(update)
+    finally:
+        if prints_json:
+            print(json.dumps(tournament.summary(), indent=2))
+        else:
+            Console().print(report.tables(tournament.standings))

@@ -30,10 +30,6 @@ class Trial(NamedTuple):
     info: Info | None
 
 
-def _size_of(board: Board) -> Size:
-    return board.game.settings[:2] if board.game.is_sized else None
-
-
 def _search(engine: Engine, board: Board, depth: int, seconds: float) -> Info | None:
     # A time limit would make the search deepen step by step, so a timer stops it instead.
     control = SearchControl()
@@ -68,6 +64,7 @@ def run_trials(
     """Each search starts on an empty table. Once one is out of time, no deeper one is tried."""
     for board in boards:
         game = board.game
+        size = game.settings[:2] if game.is_sized else None
         with Engine(game=game.name, hash=hash_mib, **game.settings._asdict()) as engine:
             for method in methods:
                 engine.configure(algorithm=method.algorithm, textbook_table=method.table)
@@ -75,4 +72,4 @@ def run_trials(
                 for depth in depths:
                     info = _quickest(engine, board, depth, seconds) if in_time else None
                     in_time = info is not None
-                    yield Trial(_size_of(board), method, depth, info)
+                    yield Trial(size, method, depth, info)

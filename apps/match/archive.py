@@ -1,7 +1,5 @@
 """A match's files. The journal is the record; the PDN and the JSON follow from it."""
 
-from __future__ import annotations
-
 import io
 import json
 import math
@@ -14,7 +12,7 @@ from typing import Any
 
 from crownhead import CrownheadError
 from crownhead.apps.jobs.journal import JournalFormat, open_journal
-from crownhead.apps.jobs.output import check_files, is_plain_file
+from crownhead.apps.jobs.output import check_files, is_plain_file, tell
 from crownhead.apps.match.identity import Setting
 from crownhead.apps.match.records import PlayedGame
 from crownhead.files.writing import append, beside, check_writable, guarded_like, naming, replacing
@@ -39,9 +37,7 @@ class Archive:
         overwrite: bool,
     ) -> None:
         self._pdn_path, self._json_path, self._overwrite = pdn_path, json_path, overwrite
-        #: Where the PDN was copied to, if it held anything but the saved games.
-        self.backup: Path | None = None
-        outputs = [path for path in (pdn_path, json_path) if path]
+        self._outputs = outputs = [path for path in (pdn_path, json_path) if path]
         for path in outputs:
             if not is_plain_file(path):
                 raise CrownheadError(f"{path} is not a regular file, which a match needs to resume")
@@ -86,7 +82,7 @@ class Archive:
     def add(self, game: PlayedGame) -> None:
         if not self._is_begun:
             self._begin()
-        self._journal.add(game.to_json())
+        self._journal.add(vars(game))
         if self._pdn_path:
             append(self._pdn_path, self._as_pdn(game).encode())
 
@@ -102,9 +98,8 @@ class Archive:
                     raise
 
     def _begin(self) -> None:
-        outputs = list(filter(None, (self._pdn_path, self._json_path)))
         # A file may have come during the first game.
-        for path in outputs:
+        for path in self._outputs:
             check_writable(path, overwrite=self._overwrite)
         self._journal.begin(self._settings)
         for journal in self._outdated:
@@ -148,7 +143,7 @@ class Archive:
         if is_edited:
             if path != self._owner:
                 raise _foreign(path)
-            self.backup = _back_up(path)
+            tell(f"the PDN file differed from the saved games, and is kept as {_back_up(path)}")
         with replacing(path) as restored:
             restored.writelines(self._as_pdn(game).encode() for game in self._games())
 

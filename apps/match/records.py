@@ -73,9 +73,6 @@ class PlayedGame:
     def half_points(self, side: int) -> int:
         return 1 if self.winner is None else 2 * (self.winner == side)
 
-    def to_json(self) -> dict[str, Any]:
-        return vars(self)
-
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> PlayedGame:
         number, round_, black, white, (fen, moves, *about) = data["fixture"]

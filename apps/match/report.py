@@ -1,19 +1,24 @@
 """The standings as JSON for scripts, and as tables for people."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from rich import box
 from rich.console import Group, RenderableType
+from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
+from crownhead.apps.jobs.console import progress_bar
 from crownhead.apps.match.settings import Player
 from crownhead.apps.match.standings import Standings, Tally
 from crownhead.apps.match.stats import MIN_OPENINGS, Rating, Sprt
+
+# Drawing takes milliseconds from the engines' cores, so it is kept rare.
+REDRAW_SECONDS = 0.5
 
 
 def summary(standings: Standings, players: Sequence[Player], *, finished: bool) -> dict[str, Any]:
@@ -93,6 +98,34 @@ def tables(standings: Standings) -> RenderableType:
     if len(standings.engines) > 2:
         parts += [_cross_table(standings), ""]
     return Group(*parts, *map(Text, _conclusions(standings)))
+
+
+@contextmanager
+def live_table(standings: Standings, games: int | None) -> Iterator[Callable[[], None]]:
+    """Show the standings on a terminal. Call what this yields after each game."""
+    progress = progress_bar()
+    if progress.disable:
+        yield lambda: None
+        return
+    task = progress.add_task("Games", total=games, completed=standings.played)
+    drawn_at = -REDRAW_SECONDS
+
+    def update() -> None:
+        nonlocal drawn_at
+        progress.update(task, completed=standings.played)
+        if time.monotonic() - drawn_at >= REDRAW_SECONDS:
+            live.update(Group(tables(standings), "", progress))
+            drawn_at = time.monotonic()
+
+    with Live(
+        console=progress.console,
+        transient=True,
+        refresh_per_second=1 / REDRAW_SECONDS,
+        redirect_stdout=False,
+    ) as live:
+        update()
+        live.refresh()
+        yield update
 
 
 def _new_table(*headings: str) -> Table:

@@ -1,7 +1,5 @@
 """The engine processes of one worker: started, set up, kept between games, and ended."""
 
-from __future__ import annotations
-
 import atexit
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Who plays whom, from which opening, in which order."""
 
-from __future__ import annotations
-
 import os
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence

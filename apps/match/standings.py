@@ -1,11 +1,8 @@
 """The running totals of a match."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from crownhead.apps.match.records import PlayedGame
 from crownhead.apps.match.settings import Rules
@@ -48,9 +45,7 @@ class Tally:
         self.pairs[half_points] += not is_repeat
         cluster = self._clusters[opening]
         if (before := cluster.value) is not None:
-            self.scores[before] -= 1
-            if not self.scores[before]:
-                del self.scores[before]
+            self.scores -= Counter([before])
         cluster.add(half_points / 4)
         self.scores[cluster.total / cluster.count] += 1
 
@@ -99,13 +94,6 @@ class Standing:
         self.least_clock = min((left for left in clocks if left is not None), default=None)
 
 
-class _Leg(NamedTuple):
-    """A game that waits for the other of its pair."""
-
-    blacks_half_points: int
-    is_repeat: bool
-
-
 class Standings:
     def __init__(
         self,
@@ -129,7 +117,8 @@ class Standings:
         #: Why no more openings were dealt, if the match ended short of its length or its verdict.
         self.stopped: str | None = None
         self._evidence = _Evidence(rules)
-        self._first_legs: dict[tuple[int, int, int], _Leg] = {}
+        # Of each game that waits for the other of its pair: Black's half points, and if it repeats.
+        self._first_legs: dict[tuple[int, int, int], tuple[int, bool]] = {}
 
     def add(self, game: PlayedGame) -> None:
         self.played += 1
@@ -151,11 +140,12 @@ class Standings:
             self.stale_pairs = 0
         _, round_, black, white, _ = game.fixture
         if (first := self._first_legs.pop((round_, white, black), None)) is None:
-            self._first_legs[round_, black, white] = _Leg(game.half_points(0), is_repeat)
+            self._first_legs[round_, black, white] = game.half_points(0), is_repeat
             return
-        is_repeat &= first.is_repeat
+        opponents_points, first_is_repeat = first
+        is_repeat &= first_is_repeat
         self.stale_pairs += is_repeat
-        blacks = game.half_points(0) + 2 - first.blacks_half_points
+        blacks = game.half_points(0) + 2 - opponents_points
         for engine, opponent, points in ((black, white, blacks), (white, black, 4 - blacks)):
             for tally in (self.engines[engine].tally, self.tallies[engine, opponent]):
                 tally.add_pair(cluster, points, is_repeat=is_repeat)
@@ -188,12 +178,3 @@ class _Evidence:
             return self._clusters.setdefault(position, cluster), True
         self._courses[course] = self._clusters.get(position, position)
         return self._courses[course], False
-
-
-def describe_end(game: PlayedGame, names: Sequence[str]) -> str:
-    if game.winner is None:
-        return f"Draw: {game.reason}"
-    winner, loser = (names[game.players[side ^ game.winner]] for side in (0, 1))
-    if game.ending.is_forfeit:
-        return f"{loser} forfeits ({game.ending}): it {game.reason}"
-    return f"{winner} wins: {game.reason}"

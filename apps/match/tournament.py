@@ -1,7 +1,5 @@
 """Runs a match: hands out the games, and keeps the standings and the files up to date."""
 
-from __future__ import annotations
-
 import math
 import shlex
 import sys
@@ -16,13 +14,13 @@ from crownhead.apps.jobs.executor import Workers
 from crownhead.apps.jobs.output import printable
 from crownhead.apps.match import referee, report
 from crownhead.apps.match.archive import Archive
-from crownhead.apps.match.identity import Setting, player_settings
+from crownhead.apps.match.identity import Setting, named_files, player_settings
 from crownhead.apps.match.roster import Entry, Identity, kept_roster
 from crownhead.apps.match.schedule import Deck, RandomDeck, fixtures, pairings
 from crownhead.apps.match.settings import Player, Rules
-from crownhead.apps.match.standings import Standings, describe_end
+from crownhead.apps.match.standings import Standings
 from crownhead.apps.match.stats import Sprt
-from crownhead.apps.match.transcript import game_as_pdn
+from crownhead.apps.match.transcript import describe_end, game_as_pdn
 from crownhead.errors import quote
 
 SUMMARY_SECONDS = 2
@@ -37,7 +35,8 @@ MAX_SPRT_DEALS = 50
 class Plan:
     """`games` is for each pairing; None plays as many as `sprt` can use.
 
-    Without `keep_engines`, every game has new processes.
+    Without `keep_engines`, every game has new processes. `may_change` names further settings that
+    do not stop the match from resuming.
     """
 
     players: Sequence[Player]
@@ -48,6 +47,7 @@ class Plan:
     gauntlet: bool = False
     sprt: Sprt | None = None
     keep_engines: bool = True
+    may_change: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if len(self.players) < 2:
@@ -62,18 +62,22 @@ class Plan:
     def is_timed(self) -> bool:
         return any(player.pace.tc or player.pace.movetime for player in self.players)
 
-    def settings(self) -> dict[str, Setting]:
-        """What may not change when a match resumes, besides the engines."""
+    @property
+    def inputs(self) -> list[str]:
+        files = [str(path) for player in self.players for path in named_files(player)]
+        return [*files, self.deck.file] if self.deck.file else files
+
+    def settings(self, of_engines: dict[str, Setting]) -> dict[str, Setting]:
+        """What may not change when a match resumes."""
         values = {"the number of engines": len(self.players), **vars(self.rules)}
         values |= {"gauntlet": self.gauntlet, "openings": self.deck.fingerprint, "seed": self.seed}
-        idle = {"timeout"}
+        settings = {key: Setting(str(value)) for key, value in values.items()} | of_engines
+        idle = {"timeout", *self.may_change}
         if len(self.players) == 2:
             idle.add("gauntlet")
         if not self.rules.board().game.is_sized:
             idle |= {"width", "height"}
-        return {
-            key: Setting(str(value), bool if key in idle else str) for key, value in values.items()
-        }
+        return settings | {key: Setting(settings[key].text, bool) for key in idle}
 
 
 class Tournament:
@@ -88,7 +92,7 @@ class Tournament:
         identities = list(workers.map(introduce, entries))
         self._players = _named(plan.players, identities)
         self._names = [str(player.name) for player in self._players]
-        settings = plan.settings()
+        settings: dict[str, Setting] = {}
         for number, (player, identity) in enumerate(zip(self._players, identities, strict=True), 1):
             settings |= player_settings(f"engine {number}", player, identity.defaults)
             for warning in identity.warnings:
@@ -101,13 +105,11 @@ class Tournament:
 
         saved = {}
         as_pdn = partial(game_as_pdn, players=self._players, rules=plan.rules)
-        for game in archive.open(settings, as_pdn):
+        for game in archive.open(plan.settings(settings), as_pdn):
             self.standings.add(game)
             saved[game.fixture.number] = game.fixture
         games = plan.games or sys.maxsize
         self._fixtures = fixtures(pairs, games, plan.deck, saved, self._stops_before)
-        if archive.backup:
-            tell(f"the PDN file differed from the saved games, and is kept as {archive.backup}")
         if saved:
             tell(f"resuming after {len(saved)} saved games; --overwrite would start afresh")
         if shortage := self._shortage():
@@ -122,7 +124,7 @@ class Tournament:
             keep_engines=plan.keep_engines,
         )
         try:
-            self._save_summary()
+            self._archive.save_summary(self.summary())
             saved_at = -math.inf
             left = () if standings.verdict else self._fixtures
             for game in self._workers.map_unordered(play, left):
@@ -134,22 +136,19 @@ class Tournament:
                 if standings.verdict:
                     break
                 if time.monotonic() - saved_at >= SUMMARY_SECONDS:
-                    saved_at = self._save_summary()
+                    self._archive.save_summary(self.summary())
+                    saved_at = time.monotonic()
             if standings.verdict:
                 standings.stopped = None
             elif standings.stopped:
                 self._tell(f"stopped, as {standings.stopped}")
             self._finished = True
         finally:
-            self._save_summary()
+            self._archive.save_summary(self.summary())
             kept_roster().keep_only(())
 
     def summary(self) -> dict[str, Any]:
         return report.summary(self.standings, self._players, finished=self._finished)
-
-    def _save_summary(self) -> float:
-        self._archive.save_summary(self.summary())
-        return time.monotonic()
 
     def _stops_before(self, round_: int) -> bool:
         """Whether another round could add no evidence. The standings are told why."""

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from crownhead import pdn
 from crownhead.apps.match.records import PlayedGame, Ply
 from crownhead.apps.match.settings import Player, Rules
-from crownhead.apps.match.standings import describe_end
 from crownhead.protocol.clients.uci import MATE_SCORE
 
 
@@ -24,6 +23,15 @@ def game_as_pdn(game: PlayedGame, players: Sequence[Player], rules: Rules) -> st
     else:
         record.comment = end
     return pdn.dumps(record)
+
+
+def describe_end(game: PlayedGame, names: Sequence[str]) -> str:
+    if game.winner is None:
+        return f"Draw: {game.reason}"
+    winner, loser = (names[game.players[side ^ game.winner]] for side in (0, 1))
+    if game.ending.is_forfeit:
+        return f"{loser} forfeits ({game.ending}): it {game.reason}"
+    return f"{winner} wins: {game.reason}"
 
 
 def _tags(game: PlayedGame, players: Sequence[Player]) -> Iterator[tuple[str, str]]:

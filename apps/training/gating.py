@@ -1,7 +1,7 @@
 """The gating match, which decides whether new weights take the place of the old."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from contextlib import closing
 from math import inf
 from pathlib import Path
@@ -9,8 +9,6 @@ from pathlib import Path
 from crownhead.apps.jobs.executor import open_workers
 from crownhead.apps.jobs.output import tell
 from crownhead.apps.match.archive import START_AFRESH, Archive
-from crownhead.apps.match.identity import Setting
-from crownhead.apps.match.records import PlayedGame
 from crownhead.apps.match.schedule import open_deck
 from crownhead.apps.match.settings import Pace, Player, Rules, Streak
 from crownhead.apps.match.stats import Rating, elo_of
@@ -21,21 +19,8 @@ NODES = 5000
 # Small databases leave the endings to the evaluation.
 OPTIONS = {"Hash": "2", "EgdbPieces": "4", "OwnBook": "false"}
 RULES = Rules(play_forced=True, draw_plies=50, win=Streak(400, 3))
-
-
-class _MovableArchive(Archive):
-    """The folder or Python may have moved since the match began. The weights are checked apart."""
-
-    def open(
-        self, settings: Mapping[str, Setting], as_pdn: Callable[[PlayedGame], str]
-    ) -> Iterator[PlayedGame]:
-        with_paths = [f"engine {number}{part}" for number in (1, 2) for part in ("", "'s options")]
-        any_text = {key: settings[key]._replace(meaning=bool) for key in with_paths}
-        try:
-            return super().open({**settings, **any_text}, as_pdn)
-        except CrownheadError as error:
-            advice = f"delete {self._json_path} to play that match again"
-            raise CrownheadError(str(error).replace(START_AFRESH, advice)) from None
+# The folder or Python may have moved since the match began. The weights are checked apart.
+MAY_CHANGE = ("engine 1", "engine 1's options", "engine 2", "engine 2's options")
 
 
 def _player(name: str, weights: Path | None) -> Player:
@@ -60,11 +45,15 @@ def play_gating_match(
     It is played on this machine, where the files are.
     """
     players = [_player("new", new), _player("old", old)]
-    plan = Plan(players, RULES, open_deck("eleven-man", RULES, None, seed), seed, games)
-    archive = _MovableArchive(None, record, overwrite=False)
-    with closing(archive), open_workers(jobs) as workers:
+    deck = open_deck("eleven-man", RULES, None, seed)
+    plan = Plan(players, RULES, deck, seed, games, may_change=MAY_CHANGE)
+    with closing(Archive(None, record, overwrite=False)) as archive, open_workers(jobs) as workers:
         # `train` has no --overwrite to advise.
-        tournament = Tournament(plan, workers, archive, lambda note: tell(note.split("; --")[0]))
+        try:
+            tournament = Tournament(plan, workers, archive, lambda say: tell(say.split("; --")[0]))
+        except CrownheadError as error:
+            advice = f"delete {record} to play that match again"
+            raise CrownheadError(str(error).replace(START_AFRESH, advice)) from None
         tally = tournament.standings.engines[0].tally
         tournament.play(lambda: on_game(tally.played))
     # A few games give no interval.

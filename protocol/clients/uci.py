@@ -1,12 +1,10 @@
 """Drives another engine over UCI or UGI, and trusts nothing that it says."""
 
-from __future__ import annotations
-
 import re
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -172,8 +170,7 @@ class EngineClient:
     def _note_identity(self, line: str) -> None:
         words = line.split()
         if words[:2] == ["id", "name"]:
-            name = _plain(" ".join(words[2:])[:MAX_NAME_LENGTH])
-            self.name = name or None
+            self.name = _plain(" ".join(words[2:])[:MAX_NAME_LENGTH]) or None
         elif option := _OPTION.match(line[:KEPT_LINE_LENGTH]):
             self.defaults[option[1].lower()] = option[2] or ""
 
@@ -186,7 +183,7 @@ class EngineClient:
         max_bytes = process.bytes_read + MAX_ANSWER_BYTES
         self._complaint = None
         traffic.append((clock(), ">", request))
-        with self._failures_named(answer, patience):
+        try:
             process.write(request + "\n", deadline)
             for _ in range(MAX_ANSWER_LINES):
                 line = process.read_line(deadline)
@@ -200,25 +197,23 @@ class EngineClient:
                         note(line)
                 elif not self._complaint and (error := _ERROR.match(line[:KEPT_LINE_LENGTH])):
                     self._complaint = _plain(error[1])
-        raise EngineFloodError(f"wrote {MAX_ANSWER_LINES:,} lines without `{answer}`")
-
-    @contextmanager
-    def _failures_named(self, answer: str, patience: float) -> Iterator[None]:
-        try:
-            yield
         except TimeoutError:
             raise EngineTimeoutError(f"sent no `{answer}` within {patience:.4g} s") from None
         except LineTooLongError:
             raise EngineFloodError(f"wrote a line of over {MAX_LINE_BYTES >> 20} MiB") from None
         except EOFError:
-            code = self._process.exit_code(QUIT_SECONDS)
-            if code is None:
-                end = "closed its input or output"
-            else:
-                end = f"was killed by signal {-code}" if code < 0 else f"exited with code {code}"
-            last_words = self._process.error_output().strip().rpartition("\n")[2]
-            because = f", saying {quote(last_words)}" if last_words else ""
-            raise EngineCrashError(f"{end} before `{answer}`{because}") from None
+            raise self._crash(answer) from None
+        raise EngineFloodError(f"wrote {MAX_ANSWER_LINES:,} lines without `{answer}`")
+
+    def _crash(self, answer: str) -> EngineCrashError:
+        code = self._process.exit_code(QUIT_SECONDS)
+        if code is None:
+            end = "closed its input or output"
+        else:
+            end = f"was killed by signal {-code}" if code < 0 else f"exited with code {code}"
+        last_words = self._process.error_output().strip().rpartition("\n")[2]
+        because = f", saying {quote(last_words)}" if last_words else ""
+        return EngineCrashError(f"{end} before `{answer}`{because}")
 
 
 def _plain(text: str) -> str:

@@ -18,8 +18,7 @@ pytestmark = pytest.mark.system
 torch = pytest.importorskip("torch")
 
 from crownhead.apps.training import calibration, fitting  # noqa: E402
-from crownhead.apps.training.feature_transformer import sparse_layers  # noqa: E402
-from crownhead.apps.training.model import SPARSE, Model  # noqa: E402
+from crownhead.apps.training.model import SPARSE, Model, sparse_layers  # noqa: E402
 from crownhead.apps.training.pipeline import Run  # noqa: E402
 
 SMALL_RUN = ("--positions", 20_000, "--nodes", 30, "--width", 128, "--games", 4, "--jobs", 1)
