@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple, TypeAlias
 
 # As in ext/search/contract.pxd.
+MAX_EVALUATION = 9000
 MIN_PROVED_SCORE = 10_000
 PROVED_SCORE = 15_000
 MIN_MATE_SCORE = 29_000

@@ -60,7 +60,7 @@ class Analyst:
         # A game from a file may go on past a draw by our rules.
         if is_last and (outcome := board.outcome()):
             return scores.show_outcome(board, outcome)
-        worth = self._engine.endgames.worth(board, control=self._control)
+        worth = self._engine.endgames.worth(board, nodes=GRAPH_NODES, control=self._control)
         if worth and worth.result:
             score = {"win": Score(scores.WON), "draw": Score(0), "loss": Score(-scores.WON)}
             return scores.show_score(board, score[worth.result])

@@ -4,6 +4,7 @@ from math import log10
 
 from crownhead import BLACK, Board, Color, Outcome, Score
 from crownhead.apps.play.web.questions import Json
+from crownhead.score import MAX_EVALUATION
 
 # On the scale of the score bar and the graph, where a man in checkers is 100.
 WON = 10_000
@@ -24,10 +25,13 @@ def show_outcome(board: Board, outcome: Outcome) -> Json:
 def show_score(board: Board, score: Score) -> Json:
     """`score` is that of the side to move."""
     presentation = board.game.presentation
+    winner = board.turn if score > 0 else board.turn.other
     if score.is_proved():
-        winner = board.turn if score > 0 else board.turn.other
         moves = score.mate() if presentation.counts_moves_to_win else None
         return _won(board, winner, f"in {abs(moves)}" if moves else "wins")
+    if abs(score) > MAX_EVALUATION:
+        # A win of the databases, which a rule may yet draw.
+        return _won(board, winner, "wins or draws")
     lead = int(score if board.turn is BLACK else -score)
     men = lead / presentation.score_of_a_man
     # The last figure shown is a hundredth of a man.

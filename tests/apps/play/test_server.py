@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from crownhead import Board, pdn
-from crownhead.apps.play.web import guard, questions, records, searches
+from crownhead import Board, Score, pdn
+from crownhead.apps.play.web import guard, questions, records, scores, searches
 from support.matches import wait_until
 from support.play_page import send
 from support.process import COMMAND, PATIENCE, run
@@ -248,3 +248,8 @@ def test_a_loaded_game_is_saved_with_its_notes():
     [changed] = pdn.parse(records.write(board, {}, ANNOTATED))
     assert changed.nodes == [original.nodes[0], pdn.Node("22-18")]
     assert (changed.tags["Event"], changed.comment, changed.result) == ("Club", "Start", "*")
+
+
+def test_a_win_that_a_rule_may_draw_is_not_shown_as_one_nor_as_a_lead_of_many_men():
+    texts = [scores.show_score(Board(), Score(score))["text"] for score in (-9450, -10_000, 9000)]
+    assert texts == ["White wins or draws", "White wins", "+90.00"]
