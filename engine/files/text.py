@@ -1,11 +1,8 @@
 """Text files as people save them: any common encoding, and any line end."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -44,9 +41,10 @@ def source_name(source: Source) -> str:
 
 def read_text(source: Source) -> str:
     """The whole text, every line end a line feed. Raises OSError or TextError."""
-    text = _read(source)
+    name = source_name(source)
+    text = _read(source, name)
     if isinstance(text, bytes):
-        text = _decode(text, source_name(source))
+        text = _decode(text, name)
     for debris, plain in _DEBRIS.items():
         text = text.replace(debris, plain)
     return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
@@ -71,22 +69,18 @@ def _decode(data: bytes, name: str) -> str:
     return str(match)
 
 
-def _read(source: Source) -> bytes | str:
-    name = source_name(source)
+def _read(source: Source, name: str) -> bytes | str:
     if source == "-":
         if sys.stdin is None:
             raise TextError("standard input is closed")
         source = sys.stdin.buffer
-    too_large = TextError(f"{name} is larger than {MAX_BYTES >> 20} MiB; split it")
+    if isinstance(source, str | os.PathLike):
+        with Path(source).open("rb") as file:
+            return _read(file, name)
     blocks: list[Any] = []
     size = 0
-    with ExitStack() as stack:
-        if isinstance(source, str | os.PathLike):
-            if Path(source).stat().st_size > MAX_BYTES:
-                raise too_large
-            source = stack.enter_context(Path(source).open("rb"))
-        while block := source.read(1 << 20):
-            blocks.append(block)
-            if (size := size + len(block)) > MAX_BYTES:
-                raise too_large
+    while block := source.read(1 << 20):
+        blocks.append(block)
+        if (size := size + len(block)) > MAX_BYTES:
+            raise TextError(f"{name} is larger than {MAX_BYTES >> 20} MiB; split it")
     return "".join(blocks) if isinstance(block, str) else b"".join(blocks)

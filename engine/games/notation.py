@@ -37,7 +37,7 @@ class Notation:
         """The tags that say that a record is of this game, which is called `name`."""
         return {"Game": name}
 
-    def dialect(self, tags: dict[str, str], moves: Sequence[str]) -> Notation:
+    def dialect(self, tags: dict[str, str], first_move: str) -> Notation:
         """The notation of one record, whose tags it may put right.
 
         Raises CrownheadError if the record is of a game that only looks like this one.

@@ -6,7 +6,13 @@
 'Cross'
 """
 
-from crownhead.openings.ballots import Opening, eleven_man, three_move, two_move
-from crownhead.openings.names import opening_name, position_name
+from crownhead.openings.ballots import (
+    Opening,
+    eleven_man,
+    opening_name,
+    position_name,
+    three_move,
+    two_move,
+)
 
 __all__ = ["Opening", "eleven_man", "opening_name", "position_name", "three_move", "two_move"]

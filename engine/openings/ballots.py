@@ -1,5 +1,6 @@
-"""The decks from which tournaments draw their openings."""
+"""The decks from which tournaments draw their openings, and what those are called."""
 
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from crownhead.openings.tables import LOST_ELEVEN_MAN, NAMES, THREE_MOVE
 _MARKS = {"*": "mail-play", "!": "barred"}
 # Two-move play also barred the replies that offer a man at once.
 _BARRED_TWO_MOVE = {"9-14 23-18", "10-14 23-18", "11-16 23-19", "12-16 23-19"}
+_LONGEST_LINE = max(len(line.split()) for line in NAMES)
 
 
 class Opening(NamedTuple):
@@ -92,3 +94,24 @@ def _eleven_man_setups(side: str, home: range, front: range) -> list[int]:
 def _line_name(moves: tuple[str, ...]) -> str | None:
     prefixes = (" ".join(moves[:length]) for length in range(len(moves), 0, -1))
     return next((NAMES[prefix] for prefix in prefixes if prefix in NAMES), None)
+
+
+@cache
+def _names_by_fen() -> dict[str, str]:
+    """Names go by position, so that another order of moves gets the same."""
+    return {Opening(moves=tuple(line.split())).board().fen(): name for line, name in NAMES.items()}
+
+
+def position_name(board: Board) -> str | None:
+    """The name of the opening that this very position forms, if it has one."""
+    return _names_by_fen().get(board.fen())
+
+
+def opening_name(board: Board) -> str | None:
+    """The name of the last named position that the board's game has passed through."""
+    replay = board.root()
+    name = position_name(replay)
+    for move in board.move_stack[:_LONGEST_LINE]:
+        replay.push(move)
+        name = position_name(replay) or name
+    return name

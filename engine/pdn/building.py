@@ -1,27 +1,23 @@
 """Makes a record of what the scanner has cut out: its tags, its result, its start and its moves."""
 
-from __future__ import annotations
-
 import re
 
 from crownhead.board import Board
 from crownhead.errors import CrownheadError
 from crownhead.games.notation import Notation
-from crownhead.pdn.notation import HYPHENS, read_result, tag_name
+from crownhead.pdn.notation import HYPHENS, START, Token, read_result, tag_name
 from crownhead.pdn.raw import PdnError, RawRecord
-from crownhead.pdn.record import Record
+from crownhead.pdn.record import Line, Record
 from crownhead.pdn.replay import Replay
 from crownhead.pdn.scanner import AROUND_A_NAME
-from crownhead.pdn.syntax import WrittenLine, build_tree
-from crownhead.pdn.tokens import START, Token
+from crownhead.pdn.syntax import build_tree
 
 
 def build(raw: RawRecord) -> tuple[Record, PdnError | None]:
     """The record as far as it is sound, and what is wrong with it."""
     record = Record(_gather_tags(raw), fen=None, game=raw.game.name)
-    moves = raw.moves
     try:
-        notation = raw.game.notation.dialect(record.tags, moves)
+        notation = raw.game.notation.dialect(record.tags, raw.first("move")[1])
     except CrownheadError as refusal:
         _read_result(record, raw, raw.game.notation)
         return record, PdnError(str(refusal), raw.line)
@@ -29,18 +25,14 @@ def build(raw: RawRecord) -> tuple[Record, PdnError | None]:
     try:
         _read_play(record, raw, notation)
     except PdnError as error:
-        if doubt := notation.doubt(record.tags, [] if _opens_with_prose(raw) else moves):
+        # After what may be a mistyped move or FEN tag, the first move read tells nothing.
+        moves = raw.moves if raw.first("move", "prose", "error")[0] == "move" else []
+        if doubt := notation.doubt(record.tags, moves):
             error.cause += f"; {doubt}"
         elif error.move and _has_words(raw.tokens, error.line):
             error.cause += "; a remark that names moves needs {braces}"
         return record, error
     return record, None
-
-
-def _opens_with_prose(raw: RawRecord) -> bool:
-    """It may be a mistyped move, and then the first that was read was not the first played."""
-    first = next((token for token in raw.tokens if token[0] in ("move", "prose")), None)
-    return first is not None and first[0] == "prose"
 
 
 def _has_words(tokens: list[Token], line: int) -> bool:
@@ -75,13 +67,13 @@ def _read_result(record: Record, raw: RawRecord, notation: Notation) -> None:
 
 def _read_play(record: Record, raw: RawRecord, notation: Notation) -> None:
     tokens = raw.tokens
-    first = next((token for token in tokens if token[0] in ("move", "position")), None)
+    kind, _, line = raw.first("move", "position")
     if raw.ends_with_star:
-        tokens = tokens.copy()
-        del tokens[-1 - [token[:2] for token in reversed(tokens)].index(("mark", "*"))]
-    elif first and first[0] == "position" and not raw.has("move"):
-        tokens = _take_name(record, tokens, notation)
-    written = WrittenLine(line_number=first[2] if first else 0)
+        star = max(place for place, token in enumerate(tokens) if token[:2] == ("mark", "*"))
+        tokens = tokens[:star] + tokens[star + 1 :]
+    elif kind == "position" and not raw.has("move"):
+        tokens = _take_name(record, raw)
+    written = Line(line_number=line)
     # The moves before a slip of syntax are still checked, as the first error may be among them.
     unreadable = None
     try:
@@ -90,29 +82,27 @@ def _read_play(record: Record, raw: RawRecord, notation: Notation) -> None:
         unreadable = error
     record.comment = written.comment
     board = _starting_board(record, raw, written, notation)
-    Replay(board, notation).main_line(written, record.nodes)
+    Replay(board, notation).main_line(written.nodes, record.nodes)
     if unreadable:
         raise unreadable
 
 
-def _take_name(record: Record, tokens: list[Token], notation: Notation) -> list[Token]:
+def _take_name(record: Record, raw: RawRecord) -> list[Token]:
     """The words beside a position without moves are its name. Returns the other tokens."""
-    _, name, line = next((token for token in tokens if token[0] == "name"), ("", "", 0))
-    if not name or "Event" in record.tags or re.search(notation.slip, name):
-        return tokens
+    _, name, line = raw.first("name")
+    if not name or "Event" in record.tags or re.search(raw.game.notation.slip, name):
+        return raw.tokens
     record.tags["Event"] = name
     return [
         (kind, text, number)
-        for kind, text, number in tokens
+        for kind, text, number in raw.tokens
         if number != line
         or kind not in ("prose", "comment", "result", "mark")
         or " ".join(text.strip(AROUND_A_NAME).split()) not in name
     ]
 
 
-def _starting_board(
-    record: Record, raw: RawRecord, written: WrittenLine, notation: Notation
-) -> Board:
+def _starting_board(record: Record, raw: RawRecord, written: Line, notation: Notation) -> Board:
     tags = record.tags
     # Some programs put the position in the tag that should only say that there is one.
     elsewhere = (tags.get(name, "") for name in ("SetUp", "Setup", "Position"))

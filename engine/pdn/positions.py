@@ -13,10 +13,9 @@ from crownhead.errors import InvalidFenError, quote
 from crownhead.games import DEFAULT_GAME, get_game
 from crownhead.games.base import Game
 from crownhead.pdn.building import build
-from crownhead.pdn.notation import HYPHENS
+from crownhead.pdn.notation import HYPHENS, TAG_OPENING, game_told
 from crownhead.pdn.raw import RawRecord
 from crownhead.pdn.scanner import Scanner
-from crownhead.pdn.tokens import TAG_OPENING, game_told
 
 _MAX_HEAD_LENGTH = 1 << 16
 _NOTHING = re.compile(r'\s*+(?:%|#(?![0-9])).*|[\s,;:|"=_*~`-]*+', re.DOTALL)

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 
 from crownhead.games import GAME_NAMES, get_game
 from crownhead.games.base import Game
-from crownhead.pdn.tokens import Token, game_told
+from crownhead.pdn.notation import Token, game_told
 
 
 class PdnError(Exception):
@@ -43,8 +43,12 @@ class RawRecord:
         )
         return next(played, None) == ("mark", "*")
 
+    def first(self, *kinds: str) -> Token:
+        """The first token of any of these kinds; an empty one if there is none."""
+        return next((token for token in self.tokens if token[0] in kinds), ("", "", 0))
+
     def has(self, *kinds: str) -> bool:
-        return any(token[0] in kinds for token in self.tokens)
+        return bool(self.first(*kinds)[0])
 
     def has_tag(self, name: str) -> bool:
         return any(given.lower() == name.lower() for given, _, _ in self.tags)

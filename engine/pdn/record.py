@@ -22,6 +22,8 @@ class Node:
     variations: tuple[Line, ...] = ()
     #: A position that is set up after this move.
     setup: str | None = None
+    #: Where it stood in its file, if it was read from one.
+    line_number: int = field(default=0, compare=False, repr=False)
 
 
 @dataclass(slots=True)
@@ -31,6 +33,7 @@ class Line:
     nodes: list[Node] = field(default_factory=list)
     comment: str = ""
     setup: str | None = None
+    line_number: int = field(default=0, compare=False, repr=False)
 
 
 @dataclass(slots=True)

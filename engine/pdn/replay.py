@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,7 @@ from crownhead.games.notation import Notation
 from crownhead.pdn.notation import HYPHENS
 from crownhead.pdn.raw import PdnError
 from crownhead.pdn.record import Line, Node
-from crownhead.pdn.syntax import WrittenLine, join_comments
+from crownhead.pdn.syntax import join_comments
 
 if TYPE_CHECKING:
     from crownhead.ext.search.interface import State
@@ -29,7 +28,7 @@ class Replay:
         self._first_side = start.state.side()
         self._branches: list[tuple[Node, tuple[int, ...], int]] = []
 
-    def main_line(self, written: WrittenLine, nodes: list[Node]) -> None:
+    def main_line(self, written: list[Node], nodes: list[Node]) -> None:
         """Append the moves to `nodes`. Raises PdnError, and then keeps all that is sound."""
         try:
             self._play(written, self._start, 0, nodes)
@@ -43,13 +42,12 @@ class Replay:
             node, fields, ply = self._branches.pop()
             lines = []
             for written in node.variations:
-                assert isinstance(written, WrittenLine)
                 line = Line([], written.comment)
                 try:
                     state = self._game.kernel.State(fields)
                     if written.setup is not None:
                         state, line.setup = self._set_up(written.setup, written.line_number)
-                    self._play(written, state, ply, line.nodes)
+                    self._play(written.nodes, state, ply, line.nodes)
                 except PdnError as error:
                     error.cause = f"in a variation, {error.cause}"
                     errors.append(error)
@@ -59,24 +57,21 @@ class Replay:
         if errors:
             raise min(errors, key=lambda error: error.line)
 
-    def _play(self, written: WrittenLine, state: State, ply: int, nodes: list[Node]) -> None:
+    def _play(self, written: list[Node], state: State, ply: int, nodes: list[Node]) -> None:
         read_move = self._notation.read_move
-        index = 0
-        while index < len(written.nodes):
-            node, line_number = written.nodes[index], written.line_numbers[index]
-            index += 1
+        # Settling a move may alter what stands after it in `written`, and the loop follows that.
+        for index, node in enumerate(written):
             try:
                 move = read_move(node.move)
                 if not (move.isascii() and state.push(move.encode())):
-                    if self._fill_in(written, index - 1, move, state):
-                        index -= 1
-                        continue
-                    move, index = self._work_out(state, written.nodes, index - 1)
-                    move = self._game.match_move(move, state.moves(), state.fields())
+                    self._separate(written, index, move, state)
+                    node = written[index]
+                    move = self._settle(written, index, state)
                     state.push(move.encode())
             except CrownheadError as error:
                 place = f"move {(ply + self._first_side) // 2 + 1} (ply {ply + 1})"
-                raise PdnError(_as_written(str(error), node.move), line_number, place) from None
+                cause = _as_written(str(error), node.move)
+                raise PdnError(cause, node.line_number, place) from None
             node.move = move
             nodes.append(node)
             if node.variations:
@@ -85,7 +80,7 @@ class Replay:
                 state.push(move.encode())
             if node.setup is not None:
                 fen, node.setup = node.setup, None
-                state, node.setup = self._set_up(fen, line_number)
+                state, node.setup = self._set_up(fen, node.line_number)
             ply += 1
 
     def _set_up(self, fen: str, line_number: int) -> tuple[State, str]:
@@ -95,35 +90,35 @@ class Replay:
             raise PdnError(f"the set-up cannot be used: {error}", line_number) from None
         return board.state, board.fen(count=True)
 
-    def _fill_in(self, written: WrittenLine, index: int, move: str, state: State) -> bool:
-        """Give a node to each of the moves that are run together here, or to one left unsaid."""
-        *earlier, last = self._notation.split_moves(move, state.fields())
-        implied = self._notation.implied_move
-        if earlier:
-            written.nodes[index].move = last
-        elif implied and state.moves() == [implied]:
-            earlier = [implied]
-        written.nodes[index:index] = map(Node, earlier)
-        written.line_numbers[index:index] = [written.line_numbers[index]] * len(earlier)
-        return bool(earlier)
+    def _separate(self, written: list[Node], index: int, move: str, state: State) -> None:
+        """Give a node to each of the moves that are run together here, and to one left unsaid."""
+        node, implied = written[index], self._notation.implied_move
+        moves = list(self._notation.split_moves(move, state.fields()))
+        if len(moves) > 1:
+            node.move = moves[-1]
+        is_unsaid = self._notation.read_move(moves[0]) != implied
+        if implied and is_unsaid and state.moves() == [implied]:
+            moves.insert(0, implied)
+        written[index:index] = (Node(each, line_number=node.line_number) for each in moves[:-1])
 
-    def _work_out(self, state: State, nodes: list[Node], index: int) -> tuple[str, int]:
-        """The move that one written in part or in hops means, and where the next move stands."""
-        move, end = self._join_hops(nodes, index)
-        node = nodes[index]
-        for hop in nodes[index + 1 : end]:
+    def _settle(self, written: list[Node], index: int, state: State) -> str:
+        """The legal move that is meant by one written loosely, in part or in hops."""
+        node, legal = written[index], state.moves()
+        move, end = self._join_hops(written, index)
+        for hop in written[index + 1 : end]:
             node.comment = join_comments(node.comment, hop.comment)
             node.nags += hop.nags
             node.variations += hop.variations
             node.setup = hop.setup
-        readings = self._notation.readings(move, state.moves())
+        del written[index + 1 : end]
+        readings = self._notation.readings(move, legal)
         if len(readings) > 1 and node.setup is None:
-            reach = [self._reach(_after(state, reading), nodes, end) for reading in readings]
+            reach = [self._reach(_after(state, each), written, index + 1) for each in readings]
             if reach.count(max(reach)) == 1:
                 move = readings[reach.index(max(reach))]
-        return move, end
+        return self._game.match_move(move, legal, state.fields())
 
-    def _join_hops(self, nodes: Sequence[Node], index: int) -> tuple[str, int]:
+    def _join_hops(self, nodes: list[Node], index: int) -> tuple[str, int]:
         notation = self._notation
         move, end = notation.read_move(nodes[index].move), index + 1
         with suppress(InvalidMoveError):
@@ -133,7 +128,7 @@ class Replay:
                 move, end = whole, end + 1
         return move, end
 
-    def _reach(self, state: State, nodes: Sequence[Node], index: int) -> int:
+    def _reach(self, state: State, nodes: list[Node], index: int) -> int:
         """How far into `nodes` play can go on from `state`, under any reading of the moves."""
         states, readings = [state], self._notation.readings
         while index < len(nodes):

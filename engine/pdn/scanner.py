@@ -8,18 +8,18 @@ from collections.abc import Iterator
 from crownhead.errors import quote
 from crownhead.games.base import Game
 from crownhead.games.notation import DASHES
-from crownhead.pdn.notation import TAG_NAMES
-from crownhead.pdn.raw import PdnError, RawRecord
-from crownhead.pdn.tokens import (
+from crownhead.pdn.notation import (
     ASIDE,
     QUOTES,
     TAG_NAME,
+    TAG_NAMES,
     TAG_OPENING,
     Token,
     fault_of,
     game_told,
     token_pattern,
 )
+from crownhead.pdn.raw import PdnError, RawRecord
 
 MAX_RECORD_LENGTH = 1 << 20
 MAX_NESTING = 64

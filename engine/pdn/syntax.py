@@ -1,16 +1,12 @@
 """Turns a record's tokens into a tree of moves, still as they were written."""
 
-from __future__ import annotations
-
 import re
-from dataclasses import dataclass, field
 
 from crownhead.errors import quote
 from crownhead.games.notation import DASHES, Notation
-from crownhead.pdn.notation import MARKS
+from crownhead.pdn.notation import ASIDE, MARKS, QUOTES, Token, fault_of
 from crownhead.pdn.raw import PdnError
 from crownhead.pdn.record import Line, Node
-from crownhead.pdn.tokens import ASIDE, QUOTES, Token, fault_of
 
 MAX_VARIATIONS = 1000
 
@@ -19,22 +15,11 @@ _PUNCTUATION = f"{DASHES}{QUOTES}'#:_* ,;|>\u2022"
 _BARE_NUMBER = re.compile(rf"(?!.*[^\W\d]{{2}}).*[0-9]|[{DASHES}] +[{DASHES}]$")
 
 
-@dataclass(slots=True)
-class WrittenLine(Line):
-    """A line whose moves are yet to be checked."""
-
-    #: Where in the file each of `nodes` stands.
-    line_numbers: list[int] = field(default_factory=list)
-    #: Where it opens; for the main line, where its first move or its position stands.
-    line_number: int = 0
-    #: How many parentheses have opened since its last move.
-    branches: int = 0
-
-
-def build_tree(tokens: list[Token], main: WrittenLine, notation: Notation) -> None:
+def build_tree(tokens: list[Token], main: Line, notation: Notation) -> None:
     """Fill `main`. Raises PdnError, and then leaves in it what came before the error."""
-    parents: list[WrittenLine] = []
-    line = main
+    # Of each line that is still open, how many parentheses have opened since its last move.
+    parents: list[tuple[Line, int]] = []
+    line, branches = main, 0
     # Remarks are gathered and joined once, so that thousands on one move cost no more than text.
     remarks: list[Token] = []
     try:
@@ -43,26 +28,24 @@ def build_tree(tokens: list[Token], main: WrittenLine, notation: Notation) -> No
             if kind == "move":
                 if remarks:
                     _attach(remarks, line)
-                line.nodes.append(Node(text))
-                line.line_numbers.append(number)
-                line.branches = 0
+                line.nodes.append(Node(text, "", (), (), None, number))
+                branches = 0
             elif kind == "open":
                 _attach(remarks, line)
-                line.branches += 1
-                if line.branches > MAX_VARIATIONS:
+                if branches == MAX_VARIATIONS:
                     raise PdnError(f"a move has more than {MAX_VARIATIONS:,} variations", number)
-                parents.append(line)
-                line = WrittenLine(line_number=number)
+                parents.append((line, branches + 1))
+                line, branches = Line(line_number=number), 0
             elif kind == "close":
                 if not parents:
                     raise PdnError("this ) closes no variation", number)
                 _attach(remarks, line)
-                variation, line = line, parents.pop()
+                variation, (line, branches) = line, parents.pop()
                 _add_variation(variation, line)
             elif kind == "setup":
-                _set_up(line, text.strip("/ ")[3:].strip()[1:-1])
+                _latest(line).setup = text.strip("/ ")[3:].strip()[1:-1]
             elif kind == "position":
-                _set_up(line, text)
+                _latest(line).setup = text
             elif kind == "error":
                 raise PdnError(text, number)
             elif kind == "prose":
@@ -96,33 +79,30 @@ def _attach(remarks: list[Token], line: Line) -> None:
     words: list[str] = []
     nags: list[int] = []
     for kind, text, _ in remarks:
-        nag = (
-            int(text[1:])
-            if text.startswith("$") and kind == "mark"
-            else MARKS.get(text.strip("()"))
-        )
-        if nag is not None and kind in ("mark", "star") and line.nodes:
+        if kind in ("mark", "star") and line.nodes and (nag := _nag(text)) is not None:
             nags.append(nag)
         else:
             words += text.split()
     remarks.clear()
-    target = line.nodes[-1] if line.nodes else line
-    target.comment = join_comments(target.comment, *words)
+    _latest(line).comment = join_comments(_latest(line).comment, *words)
     if nags:
         line.nodes[-1].nags += tuple(nags)
 
 
-def _set_up(line: Line, fen: str) -> None:
-    (line.nodes[-1] if line.nodes else line).setup = fen
+def _nag(mark: str) -> int | None:
+    return int(mark[1:]) if mark[0] == "$" else MARKS.get(mark.strip("()"))
 
 
-def _add_variation(variation: WrittenLine, parent: Line) -> None:
+def _latest(line: Line) -> Node | Line:
+    """What a remark or a set-up belongs to: the last move, or else the start of the line."""
+    return line.nodes[-1] if line.nodes else line
+
+
+def _add_variation(variation: Line, parent: Line) -> None:
     if not variation.nodes and (variation.setup is None or not (parent.nodes or parent.setup)):
         parent.setup = parent.setup or variation.setup
-        target = parent.nodes[-1] if parent.nodes else parent
-        target.comment = join_comments(target.comment, variation.comment)
+        _latest(parent).comment = join_comments(_latest(parent).comment, variation.comment)
     elif parent.nodes:
         parent.nodes[-1].variations += (variation,)
     else:
-        cause = "a variation must follow the move that it replaces"
-        raise PdnError(cause, variation.line_number)
+        raise PdnError("a variation must follow the move that it replaces", variation.line_number)

@@ -68,8 +68,8 @@ class CheckersNotation(Notation):
     def tags(self, name: str) -> dict[str, str]:
         return {"GameType": variants.ENGLISH}
 
-    def dialect(self, tags: dict[str, str], moves: Sequence[str]) -> Notation:
-        return _notation_of(variants.take_layout(tags, moves))
+    def dialect(self, tags: dict[str, str], first_move: str) -> Notation:
+        return _notation_of(variants.take_layout(tags, first_move))
 
     def doubt(self, tags: Mapping[str, str], moves: Sequence[str]) -> str | None:
         return variants.suspicion(tags, moves)

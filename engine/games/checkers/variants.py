@@ -82,15 +82,15 @@ class Layout(NamedTuple):
         return re.sub(r"(?<![^:\s])([BW])([^:]*)", section, fen.upper())
 
 
-def take_layout(tags: dict[str, str], moves: Sequence[str]) -> Layout:
+def take_layout(tags: dict[str, str], first_move: str) -> Layout:
     """The layout that the tags give, which become those of the standard one.
 
     Raises CrownheadError for another game, even if its moves happen to be legal in ours.
     """
-    if _is_from_pydraughts(tags, moves):
+    if _is_from_pydraughts(tags, first_move):
         tags["GameType"] = ENGLISH
         return Layout(scores_white_first=True)
-    if reason := _other_variant(tags, moves):
+    if reason := _other_variant(tags, first_move):
         raise CrownheadError(f"{_NOT_ENGLISH}: {reason}")
     attributes = tags.get("GameType", "").replace(" ", "").upper().partition(",")[2]
     if not attributes or _game_type(tags) != ENGLISH:
@@ -126,7 +126,7 @@ def suspicion(tags: Mapping[str, str], moves: Sequence[str]) -> str | None:
     return None
 
 
-def _other_variant(tags: Mapping[str, str], moves: Sequence[str]) -> str | None:
+def _other_variant(tags: Mapping[str, str], first_move: str) -> str | None:
     game_type = _game_type(tags)
     if game_type not in ("", "?", ENGLISH) and not _ENGLISH.search(game_type):
         if game_type in _GAME_TYPES:
@@ -135,19 +135,19 @@ def _other_variant(tags: Mapping[str, str], moves: Sequence[str]) -> str | None:
     for name in ("GameType", "Variant"):
         if _OTHER_VARIANT.search(tags.get(name, "")):
             return f"its {name} is {quote(tags[name])}"
-    is_lettered = bool(moves and moves[0][0].isalpha()) or _LETTERED_FEN.search(tags.get("FEN", ""))
+    is_lettered = first_move[:1].isalpha() or _LETTERED_FEN.search(tags.get("FEN", ""))
     if is_lettered and "White" in tags and not _says_english(tags):
         # There White starts from rank 1, so reading on would also swap the players.
         return f'{_LETTERED}; if it is English, add [GameType "{ENGLISH}"]'
     return None
 
 
-def _is_from_pydraughts(tags: Mapping[str, str], moves: Sequence[str]) -> bool:
+def _is_from_pydraughts(tags: Mapping[str, str], first_move: str) -> bool:
     """Its tournaments tag every game as international, and give White's points first."""
     if _game_type(tags) != "20":
         return False
     if not (fen := tags.get("FEN")):
-        return bool(moves) and moves[0].startswith(("9-", "10-", "11-", "12-"))
+        return first_move.startswith(("9-", "10-", "11-", "12-"))
     try:
         position = parse_fen(fen)
     except InvalidFenError:
