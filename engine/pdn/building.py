@@ -27,7 +27,7 @@ def build(raw: RawRecord) -> tuple[Record, PdnError | None]:
     except PdnError as error:
         # After what may be a mistyped move or FEN tag, the first move read tells nothing.
         moves = raw.moves if raw.first("move", "prose", "error")[0] == "move" else []
-        if doubt := notation.doubt(record.tags, moves):
+        if doubt := notation.doubt({"FEN": raw.first("position")[1]} | record.tags, moves):
             error.cause += f"; {doubt}"
         elif error.move and _has_words(raw.tokens, error.line):
             error.cause += "; a remark that names moves needs {braces}"
@@ -90,7 +90,7 @@ def _read_play(record: Record, raw: RawRecord, notation: Notation) -> None:
 def _take_name(record: Record, raw: RawRecord) -> list[Token]:
     """The words beside a position without moves are its name. Returns the other tokens."""
     _, name, line = raw.first("name")
-    if not name or "Event" in record.tags or re.search(raw.game.notation.slip, name):
+    if not name or "Event" in record.tags:
         return raw.tokens
     record.tags["Event"] = name
     return [
@@ -99,6 +99,7 @@ def _take_name(record: Record, raw: RawRecord) -> list[Token]:
         if number != line
         or kind not in ("prose", "comment", "result", "mark")
         or " ".join(text.strip(AROUND_A_NAME).split()) not in name
+        or (kind == "prose" and re.search(raw.game.notation.slip, text))
     ]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import chain
 
 from crownhead.games import GAME_NAMES, get_game
 from crownhead.games.base import Game
@@ -35,20 +36,23 @@ _WHOLE_RESULT = re.compile(f"{RESULT}|(?i:drawn?)")
 
 _YEAR = "(?:1[5-9]|20)[0-9]{2}"
 _RANGE = rf"[0-9]{{1,4}}(?:[{DASHES}][0-9]{{1,4}})?"
+# What has a move right after it may be one itself.
+_LAST = rf"(?![, ]*[0-9]+[{DASHES}x][0-9])"
 #: Parts of prose that hold digits or brackets, and yet are no moves in any game.
 ASIDE = re.compile(
     "|".join(
         [
             r"(?:https?://|www\.)[^\s{}()\[\]]+",
-            rf"(?i:\b(?:pp?|pages?|nos|games|rounds|problems|positions)\.? ?){_RANGE}+"
-            rf"(?![, ]*[0-9]+[{DASHES}x][0-9])",
+            rf"(?i:\b(?:pp?\.|pp|pages?|nos\.?|games|rounds|problems|positions) ?){_RANGE}+{_LAST}",
+            rf"(?i:\b(?:match|scored?):? )[0-9]{{1,2}}[{DASHES}][0-9]\b{_LAST}",
+            rf"ISBN[{DASHES}: 0-9]{{10,}}X?",
             r"(?i:\b(?:chapter|section|round|version|v) ?)[0-9]+\.[0-9]+\b(?![-x])",
             r"\b[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}\b",
             r"(?i:\b(?:game|round|board|no|vol|problem|puzzle|diagram)\.? ?#?)[0-9]{1,3}\b"
             rf"(?! ?[{DASHES}x:] ?[0-9]{{1,2}}\b(?![{DASHES}x]))",
             rf"\b(?:[0-9]{{1,2}}[{DASHES}./]){{0,2}}{_YEAR}(?:[{DASHES}./][0-9]{{1,4}}){{0,2}}\b",
             rf"\b{_RANGE} (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?,? {_YEAR}",
-            r"\b[0-9]{1,2}[:.][0-5][0-9] ?(?i:[ap]\.?m\b)|\b[0-9]{1,3} ?%(?<! %)|(?<!\S):-?[()]",
+            r"\b[0-9]{1,2}[:.][0-5][0-9] ?(?i:[ap]\.?m\b)|\b[0-9]{1,3} ?%|(?<!\S):-?[()]",
         ]
     )
 )
@@ -74,8 +78,11 @@ def token_pattern(notation: Notation) -> re.Pattern[str]:
     play = rf"{position}|(?<![0-9][{DASHES}./:])(?:{result}|{numbered}{move})|{setup}"
     prose_end = rf"{play}|%|\$[0-9]|(?<!\S)\*(?![*\w])"
     ornament = rf"(?=[.\u2026*])(?!{position})(?:[.\u2026]++|\*\*++|\*(?: \*)++)"
+    number = rf"(?!1\b|0\.5)[0-9]{{1,5}}+{number_end}"
+    filler = rf"[^\S\n]++|{number}|[,;>|`_]++|/(?={move})|{ornament}|%.*+"
     return re.compile(
-        rf"(?>(?:[^\S\n]++|(?!1\b|0\.5)[0-9]{{1,5}}+{number_end}|[,;>|`_]++|/(?={move})|{ornament}|%.*+)*)(?:"
+        # Looking for no filler where a plain move stands saves a fifth of the matching time.
+        rf" *+(?>(?:(?![0-9]{{1,2}}+[-x])(?:{filler}))*)(?:"
         rf"(?P<result>{result})"
         rf"|(?P<first>1{number_end}[ .\u2026]*+)"
         rf"|(?P<move>{move})"
@@ -101,7 +108,7 @@ def fault_of(prose: str, notation: Notation) -> str | None:
 def game_told(line: str, usual: Game) -> Game:
     """The game whose position or opening is on this line; `usual` first, and for want of any."""
     line = line.partition("{")[0]
-    for game in (usual, *map(get_game, GAME_NAMES)):
+    for game in chain([usual], map(get_game, GAME_NAMES)):
         if re.search(game.notation.opening, line) or re.search(game.notation.position, line):
             return game
     return usual

@@ -1,9 +1,6 @@
 """Reads records one at a time. A bad record carries its error, and costs no other."""
 
-from __future__ import annotations
-
 import io
-import re
 from collections.abc import Callable, Iterable, Iterator
 
 from crownhead.board import Board
@@ -11,13 +8,12 @@ from crownhead.files.text import Source, read_text
 from crownhead.games import DEFAULT_GAME, get_game
 from crownhead.games.base import Game
 from crownhead.pdn.building import build
-from crownhead.pdn.positions import Table
+from crownhead.pdn.positions import scan
 from crownhead.pdn.raw import PdnError, RawRecord
 from crownhead.pdn.record import Record
 from crownhead.pdn.scanner import Scanner
 
 _Built = tuple[Record, PdnError | None]
-_COMMENTED_OUT = re.compile(r"^[^\S\n]*#(?![0-9]).*", re.MULTILINE)
 
 
 def read(source: Source, game: str | Board | None = None) -> Iterator[Record]:
@@ -34,20 +30,15 @@ def parse(text: str, game: str | Board | None = None) -> Iterator[Record]:
 
 
 def read_games(source: Source, game: str | Board | None = None) -> Iterator[Record]:
-    """As `read`, but the file may also be a table."""
-    text, usual = read_text(source), _game_of(game)
-    table = Table.find(text, usual)
-    return _records(table.records(usual) if table else Scanner(text, usual))
+    """As `read`, but the file may also be a list of positions or a table."""
+    return _records(scan(read_text(source), _game_of(game), is_list=False))
 
 
 def read_openings(
     source: Source, game: str | Board, tell: Callable[[str], None]
 ) -> Iterator[Record]:
     """As `read_games`, but lines that may be one game or several are several, as `tell` is told."""
-    text, usual = read_text(source), _game_of(game)
-    table = Table.find(text, usual)
-    raws = table.records(usual) if table else Scanner(_COMMENTED_OUT.sub("", text), usual)
-    return _records(raws, tell)
+    return _records(scan(read_text(source), _game_of(game), is_list=True), tell)
 
 
 def _game_of(game: str | Board | None) -> Game:

@@ -26,36 +26,26 @@ class Replay:
         self._notation = notation
         self._start = start.state
         self._first_side = start.state.side()
-        self._branches: list[tuple[Node, tuple[int, ...], int]] = []
+        # An error in a variation waits, so that the main line is left whole.
+        self._errors: list[PdnError] = []
 
     def main_line(self, written: list[Node], nodes: list[Node]) -> None:
         """Append the moves to `nodes`. Raises PdnError, and then keeps all that is sound."""
         try:
             self._play(written, self._start, 0, nodes)
         finally:
-            # Variations come last, so that an error in one leaves the main line whole.
-            self._play_variations()
+            if self._errors:
+                raise self._errors[0]
 
-    def _play_variations(self) -> None:
-        errors = []
-        while self._branches:
-            node, fields, ply = self._branches.pop()
-            lines = []
-            for written in node.variations:
-                line = Line([], written.comment)
-                try:
-                    state = self._game.kernel.State(fields)
-                    if written.setup is not None:
-                        state, line.setup = self._set_up(written.setup, written.line_number)
-                    self._play(written.nodes, state, ply, line.nodes)
-                except PdnError as error:
-                    error.cause = f"in a variation, {error.cause}"
-                    errors.append(error)
-                if line.nodes or line.setup:
-                    lines.append(line)
-            node.variations = tuple(lines)
-        if errors:
-            raise min(errors, key=lambda error: error.line)
+    def _variation(self, written: Line, state: State, ply: int) -> Line:
+        line = Line([], written.comment)
+        try:
+            if written.setup is not None:
+                state, line.setup = self._set_up(written.setup, written.line_number)
+            self._play(written.nodes, state, ply, line.nodes)
+        except PdnError as error:
+            self._errors.append(PdnError(f"in a variation, {error.cause}", error.line, error.move))
+        return line
 
     def _play(self, written: list[Node], state: State, ply: int, nodes: list[Node]) -> None:
         read_move = self._notation.read_move
@@ -76,7 +66,8 @@ class Replay:
             nodes.append(node)
             if node.variations:
                 state.pop()
-                self._branches.append((node, state.fields(), ply))
+                lines = [self._variation(line, _after(state), ply) for line in node.variations]
+                node.variations = tuple(line for line in lines if line.nodes or line.setup)
                 state.push(move.encode())
             if node.setup is not None:
                 fen, node.setup = node.setup, None
@@ -150,7 +141,9 @@ def _as_written(cause: str, move: str) -> str:
     return re.sub(r"^[0-9]\S*(?= is )", lambda _: move, cause)
 
 
-def _after(state: State, move: str) -> State:
-    child = type(state)(state.fields())
-    child.push(move.encode())
-    return child
+def _after(state: State, *moves: str) -> State:
+    """A copy, with the moves played."""
+    copy = type(state)(state.fields())
+    for move in moves:
+        copy.push(move.encode())
+    return copy

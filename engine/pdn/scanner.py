@@ -39,8 +39,10 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
 _GAME_START = re.compile(rf"{_TAG_LINE.pattern}|{_BLANK_LINE.pattern}[^\S\n]*+1\.[^.]")
 _END_OF_TAGS = re.compile(r"\n[^\S\n]*+[^\s\[]")
 _TAGS_WITH_FEN = re.compile(r"(?:\[[^\]]*+\]\s*+)*?\[ *(?i:FEN)\b")
-# After a position: a remark, or the further columns of a test suite, which hold scores.
-_REMARK = re.compile(r"\s*#|[\t;|,] *(?:[-+]?[0-9]{1,2} *(?:$|[\t;|,])|\w+:[-+][0-9])")
+# After a position: a remark, or the further columns of a test suite, with scores or best moves.
+_REMARK = re.compile(
+    r"\s*(?:#|;? ?[ab]m )|[\t;|,] *(?:[-+]?[0-9]{1,2} *(?:$|[\t;|,])|\w+:[-+][0-9])"
+)
 AROUND_A_NAME = f"{DASHES} \t;|{QUOTES}#%,:.*`"
 
 

@@ -19,6 +19,8 @@ _SEPARATOR = f"(?:--?>|--|[{DASHES}{CROSSES}\u2192])"
 _HOP = rf"(?! [{DASHES}] [0-9]+[{DASHES}x][0-9])(?::| to |[ \xa0]?{_SEPARATOR}[ \xa0]{{0,2}})"
 _NUMBERED = rf"[0-9]{{1,2}}(?:{_HOP}[0-9]{{1,2}}){{1,16}}"
 _LETTERED = rf"[a-hA-H][1-8](?:(?::|{_SEPARATOR})?[a-hA-H][1-8]){{1,16}}"
+# Most moves are like this, and trying it first saves a quarter of the matching time.
+_PLAIN = r"[0-9]{1,2}+[-x][0-9]{1,2}+(?= [0-9]|\n)"
 _SQUARE = re.compile("[a-h][1-8]|[0-9]+")
 
 _PIECE = r" ?K? ?[a-h]?[0-9]"
@@ -41,17 +43,17 @@ _LISTED_PIECES = (
     r"|\b(?:[bwr][ .|_-]+){3}[bwr]\b|[bwe]{32})"
     r"|\b(?:[BW]?K|[BW])[0-9]{1,2}, ?K?[0-9]|^K[0-9]{1,2}\b|^[0-9]{1,2},K?[0-9]{1,2}\b"
 )
-# Two squares without their dash: 22 18, 22.18, or at the start 2218 if that is no year.
+# Two squares without their dash: 22 18, 22.18, 22*18, or at the start 2218 if that is no year.
 _PAIR = re.compile(
-    r"(?<![\w.])(?=([0-9]{1,2})(?:\s+|[./])([0-9]{1,2})(?![.,]?[0-9]))"
+    r"(?<![\w.])(?=([0-9]{1,2})(?:\s+|[^\w\s,:-])([0-9]{1,2})(?![.,]?[0-9]))"
     r"|^(?!1[89]|20)([0-9]{1,2}?)([0-9]{2})\b"
 )
 
 
 class CheckersNotation(Notation):
-    move = rf"(?>{_NUMBERED})(?![0-9]|/(?![0-9]+[-x]))|(?>{_LETTERED})(?![0-9])"
+    move = rf"{_PLAIN}|(?>{_NUMBERED})(?![0-9]|/(?![0-9]+[-x]))|(?>{_LETTERED})(?![0-9])"
     position = rf"(?<!\w)(?im:(?:{_FEN_START})(?:{_FEN_PART})*+)\.?"
-    opening = rf"(?<![{DASHES}\w])(?:9|1[012])[{DASHES}]1[3-6](?![{DASHES}\w])"
+    opening = rf"(?<![{DASHES}\w])(?:9|1[012])[{DASHES}x]1[3-6](?![{DASHES}\w])"
     slip = (
         rf"(?<![{DASHES}\w])(?=\S{{0,7}}\d)(?![0-9]{{3}}.[0-9]{{3}})(?:"
         rf"{_DIGITS}{{1,3}}(?:(?:{_SEPARATOR}|[=_>~]){_DIGITS}{{1,4}})+\b"

@@ -19,7 +19,7 @@ class OthelloNotation(Notation):
         r"[-*.?\w]*+(?: +[-*?\w](?!\w))?"
     )
     opening = rf"(?i:\b(?:f5|e6|d3|c4)[-, ]*{_SQUARE})"
-    slip = rf"(?i:\b[a-z][0-9]{{1,2}}\b|\b\w{{0,200}}{_SQUARE}[a-z][0-9]\w*)"
+    slip = rf"(?i:\b(?:[a-z][0-9]{{1,2}}|[1-8][a-h])\b|\b\w{{0,200}}{_SQUARE}[a-z][0-9]\w*)"
     score = rf"[0-9]{{1,2}} ?[{DASHES}:] ?[0-9]{{1,2}}(?![-/.:]?[0-9])"
     game_type = "50"
     implied_move = PASS

@@ -23,6 +23,10 @@ def test_a_list_of_positions_gives_a_record_a_line():
         ("w:w31\u201332:b1.", None),
         ("12. W:W31,32:B1", None),
         ("W:W31,32:B1  # Payne's draw", "Payne's draw"),
+        ("Payne, 31-27 draws: W:W31,32:B1", "Payne, 31-27 draws"),
+        ("Glasgow (11-15 23-19)\tW:W31,32:B1", "Glasgow (11-15 23-19)"),
+        ("# after 11-15 23-19\nW:W31,32:B1\n# 31-27 draws", None),
+        ("W:W31,32:B1 ; bm 31-27", "bm 31-27"),
         ("Payne's draw: W:W31,32:B1", "Payne's draw"),
         ("name\tfen\twinner\nGould's #1\tW:W31,32:B1\twhite", "Gould's #1"),
         ('name,fen,year\n,,\n"Draw, by Payne","W:W31,32:B1",1756', "Draw, by Payne"),
@@ -35,6 +39,7 @@ def test_a_list_of_positions_gives_a_record_a_line():
 def test_a_position_may_stand_among_other_columns(line, name):
     [record] = records_of(line)
     assert (record.fen, record.tags.get("Event"), record.error) == ("W:W31,32:B1", name, None)
+    assert not record.moves
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,9 @@ def said(record):
         ),
         ("10-14 24-19 9-13 22-18\nFrom the 2nd edition, pp. 12-16", "pp. 12-16"),
         ("10-14 24-19 wins 75% of 3-move games 9-13 22-18", "75% of 3-move"),
+        ("10-14 24-19 wins 60 % of games 9-13 22-18", "60 % of games"),
+        ("10-14 24-19 9-13 as in many games. 22-18", "many games."),
+        ("10-14 24-19 9-13 22-18\nAnn won the match 3-0. ISBN 0-486-20385-9", "3-0. ISBN"),
         ("10-14 24-19 *best* 9-13 nice :) 22-18", "nice :)"),
         ("10-14 24-19 9-13 22-18 1-0 (on time, 2 flags)", "2 flags"),
         ("10-14 24-19 9-13 22-18 1-0 *\n\nThanks, Ann", "Thanks, Ann"),
@@ -83,6 +86,7 @@ def test_prose_becomes_a_comment(text, words):
         ("Denny10-14", "'Denny10-14' is not a move"),
         ("10 14 24 19", "write 10-14"),
         ("10.14 24.19", "write 10-14"),
+        ("10*14 24+19", "write 10-14"),
         ("1014 2419", "write 10-14"),
         ("[10-14 24-19]", "must follow the move that it replaces"),
         ("Black: 1, 2, K3. White: 30, 31", "looks like a position"),
@@ -109,6 +113,11 @@ def test_what_looks_like_play_is_never_taken_for_a_title(before, line, cause):
 @pytest.mark.parametrize("slip", ["22", "2218", "22 18", "22-", "(22-l8)", "good 22 18", "- -"])
 def test_a_mistyped_last_move_is_not_taken_for_prose(slip):
     assert "is not a move" in only(f"11-15 {slip}").error
+
+
+@pytest.mark.parametrize("head", ["[FEN W:W21,22:B1]", "W:W21,22:B1,1"])
+def test_a_faulty_position_does_not_make_a_game_look_foreign(head):
+    assert "English" not in only(f"{head}\n22-18 1-5").error
 
 
 def test_moves_in_square_brackets_are_a_variation():
@@ -236,6 +245,7 @@ def test_connect4_columns_may_be_run_together(text):
     ("game", "text", "cause"),
     [
         ("othello", "f5d6i9", "is not a move"),
+        ("othello", "5f 6d\nf5", "is not a move"),
         ("othello", "f5d6d6", "d6 is illegal"),
         ("connect4", "--1-/----", "a Connect-4 cell is X, O or -"),
         ("connect4", "4483", "the columns are 1 to 7"),
