@@ -30,7 +30,6 @@ cdef struct Ending:
     Army armies[2]
     RawTable tables[MATERIALS]
     uint8_t worst, best                         # the range of values in use
-    bint to_progress                            # distances end at the exits
 
 cdef struct Jump:
     # A capture under way. The opponent's kings that are left may stand anywhere but on `clear`.

@@ -36,7 +36,7 @@ cdef struct WdlTable:
     const uint32_t* starts  # the low bits of each line's first entry
     const uint8_t* lines
     const Token* tokens
-    int longest_stretch     # no win from here ever needs more plies to progress
+    int longest_stretch     # no shortest win from here ever needs more plies to progress
 
 cdef struct Tablebase:
     int max_pieces
@@ -126,7 +126,7 @@ cdef inline const WdlTable* table_of(const Tablebase* base, const Position* pos)
 cdef inline bint is_surely_in_time(
     const Tablebase* base, const Position* pos, int plies_left
 ) noexcept nogil:
-    """Whether the no-progress rule spoils no win with this material, when it leaves so many."""
+    """Whether the no-progress rule spoils no shortest win with this material, with so many left."""
     cdef const WdlTable* table = table_of(base, pos)
     return table != NULL and table.longest_stretch <= plies_left
 

@@ -4,8 +4,7 @@
 #
 # A search returns plies to progress: at most its limit for a proof, and otherwise a number that the
 # winner cannot do better than. What it notes is kept, so a proof is followed at no further cost,
-# and a search that ran out of budget goes on where it was. Stored plies to progress would enter in
-# `recall`, as the first bounds of a note.
+# and a search that ran out of budget goes on where it was.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
@@ -24,7 +23,7 @@ cdef enum:
     NODES_PER_DTM = 32      # a DTM costs about as much as so many nodes
 
 cdef enum:
-    # The goals, as in engine/endgames/proving.py.
+    # The goals, as in engine/endgames/worth.py.
     PROGRESS                # the next progress comes in time, and keeps the win
     WIN                     # so does every later one
     MATE                    # and that with only moves that are best by the DTM
@@ -196,7 +195,7 @@ cdef inline int deepen(
     """The plies to progress if the goal is proved, and otherwise NEVER."""
     cdef const Tablebase* base = &proof.lookup.library.base
     cdef int last = min(plies_left, <int>MAX_LINE), limit, plies
-    if goal == WIN and not stretch.repeated_count and is_surely_in_time(base, pos, plies_left):
+    if goal != PROGRESS and not stretch.repeated_count and is_surely_in_time(base, pos, plies_left):
         return last
     if goal == WIN and is_surely_in_time(base, pos, proof.draw_plies):
         goal = PROGRESS

@@ -1,7 +1,8 @@
 """Retrograde analysis of one ending into uncompressed tables."""
 
+from array import array
+
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memset
 
 from crownhead.ext.bits cimport lowest_bit
 from crownhead.ext.checkers.endgames.exits cimport LAST_MOVE, Army, Ending
@@ -12,7 +13,7 @@ from crownhead.ext.checkers.endgames.index cimport (
 from crownhead.ext.checkers.endgames.memory cimport borrow, reserve, reserve_pages
 from crownhead.ext.checkers.endgames.rawtable cimport raw_table
 from crownhead.ext.checkers.endgames.subgame cimport (
-    LANES, Side, Tally, is_symmetric, solve_subgame, strip_words,
+    LANES, Side, Tally, is_symmetric, measure_stretches, solve_subgame, strip_words,
 )
 from crownhead.ext.checkers.endgames.values cimport (
     VALUE_LOSS, VALUE_LOST, VALUE_WIN, VALUE_WON, plies_of,
@@ -60,7 +61,6 @@ cdef class Solver:
     `tables` maps (men, kings, other men, other kings) to buffers: those two, and every table that
     a capture or a crowning can reach. Placements of the men are grouped by how far each side has
     advanced, its stage, and depend only on those whose two stages add up to one more.
-    Distances are the DTM or, with `to_progress`, the plies to a capture or a man's move.
     """
 
     cdef Ending ending
@@ -68,12 +68,11 @@ cdef class Solver:
     cdef uint32_t* by_stage[2][STAGES]
     cdef readonly list stage_sizes
 
-    def __init__(self, tuple material, dict tables, bint distances, bint to_progress):
+    def __init__(self, tuple material, dict tables, bint distances):
         cdef int men, kings, other_men, other_kings
         self.views = []
         self.stage_sizes = []
         init_numbering(&self.ending.numbering)
-        self.ending.to_progress = to_progress
         self.ending.worst = VALUE_LOST if distances else VALUE_LOSS
         self.ending.best = VALUE_WON if distances else VALUE_WIN
         for (men, kings, other_men, other_kings), data in tables.items():
@@ -98,19 +97,12 @@ cdef class Solver:
 
     cdef sort_placements(self, int colour):
         cdef const Army* army = &self.ending.armies[colour]
-        cdef size_t sizes[STAGES]
-        cdef size_t placement
-        cdef int stage
-        memset(sizes, 0, sizeof(sizes))
+        stages = [array("I") for _ in range(6 * army.men + 1)]
         for placement in range(army.placements):
-            sizes[stage_of(colour, army.men_groups[placement])] += 1
-        self.stage_sizes.append([sizes[stage] for stage in range(6 * army.men + 1)])
-        for stage in range(STAGES):
-            self.by_stage[colour][stage] = <uint32_t*>reserve(self.views, 4 * sizes[stage])
-        for placement in range(army.placements):
-            stage = stage_of(colour, army.men_groups[placement])
-            sizes[stage] -= 1
-            self.by_stage[colour][stage][sizes[stage]] = placement
+            stages[stage_of(colour, army.men_groups[placement])].append(placement)
+        for stage, placements in enumerate(stages):
+            self.by_stage[colour][stage] = <uint32_t*>borrow(self.views, placements)
+        self.stage_sizes.append([len(placements) for placements in stages])
 
 
 cdef class Worker:
@@ -119,11 +111,12 @@ cdef class Worker:
     cdef Solver solver
     cdef Side sides[2]
     cdef list views
+    cdef bint measures
 
-    def __init__(self, Solver solver):
+    def __init__(self, Solver solver, bint measures):
         cdef Side* side
         cdef int colour
-        self.solver = solver
+        self.solver, self.measures = solver, measures
         self.views = []
         for colour in range(2):
             side = &self.sides[colour]
@@ -151,6 +144,12 @@ cdef class Worker:
                 if not (mirrored and black < white
                         or ending.armies[0].men_groups[black] & ending.armies[1].men_groups[white]):
                     solve_subgame(ending, self.sides, black, white)
+                    if self.measures:
+                        measure_stretches(ending, self.sides)
+
+    def longest_stretch(self):
+        """If it `measures`."""
+        return max(self.sides[0].tally.longest_stretch, self.sides[1].tally.longest_stretch)
 
     def tally(self, int colour):
         """Wins, draws, losses, and the plies of the longest win and loss, with `colour` to move."""

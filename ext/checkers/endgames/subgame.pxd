@@ -16,6 +16,7 @@ from crownhead.ext.checkers.endgames.index cimport material_code
 from crownhead.ext.checkers.endgames.rawtable cimport RawTable, block_of, store_block
 from crownhead.ext.checkers.endgames.values cimport (
     NO_VALUE, VALUE_DRAW, VALUE_LOSS, VALUE_LOST, VALUE_WIN, VALUE_WON, back_up, higher, lower,
+    plies_of,
 )
 from crownhead.ext.checkers.squares cimport PLAYABLE
 
@@ -24,7 +25,7 @@ cdef enum:
 
 cdef struct Tally:
     uint64_t wins, draws, losses
-    uint8_t slowest_win, slowest_loss
+    uint8_t slowest_win, slowest_loss, longest_stretch
 
 cdef struct Side:
     # One colour to move in the subgame. A strip is LANES neighbouring values of a row.
@@ -56,13 +57,6 @@ cdef inline uint8_t blend(uint8_t mask, uint8_t where_set, uint8_t elsewhere) no
 
 cdef inline uint8_t worth(uint8_t successor, uint8_t worst, uint8_t best) noexcept nogil:
     return lower(higher(back_up(successor), worst), best)
-
-
-cdef inline uint8_t at_once(uint8_t value) noexcept nogil:
-    """The same result, at the least distance. So a loser's move counts as two plies, not one."""
-    if value == VALUE_DRAW or value == NO_VALUE:
-        return value
-    return VALUE_LOST if value < VALUE_DRAW else VALUE_WON
 
 
 cdef inline void transpose_tile(
@@ -124,9 +118,6 @@ cdef inline void seed(
     for row in range(side.rows):
         if not kings[row] & (men | other_men):
             lower_to_captures(ending, colour, men, kings[row], other_men, values + row * columns)
-    if ending.to_progress:
-        for i in range(size):
-            floors[i], values[i] = at_once(floors[i]), at_once(values[i])
     for i in range(size):
         floor, value = worth(floors[i], worst, best), worth(values[i], worst, best)
         final = mask_of(values[i] != NO_VALUE)
@@ -288,6 +279,47 @@ cdef inline void count_block(Side* side) noexcept nogil:
     side.tally.losses += losses
     side.tally.slowest_win = lower(side.tally.slowest_win, VALUE_WIN + win)
     side.tally.slowest_loss = higher(side.tally.slowest_loss, VALUE_LOSS - loss)
+
+
+cdef inline uint8_t stretch_from(
+    const Ending* ending, Side* sides, int colour, size_t row, size_t column
+) noexcept nogil:
+    """The plies to progress against any defence, if the winner keeps to the shortest wins."""
+    cdef const Army* army = &ending.armies[colour]
+    cdef const uint32_t* moves = army.king_moves + row * (4 * army.kings + 1)
+    cdef Side* side = &sides[colour]
+    cdef size_t entry = row * side.columns + column
+    cdef uint8_t value = side.block[column * side.rows + row], successor, plies
+    cdef uint8_t rest = 0 if value < VALUE_DRAW else 255
+    if side.values[entry] or value == VALUE_LOST:
+        return side.values[entry]
+    if side.floors[entry] == NO_VALUE or side.floors[entry] == value > VALUE_DRAW:
+        return 1
+    while moves[0] != LAST_MOVE:
+        successor = sides[1 - colour].block[moves[0] * side.columns + column]
+        if successor != NO_VALUE and (value < VALUE_DRAW or back_up(successor) == value):
+            plies = stretch_from(ending, sides, 1 - colour, column, moves[0])
+            rest = higher(rest, plies) if value < VALUE_DRAW else lower(rest, plies)
+        moves += 1
+    side.values[entry] = 1 + rest
+    return 1 + rest
+
+
+cdef inline void measure_stretches(const Ending* ending, Side* sides) noexcept nogil:
+    """Of a subgame just solved with distances. Its `values` are free, and note what is found."""
+    cdef Side* side
+    cdef size_t entry
+    cdef uint8_t value, plies
+    cdef int colour
+    for colour in range(2):
+        memset(sides[colour].values, 0, sides[colour].rows * sides[colour].columns)
+    for colour in range(2):
+        side = &sides[colour]
+        for entry in range(side.rows * side.columns):
+            value = side.block[entry]
+            if plies_of(value) > side.tally.longest_stretch and value != VALUE_DRAW:
+                plies = stretch_from(ending, sides, colour, entry % side.rows, entry // side.rows)
+                side.tally.longest_stretch = higher(side.tally.longest_stretch, plies)
 
 
 cdef inline void solve_subgame(

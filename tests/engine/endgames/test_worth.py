@@ -93,8 +93,17 @@ def test_a_win_longer_than_the_rule_is_mate_if_it_makes_progress(shipped):
     assert shipped.worth(Board(THIRD_POSITION)) == Worth("win", 113, Probe("win", 113))
 
 
-def test_with_no_time_a_long_win_is_still_proved_but_has_no_length():
-    assert Endgames().worth(Board(THIRD_POSITION), seconds=0)[:2] == ("win", None)
+def test_with_no_time_a_win_longer_than_the_rule_still_has_its_length():
+    assert Endgames().worth(Board(THIRD_POSITION), seconds=0)[:2] == ("win", 113)
+    assert Engine(hash=1).search(Board(THIRD_POSITION), INSTANT).score.mate() == 57
+
+
+@pytest.mark.parametrize(("draw_plies", "plies"), [(39, 81), (38, None)])
+def test_the_longest_stretch_of_a_shortest_win_is_exact(shipped, draw_plies, plies):
+    """With a ply less the win needs a detour."""
+    assert files.longest_stretches()["0m2k-1m1k"] == 39
+    board = Board("B:WK13,21:BK10,K29", draw_plies=draw_plies)
+    assert shipped.worth(board) == Worth("win", plies, Probe("win", 81))
 
 
 def test_when_the_budget_runs_out_nothing_is_claimed():
