@@ -10,9 +10,11 @@ from time import perf_counter
 from typing import Annotated
 
 import typer
+from rich.console import Console
+from rich.filesize import decimal
+from rich.table import Table
 
 from crownhead import CrownheadError
-from crownhead.apps.endgames import display
 from crownhead.apps.jobs.console import progress_bar
 from crownhead.apps.jobs.output import tell
 from crownhead.endgames import files
@@ -39,7 +41,7 @@ Threads = Annotated[
     int | None,
     typer.Option("--threads", "--jobs", min=1, max=1024, help="Threads.", show_default="all cores"),
 ]
-MostPieces = Annotated[
+MaxPieces = Annotated[
     int, typer.Option("--pieces", min=2, max=MAX_PIECES, help="Leave out larger endings.")
 ]
 
@@ -74,7 +76,7 @@ def build(
         raise CrownheadError(f"{folder} is not a folder")
     job = Build(_chosen_endings(pieces, material), folder, threads or 0, tell)
     if estimate:
-        display.show_estimate(job.estimate(), job)
+        _show_estimate(job.estimate(), job)
         return
     start = perf_counter()
     with progress_bar() as bar:
@@ -83,7 +85,7 @@ def build(
 
         def begin(cost: Estimate) -> None:
             bar.stop()
-            display.show_estimate(cost, job)
+            _show_estimate(cost, job)
             bar.start()
 
         def advance(ending: Material, share: float) -> None:
@@ -96,14 +98,14 @@ def build(
                 f"{error.filename or folder}: {error.strerror}. "
                 "What is built is kept, and the same command resumes"
             ) from None
-    print(f"Done in {display.duration(perf_counter() - start)}: {display.sizes(job.folder)}.")
+    print(f"Done in {_duration(perf_counter() - start)}: {_sizes(job.folder)}.")
     if job.folder.resolve() != files.user_folder().resolve():
         print(f"To use them: setoption name EgdbPath value {job.folder.resolve()}")
 
 
 @app.command()
 def verify(
-    pieces: MostPieces = MAX_PIECES,
+    pieces: MaxPieces = MAX_PIECES,
     path: Folder = None,
     sample: Annotated[
         int, typer.Option(min=0, help="Entries to check in each slice; 0 for checksums alone.")
@@ -140,7 +142,7 @@ def verify(
 
 @app.command()
 def stats(
-    pieces: MostPieces = MAX_PIECES,
+    pieces: MaxPieces = MAX_PIECES,
     path: Folder = None,
     output: Annotated[Format, typer.Option("--format", help="How to print.")] = Format.TEXT,
 ) -> None:
@@ -158,11 +160,11 @@ def stats(
         for row in rows:
             print(json.dumps(dict(zip(COLUMNS, row, strict=True))))
     else:
-        display.print_table({material: tallies[material] for material in slices})
+        _print_table({material: tallies[material] for material in slices})
 
 
 @app.command()
-def bench(pieces: MostPieces = MAX_PIECES, path: Folder = None) -> None:
+def bench(pieces: MaxPieces = MAX_PIECES, path: Folder = None) -> None:
     """Time a probe as the search makes it, and the look-up of a distance.
 
     Example: crownhead egdb bench
@@ -178,7 +180,7 @@ def stretches(
     pieces: Annotated[int, typer.Option(min=2, max=6, help="Leave out larger endings.")] = 5,
     threads: Threads = None,
 ) -> None:
-    """Solve each ending for the most plies that a win in it, or after it, takes to progress.
+    """Find the most plies that a shortest win takes to progress, in each ending or after it.
 
     Example: crownhead egdb stretches --pieces 4
     """
@@ -204,3 +206,52 @@ def _open(path: Path | None, pieces: int) -> Catalogue:
     for problem in catalogue.problems:
         tell(problem)
     return catalogue
+
+
+def _show_estimate(cost: Estimate, job: Build) -> None:
+    if not cost.endings:
+        print(f"Everything is built already in {job.folder}.", flush=True)
+        return
+    print(
+        f"{cost.endings} endings, {cost.positions:,} positions to solve, into {job.folder}\n"
+        f"Estimated time:   {_duration(cost.seconds)} on {job.threads} "
+        f"{'thread' if job.threads == 1 else 'threads'}\n"
+        f"Estimated memory: {decimal(cost.memory)}\n"
+        f"Estimated disk:   {decimal(cost.peak_disk)} while building, "
+        f"{decimal(cost.final_disk)} at the end",
+        flush=True,
+    )
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
+
+
+def _sizes(folder: Path) -> str:
+    results, distances = (
+        decimal(sum(path.stat().st_size for path in folder.glob(f"*{kind}")))
+        for kind in (files.RESULTS, files.DISTANCES)
+    )
+    return f"{results} of results and {distances} of distances"
+
+
+def _print_table(tallies: dict[Material, files.Tally]) -> None:
+    table = Table("Slice", box=None, pad_edge=False)
+    for title in ("Positions", "Wins", "Draws", "Losses", "Longest win", "Longest loss"):
+        table.add_column(title, justify="right")
+    for pieces in sorted({material.pieces for material in tallies}):
+        part = {material: tally for material, tally in tallies.items() if material.pieces == pieces}
+        total = files.Tally.total(part.values(), all(material.has_distances for material in part))
+        for material, tally in part.items():
+            table.add_row(str(material), *_cells(tally))
+        table.add_row(f"{pieces} pieces", *_cells(total), style="bold")
+    # Wide enough that no number is ever cut short.
+    Console(width=140, highlight=False).print(table)
+    print("A slice is the mover's men and kings, then the opponent's. Lengths are in plies.")
+
+
+def _cells(tally: files.Tally) -> list[str]:
+    counts = [f"{count:,}" for count in (sum(tally[:3]), *tally[:3])]
+    return counts + [str(plies or "-") for plies in tally[3:]]

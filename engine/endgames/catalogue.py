@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+import struct
+import zlib
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 # Longer than any no-progress rule allows, but for one that is off.
 UNKNOWN_STRETCH = 1 << 29
+_MAX_WEIGHT_BYTES = 1 << 20
 
 
 class Catalogue:
@@ -34,9 +37,8 @@ class Catalogue:
         listings = {folder: self._list(folder) for folder in folders}
         for ending in endings_up_to(max_pieces) if max_pieces >= 2 else ():
             for name in files.file_names(ending):
-                for folder, names in listings.items():
-                    if name in names and self._open(folder / name, ending):
-                        break
+                copies = (folder / name for folder in listings if name in listings[folder])
+                self._open_first(copies, ending)
 
     @property
     def files(self) -> list[Path]:
@@ -44,13 +46,20 @@ class Catalogue:
 
     def open_file(self, path: Path, ending: Material) -> None:
         """Raises DataFileError."""
+        sections = files.read_sections(path, ending)
         try:
             if path.suffix == files.RESULTS:
-                self._open_results(path, ending)
+                self._add_results(ending, sections)
+                self.results[ending] = path
             else:
-                self._open_distances(path, ending)
-        except DataFileError:
-            raise
+                packed, offsets, code = sections
+                weights = zlib.decompressobj().decompress(packed, _MAX_WEIGHT_BYTES)
+                self.tables.add_dtm(tuple(ending), weights, offsets, code)
+                self.distances[ending] = path
+        except struct.error:
+            raise files.damaged(path, "a summary has the wrong length") from None
+        except zlib.error:
+            raise files.damaged(path, "its model cannot be unpacked") from None
         except ValueError as misfit:
             raise files.damaged(path, misfit) from None
 
@@ -72,29 +81,27 @@ class Catalogue:
                 self.problems.append(f"{error.filename} cannot be read: {error.strerror}")
             return set()
 
-    def _open(self, path: Path, ending: Material) -> bool:
-        try:
-            self.open_file(path, ending)
-        except DataFileError as error:
-            self.problems.append(str(error))
-            return False
-        return True
+    def _open_first(self, paths: Iterable[Path], ending: Material) -> None:
+        for path in paths:
+            try:
+                self.open_file(path, ending)
+                break
+            except DataFileError as error:
+                self.problems.append(str(error))
 
-    def _open_results(self, path: Path, ending: Material) -> None:
-        slices = files.read_results(path, ending)
+    def _add_results(self, ending: Material, sections: list[memoryview]) -> None:
         stretch = files.longest_stretches().get(str(ending), UNKNOWN_STRETCH)
-        self.tables.add_wdl(
-            [
-                (tuple(material), material.group_sizes, stretch, part.layout, part[1:])
-                for material, part in slices.items()
-            ]
-        )
-        self.tallies.update((material, part.tally) for material, part in slices.items())
-        self.results[ending] = path
-
-    def _open_distances(self, path: Path, ending: Material) -> None:
-        self.tables.add_dtm(tuple(ending), *files.read_distances(path, ending))
-        self.distances[ending] = path
+        slices: list[tuple[object, ...]] = []
+        tallies, step = {}, files.SLICE_SECTIONS
+        for index, material in enumerate(ending.slices):
+            summary, *arrays = sections[index * step : (index + 1) * step]
+            *tally, inner, shift = files.SUMMARY.unpack(summary)
+            tallies[material] = files.Tally(*tally)
+            slices.append(
+                (tuple(material), material.group_sizes, stretch, (inner, shift), tuple(arrays))
+            )
+        self.tables.add_wdl(slices)
+        self.tallies |= tallies
 
 
 def folders_for(path: Path | str | None) -> list[Path]:

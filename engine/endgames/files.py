@@ -9,7 +9,6 @@ from __future__ import annotations
 import mmap
 import os
 import struct
-import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -32,14 +31,17 @@ FORMATS = {
     DISTANCES: FileFormat("endgame distances", b"CROWNDTM", 1),
 }
 
+#: A slice of results has a summary, then the order, guide, starts, lines and tokens of probe.pxd.
+SLICE_SECTIONS = 6
+#: A Tally, the inner group, and the guide's shift.
+SUMMARY = struct.Struct("<3Q2H2B")
+# Distances have the weights, packed by zlib, then the offsets and the code of tiles.pxd.
+_DISTANCE_SECTIONS = 3
+
 _DIRECTORY = struct.Struct("<4BI")
 _ALIGNMENT = 64
 # A mapping holds a file descriptor, and macOS allows 256. Most files are small enough to read.
 _SMALLEST_MAPPED = 1 << 16
-_MAX_WEIGHT_BYTES = 1 << 20
-
-_TALLY = struct.Struct("<3Q2H")
-_LAYOUT = struct.Struct("<2B")
 
 
 class Tally(NamedTuple):
@@ -58,45 +60,13 @@ class Tally(NamedTuple):
         return cls(sum(wins), sum(draws), sum(losses), *longest)
 
 
-class ResultSections(NamedTuple):
-    """One slice of a file of results. ext/checkers/endgames/probe.pxd explains the arrays."""
-
-    summary: memoryview
-    order: memoryview
-    guide: memoryview
-    starts: memoryview
-    lines: memoryview
-    tokens: memoryview
-
-    @property
-    def tally(self) -> Tally:
-        return Tally(*_TALLY.unpack_from(self.summary))
-
-    @property
-    def layout(self) -> tuple[int, int]:
-        """The inner group, and the guide's shift."""
-        return _LAYOUT.unpack_from(self.summary, _TALLY.size)
-
-
-class DistanceSections(NamedTuple):
-    """ext/checkers/endgames/tiles.pxd explains them. The file has `weights` packed by zlib."""
-
-    weights: bytes
-    offsets: memoryview
-    code: memoryview
-
-
-def summarise(tally: Tally, inner: int, guide_shift: int) -> bytes:
-    return _TALLY.pack(*tally) + _LAYOUT.pack(inner, guide_shift)
-
-
 def user_folder() -> Path:
     return data_folder() / "endgames"
 
 
 @cache
 def longest_stretches() -> dict[str, int]:
-    """For each ending measured, plies to progress that no win in it, or after it, needs more of."""
+    """By ending, the most plies to progress that a shortest win needs, in it or after it."""
     lines = (SHIPPED_DATA / "stretches.txt").read_text("ascii").splitlines()
     return {ending: int(plies) for ending, plies in map(str.split, lines)}
 
@@ -159,40 +129,14 @@ def read_sections(path: Path, ending: Material) -> list[memoryview]:
         start = end + -end % _ALIGNMENT
         end = start + size
         sections.append(data[start:end])
-    if end != len(data) or count != _count_sections(path.suffix, ending):
+    expected = SLICE_SECTIONS * len(ending.slices) if path.suffix == RESULTS else _DISTANCE_SECTIONS
+    if end != len(data) or count != expected:
         raise damaged(path, "its directory does not fit it")
     return sections
 
 
-def read_results(path: Path, ending: Material) -> dict[Material, ResultSections]:
-    sections = read_sections(path, ending)
-    step = len(ResultSections._fields)
-    slices = {
-        material: ResultSections(*sections[index * step : (index + 1) * step])
-        for index, material in enumerate(ending.slices)
-    }
-    if any(len(part.summary) != _TALLY.size + _LAYOUT.size for part in slices.values()):
-        raise damaged(path, "a summary has the wrong length")
-    return slices
-
-
-def read_distances(path: Path, ending: Material) -> DistanceSections:
-    packed, offsets, code = read_sections(path, ending)
-    try:
-        weights = zlib.decompressobj().decompress(packed, _MAX_WEIGHT_BYTES)
-    except zlib.error:
-        raise damaged(path, "its model cannot be unpacked") from None
-    return DistanceSections(weights, offsets, code)
-
-
 def damaged(path: Path, cause: object) -> DataFileError:
     return DataFileError(f"{path} is damaged: {cause}")
-
-
-def _count_sections(kind: str, ending: Material) -> int:
-    if kind == RESULTS:
-        return len(ResultSections._fields) * len(ending.slices)
-    return len(DistanceSections._fields)
 
 
 def _contents(path: Path) -> memoryview:

@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from crownhead import ext
-from crownhead.endgames.files import Tally, summarise
+from crownhead.endgames.files import SUMMARY, Tally
 from crownhead.endgames.material import Material
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Layout(NamedTuple):
 def pack_results(
     material: Material, table: memoryview, distances: bool, tally: Tally, pool: Executor
 ) -> list[bytes]:
-    """The sections that `files.ResultSections` names."""
+    """The sections of one slice: see `files.SLICE_SECTIONS`."""
     # Any other inner group would have each row gathered from all over the table.
     inners = [group for group, size in enumerate(material.group_sizes) if size > 1][-2:]
     layouts = pool.map(lambda inner: _try_layout(material, table, distances, inner), inners)
@@ -61,7 +61,7 @@ def pack_results(
     marks = range(0, material.entries + (1 << shift), 1 << shift)
     guide = array("I", (max(bisect_right(starts, entry) - 1, 0) for entry in marks))
     low_bits = array("I", (start & 0xFFFFFFFF for start in starts))
-    summary = summarise(tally, inner, shift)
+    summary = SUMMARY.pack(*tally, inner, shift)
     return [summary, order, guide.tobytes(), low_bits.tobytes(), b"".join(lines), tokens]
 
 

@@ -1,1 +1,0 @@
-"""What `crownhead egdb` needs beyond the library."""
