@@ -83,12 +83,6 @@ def _end_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _describe(error: OSError) -> str:
-    cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-    advice = "; make room, then give the same command again" if error.errno in NO_ROOM else ""
-    return cause + advice
-
-
 def _fail(cause: str, code: int = 1) -> NoReturn:
     from crownhead.apps.jobs.output import printable
 
@@ -108,7 +102,9 @@ def run(arguments: list[str]) -> NoReturn:
         _end_output()
         sys.exit(0)
     except OSError as error:
-        _fail(_describe(error))
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        advice = "; make room, then give the same command again" if error.errno in NO_ROOM else ""
+        _fail(cause + advice)
     except MemoryError:
         _fail("out of memory")
     except (KeyboardInterrupt, typer.Abort):

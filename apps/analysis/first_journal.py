@@ -4,8 +4,6 @@ Its settings are only a hash, of the options in the order that they were given. 
 data gave its answers, and those take no account of repetition or the no-progress rule.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Iterator
 from itertools import chain, combinations, islice, permutations
 

@@ -4,8 +4,6 @@ An entry is a key and its findings. The key is a stamp of the data that gave the
 the question, so an answer is never used with other weights or databases.
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress

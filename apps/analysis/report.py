@@ -1,7 +1,5 @@
 """The HTML report: one file, with its styles, scripts and data inside."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import json

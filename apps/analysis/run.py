@@ -1,7 +1,5 @@
 """Shares positions out among workers, and hands the answers on in the order of the input."""
 
-from __future__ import annotations
-
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """Analysis for people at a terminal."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from rich.cells import cell_len, set_cell_size

@@ -1,5 +1,7 @@
-"""A position in a book, a book's size and its coverage, for people to read."""
+"""A position in a book, a book's size and its coverage: as fields for JSON, and for people."""
 
+from collections.abc import Iterable
+from statistics import median
 from typing import Any
 
 from rich.console import Console
@@ -9,6 +11,7 @@ from rich.table import Table
 from crownhead import Board
 from crownhead.apps.jobs.output import printable
 from crownhead.book import Book, BookMove
+from crownhead.book.format import BookFile
 from crownhead.openings import three_move
 
 LINE_PLIES = 8
@@ -66,6 +69,23 @@ def print_position(board: Board, description: dict[str, Any]) -> None:
     print(*map(str.rstrip, captured.get().splitlines()), sep="\n")
 
 
+def summarise_book(book: Book) -> dict[str, Any]:
+    file = BookFile(book.path)
+    nodes = {entry.nodes for entry in file if entry.nodes}
+    ballots = [ballot.board() for ballot in three_move(barred=True)]
+    lines = [board.ply() + len(book.line(board)) for board in ballots if board in book]
+    return {
+        "file": str(book.path),
+        "bytes": book.path.stat().st_size,
+        "positions": file.positions,
+        "searched": file.searched,
+        "least_nodes": min(nodes, default=0),
+        "most_nodes": max(nodes, default=0),
+        "ballots": len(lines),
+        "main_line_plies": [min(lines), median(lines), max(lines)] if lines else [],
+    }
+
+
 def print_book(summary: dict[str, Any]) -> None:
     size = f"{summary['positions']:,} positions, {decimal(summary['bytes'])}"
     print(f"{printable(summary['file'])}: {size}")
@@ -76,6 +96,24 @@ def print_book(summary: dict[str, Any]) -> None:
     if summary["ballots"]:
         least, middle, most = summary["main_line_plies"]
         print(f"Their main lines end at ply {least} to {most}; the median is {middle:g}")
+
+
+def plies_in_book(book: Book, start: Board, moves: Iterable[str]) -> int:
+    """How many of the moves are played with the position after each still in the book."""
+    board, plies = start.copy(), 0
+    for move in moves:
+        board.push(move)
+        if board not in book:
+            break
+        plies += 1
+    return plies
+
+
+def summarise_games(plies: list[int]) -> dict[str, Any]:
+    """`staying[n]` is the number of games that are still in the book after ply n."""
+    staying = [sum(reached >= ply for reached in plies) for ply in range(max(plies) + 1)]
+    mean = round(sum(plies) / len(plies), 2)
+    return {"games": len(plies), "median": median(plies), "mean": mean, "staying": staying}
 
 
 def print_coverage(summary: dict[str, Any]) -> None:

@@ -5,8 +5,6 @@ as the chance that a game gets there, so that the ways to a transposition add up
 holds and the others lose, the chance passes down whole, and so narrow defences grow deepest.
 """
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Callable, Iterable
 from heapq import nlargest

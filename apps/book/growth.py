@@ -1,7 +1,5 @@
 """Growing a book, in rounds: back up, choose the most urgent positions, search them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Keeping a book's file safe while it grows: one writer at a time, and frequent saves."""
 
-from __future__ import annotations
-
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """The searches that one position gets, on whichever worker."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial

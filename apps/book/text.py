@@ -1,7 +1,5 @@
 """A book as text, one position a line, with all that is needed to make the same file again."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

@@ -1,12 +1,8 @@
 """`crownhead book`: grow, import, export and explore opening books."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import Counter
-from collections.abc import Generator, Iterator
-from contextlib import closing
 from enum import StrEnum
 from math import inf, isnan
 from pathlib import Path
@@ -18,13 +14,17 @@ import typer
 from crownhead import Board, CrownheadError, MoveError
 from crownhead.apps.arguments import Overwrite, split_option
 from crownhead.apps.book import display
-from crownhead.apps.book.coverage import plies_in_book, summarise_book, summarise_games
-from crownhead.apps.book.games import GameCounter
-from crownhead.apps.book.glances import glance_at, import_journal
 from crownhead.apps.book.graph import Graph
 from crownhead.apps.book.growth import Root, grow, usual_roots
+from crownhead.apps.book.importing import (
+    GameCounter,
+    glance_at,
+    import_journal,
+    is_book,
+    read_source,
+    sound_games,
+)
 from crownhead.apps.book.keeping import Keeper, exclusively
-from crownhead.apps.book.sources import is_book, read_source, sound_games
 from crownhead.apps.book.study import method_for
 from crownhead.apps.book.text import export_lines
 from crownhead.apps.jobs.console import progress_bar
@@ -119,16 +119,17 @@ def build(
         before = graph.searched
         goal = min(filter(None, [positions, add and before + add]), default=None)
         is_interrupted = False
-        with (
-            open_workers(jobs, cluster) as workers,
-            keeper.saving(),
-            closing(_shown(grow(graph, roots, method, workers, goal), graph, goal)) as searches,
-        ):
+        with open_workers(jobs, cluster) as workers, keeper.saving(), progress_bar() as bar:
+            task = bar.add_task("Growing", total=goal, completed=before)
             try:
-                for _ in searches:
+                for _ in grow(graph, roots, method, workers, goal):
+                    bar.update(task, completed=graph.searched)
                     if monotonic() >= deadline:
                         break
                     keeper.save_if_due()
+                else:
+                    if goal is None or graph.searched < goal:
+                        tell("nothing is left to search: every line is decided")
             except KeyboardInterrupt:
                 is_interrupted = True
     if graph.nodes:
@@ -177,10 +178,8 @@ def import_(
             for _ in bar.track(read_source(file, graph, counter), description="Reading"):
                 pass
         if tallies := counter.tallies(min_games):
-            with (
-                open_workers(jobs, cluster) as workers,
-                closing(glance_at(tallies, method_for(0, {}), workers, journal)) as entries,
-            ):
+            with open_workers(jobs, cluster) as workers:
+                entries = glance_at(tallies, method_for(0, {}), workers, journal)
                 for entry in bar.track(entries, len(tallies), description="Scoring"):
                     graph.add(entry)
         if not graph.nodes:
@@ -241,7 +240,7 @@ def stats(book: Which = SHIPPED, printing: Printing = Format.TEXT) -> None:
 
     Example: crownhead book stats --book my.book
     """
-    summary = summarise_book(Book(_book_path(book)))
+    summary = display.summarise_book(Book(_book_path(book)))
     if printing is Format.JSON:
         print(json.dumps(summary))
     else:
@@ -265,13 +264,13 @@ def coverage(
     games = (game for file in files for game in sound_games(read(file), source_name(file)))
     with progress_bar() as bar:
         plies = [
-            plies_in_book(opened, start, game.moves)
+            display.plies_in_book(opened, start, game.moves)
             for game in bar.track(games, description="Reading")
             if game.nodes and game.start() == start and not any(node.setup for node in game.nodes)
         ]
     if not plies:
         raise CrownheadError("no game is played from the usual start")
-    summary = summarise_games(plies)
+    summary = display.summarise_games(plies)
     if printing is Format.JSON:
         print(json.dumps(summary))
     else:
@@ -311,16 +310,6 @@ def _search_options(settings: list[str]) -> dict[str, OptionValue]:
 def _usual_nodes(graph: Graph) -> int:
     counts = Counter(node.nodes for node in graph.nodes.values() if node.nodes)
     return max(counts, key=counts.__getitem__, default=USUAL_NODES)
-
-
-def _shown(searches: Iterator[None], graph: Graph, goal: int | None) -> Generator[None]:
-    with progress_bar() as bar:
-        task = bar.add_task("Growing", total=goal, completed=graph.searched)
-        for _ in searches:
-            bar.update(task, completed=graph.searched)
-            yield
-    if goal is None or graph.searched < goal:
-        tell("nothing is left to search: every line is decided")
 
 
 def _print_done(contents: str, path: Path) -> None:

@@ -1,7 +1,5 @@
 """The connection to a Dask scheduler. Only `executor` imports it, and only for `--cluster`."""
 
-from __future__ import annotations
-
 import logging
 import time
 from collections.abc import Iterator

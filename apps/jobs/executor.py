@@ -15,7 +15,7 @@ from concurrent.futures import (
     Future,
     wait,
 )
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import wraps
 from itertools import islice
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
@@ -107,9 +107,8 @@ def _until_failure(items: Iterator[Item], failures: list[Exception]) -> Iterator
         failures.append(error)
 
 
-def open_workers(
-    jobs: int | None = None, cluster: str | None = None
-) -> AbstractContextManager[Workers]:
+@contextmanager
+def open_workers(jobs: int | None = None, cluster: str | None = None) -> Iterator[Workers]:
     """`jobs` local processes (one a core by default), or the Dask scheduler at `cluster`.
 
     One local job runs in the calling thread. On a cluster `jobs` caps the tasks in flight.
@@ -117,9 +116,18 @@ def open_workers(
     """
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
         raise CrownheadError(f"--jobs must be from 1 to {MAX_JOBS}, not {jobs}")
-    if cluster is not None:
-        return _cluster_workers(cluster, jobs)
-    return _local_workers(jobs or available_cores())
+    if cluster is None:
+        with _local_workers(jobs or available_cores()) as workers:
+            yield workers
+        return
+    from crownhead.apps.jobs.console import require_extra
+
+    require_extra("distributed", "cluster")
+    from crownhead.apps.jobs.cluster import connect
+
+    with connect(cluster) as remote:
+        slots = min(remote.slots(), jobs or MAX_JOBS)
+        yield Workers(remote.executor, slots, lambda: jobs or 2 * remote.slots())
 
 
 def worker_cache(factory: Callable[P, Result]) -> Callable[P, Result]:
@@ -150,6 +158,8 @@ def _local_workers(jobs: int) -> Iterator[Workers]:
 
     from loky import ProcessPoolExecutor  # type: ignore[import-untyped]
 
+    # The tracker is a process that gets these options. It tidies up after a kill, but also warns.
+    sys.warnoptions.append("ignore:resource_tracker")
     if sys.platform == "win32":
         jobs = min(jobs, MAX_WINDOWS_JOBS)
     else:
@@ -189,15 +199,3 @@ def _leave_with_parent(lifeline: Connection[Any, Any]) -> None:
     with suppress(EOFError, OSError):
         lifeline.recv_bytes()
     os._exit(0)
-
-
-@contextmanager
-def _cluster_workers(address: str, jobs: int | None) -> Iterator[Workers]:
-    from crownhead.apps.jobs.console import require_extra
-
-    require_extra("distributed", "cluster")
-    from crownhead.apps.jobs.cluster import connect
-
-    with connect(address) as cluster:
-        slots = min(cluster.slots(), jobs or MAX_JOBS)
-        yield Workers(cluster.executor, slots, lambda: jobs or 2 * cluster.slots())

@@ -4,8 +4,6 @@ Each sentence of ours names its author, and says which mark came with it. All el
 None has square brackets, which CheckerBoard can take for a tag even inside a comment.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The searching that analysis needs, in pieces that do not depend on one another."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple

@@ -5,8 +5,6 @@ its value from the position that follows, from the end of the game backwards. So
 the search is still laid at the door of the move that walked into it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from crownhead.analysis.findings import Findings, Question, examine

@@ -4,8 +4,6 @@ Version 0.1.0 did not sign its notes, and added another set at each analysis. Wo
 taken for ours only in a record that it has annotated, and only as often as it has.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import replace

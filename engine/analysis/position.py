@@ -1,7 +1,5 @@
 """The verdict on one position, and on the move played in it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from crownhead.analysis.findings import Findings, Question

@@ -1,7 +1,5 @@
 """How well each player played."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 

@@ -44,36 +44,26 @@ class FileFormat(NamedTuple):
 
     def read(self, path: Path) -> bytes:
         """The payload. Raises DataFileError, naming the file, if it is not whole and ours."""
-        with self._past_header(path) as (checksum, file):
-            payload = file.read()
-        if zlib.crc32(payload) != checksum:
-            raise _damaged(path)
-        return payload
+        with self.open(path) as file:
+            return file.read()
 
     @contextmanager
     def open(self, path: Path) -> Iterator[BinaryIO]:
         """The file at its payload, once all is checked. Raises DataFileError."""
-        with self._past_header(path) as (checksum, file):
-            if checksum_of(file) != checksum:
-                raise _damaged(path)
-            file.seek(HEADER_BYTES)
-            yield file
-
-    @contextmanager
-    def _past_header(self, path: Path) -> Iterator[tuple[int, BinaryIO]]:
-        """The checksum that the payload should have, and the file."""
         if "\0" in str(path):
             raise DataFileError(f"{quote(str(path))} is not a file's name")
         try:
             with path.open("rb") as opened:
                 file = opened if opened.seekable() else io.BytesIO(opened.read())
-                yield self._read_header(file, path), file
+                self._check(file, path)
+                file.seek(HEADER_BYTES)
+                yield file
         except FileNotFoundError:
             raise DataFileError(f"{path} is missing") from None
         except OSError as error:
             raise DataFileError(f"{path} cannot be read: {error.strerror}") from None
 
-    def _read_header(self, file: BinaryIO, path: Path) -> int:
+    def _check(self, file: BinaryIO, path: Path) -> None:
         header = file.read(HEADER_BYTES)
         if not self.magic.ljust(8, b"\0").startswith(header[:8]):
             raise DataFileError(f"{path} is not a Crownhead {self.description} file")
@@ -86,10 +76,5 @@ class FileFormat(NamedTuple):
             raise DataFileError(f"{path} has format {version}, which no release of Crownhead wrote")
         if size < length:
             raise DataFileError(f"{path} is truncated")
-        if version < 1 or size != length:
-            raise _damaged(path)
-        return int(checksum)
-
-
-def _damaged(path: Path) -> DataFileError:
-    return DataFileError(f"{path} is damaged: its length or checksum is wrong")
+        if version < 1 or size != length or checksum_of(file) != checksum:
+            raise DataFileError(f"{path} is damaged: its length or checksum is wrong")

@@ -61,8 +61,8 @@ def test_a_dead_worker_is_a_one_line_error():
 
 @pytest.mark.parametrize("jobs", [0, -1, 100_000])
 def test_a_senseless_number_of_jobs_is_refused(jobs):
-    with pytest.raises(CrownheadError, match="--jobs must be"):
-        open_workers(jobs)
+    with pytest.raises(CrownheadError, match="--jobs must be"), open_workers(jobs):
+        pass
 
 
 def test_the_cache_is_by_thread_and_by_arguments():
@@ -101,7 +101,7 @@ def test_workers_end_with_a_parent_that_is_killed():
         assert len(psutil.Process(parent.pid).children(recursive=True)) >= 2
         parent.kill()
         # The workers share these pipes, which close only when the last of them has gone.
-        parent.communicate(timeout=60)
+        assert parent.communicate(timeout=60)[1] == b""
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no signals")

@@ -3,10 +3,9 @@ import shutil
 import pytest
 
 from crownhead import Board, CrownheadError, pdn
-from crownhead.apps.book.coverage import plies_in_book, summarise_games
-from crownhead.apps.book.games import GameCounter
-from crownhead.apps.book.glances import glance_at, import_journal
+from crownhead.apps.book.display import plies_in_book, summarise_games
 from crownhead.apps.book.graph import Graph
+from crownhead.apps.book.importing import GameCounter, glance_at, import_journal
 from crownhead.apps.book.study import method_for
 from crownhead.apps.book.text import export_lines, import_lines
 from crownhead.apps.jobs.executor import open_workers
