@@ -17,6 +17,7 @@ from crownhead.pdn.scanner import Scanner
 _MAX_HEAD_LENGTH = 1 << 16
 _NOTHING = re.compile(r'\s*+(?:%|#(?![0-9])).*|[\s,;:|"=_*~`-]*+', re.DOTALL)
 _COMMENTED_OUT = re.compile(r"[^\S\n]*#(?![0-9])")
+_MARKUP = re.compile(rf"{TAG_OPENING}|\{{")
 _NAME_COLUMNS = ("name", "title", "event", "opening")
 
 
@@ -29,7 +30,8 @@ def game_of(fen: str) -> str | None:
 def scan(text: str, game: Game, *, is_list: bool) -> Iterable[RawRecord]:
     """The records of a table, a list or PDN. Its first line that is no title tells which."""
     for skipped, line in enumerate(text[:_MAX_HEAD_LENGTH].split("\n")):
-        if re.search(rf"{TAG_OPENING}|\{{", line):
+        is_remark = _COMMENTED_OUT.match(line)
+        if not is_remark and _MARKUP.search(line):
             break
         for delimiter in "\t;,|":
             [cells] = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
@@ -37,7 +39,7 @@ def scan(text: str, game: Game, *, is_list: bool) -> Iterable[RawRecord]:
             is_terse = all(len(name.split()) <= 2 for name in names)
             if len(names) > 1 and ("fen" in names or ("moves" in names and is_terse)):
                 return _rows(list(io.StringIO(text)), skipped, delimiter, names, game)
-        if not _COMMENTED_OUT.match(line) and _holds_play(line, game):
+        if not is_remark and _holds_play(line, game):
             is_list = is_list or game_of(line) is not None
             break
     if is_list:
@@ -48,7 +50,8 @@ def scan(text: str, game: Game, *, is_list: bool) -> Iterable[RawRecord]:
 def _set_remarks_aside(line: str, game: Game) -> str:
     """In a list, no move is played from a line that starts with #, or from a position's name."""
     if _COMMENTED_OUT.match(line):
-        return "" if _holds_play(line, game) else line
+        is_title = not (_holds_play(line, game) or _MARKUP.search(line))
+        return line if is_title else ""
     position = re.search(game.notation.position, line)
     if not position or line[position.end() :].strip():
         return line

@@ -26,6 +26,7 @@ def test_a_list_of_positions_gives_a_record_a_line():
         ("Payne, 31-27 draws: W:W31,32:B1", "Payne, 31-27 draws"),
         ("Glasgow (11-15 23-19)\tW:W31,32:B1", "Glasgow (11-15 23-19)"),
         ("# after 11-15 23-19\nW:W31,32:B1\n# 31-27 draws", None),
+        ('# [FEN "B:W32:B1"]\n# {\nW:W31,32:B1', None),
         ("W:W31,32:B1 ; bm 31-27", "bm 31-27"),
         ("Payne's draw: W:W31,32:B1", "Payne's draw"),
         ("name\tfen\twinner\nGould's #1\tW:W31,32:B1\twhite", "Gould's #1"),
