@@ -169,12 +169,14 @@ class _Evidence:
         """The position that stands for the game's opening, and whether the game is a repeat."""
         opening = game.fixture.opening
         position = self._rules.position(self._rules.set_up(opening))
+        board = self._rules.board(position)
+        image = min(board.game.images(board.state.fields()))
         route = self._routes.setdefault(position, opening)
         moves = (*route.moves, *(ply.move for ply in game.plies))
         start = self._rules.board(route.fen).fen()
         course = hash((game.players, game.winner, game.ending, start, moves))
         if cluster := self._courses.get(course):
             # An opening that only leads into another's game, as a longer line may, is that one.
-            return self._clusters.setdefault(position, cluster), True
-        self._courses[course] = self._clusters.get(position, position)
+            return self._clusters.setdefault(image, cluster), True
+        self._courses[course] = self._clusters.get(image, image)
         return self._courses[course], False

@@ -140,6 +140,10 @@ class Game(ABC):
         """Of the last named position that the board's game has passed through."""
         return None
 
+    def images(self, fields: Fields) -> list[str]:
+        """Its mirror images, in any text. Positions that share one are the same to play."""
+        return [self.format_fen(fields) + self.format_count(fields)]
+
     def for_fen(self, fen: str) -> Game:
         """The game that this position belongs to, where a position fixes the board's size."""
         return self

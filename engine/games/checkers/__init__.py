@@ -42,6 +42,12 @@ class Checkers(Game):
     def format_count(self, fields: Fields) -> str:
         return f":H{fields[-1]}" if fields[-1] else ""
 
+    def images(self, fields: Fields) -> list[str]:
+        # Seen from the other side of the table, with the colours swapped.
+        white, black, kings = (int(f"{pieces:032b}"[::-1], 2) for pieces in fields[:3])
+        turned = (black, white, kings, 1 - fields[3], fields[4])
+        return [*super().images(fields), *super().images(turned)]
+
     def decks(self) -> Mapping[str, Callable[[], list[Opening]]]:
         from crownhead.openings import eleven_man, three_move, two_move
 

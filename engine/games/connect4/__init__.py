@@ -48,6 +48,10 @@ class Connect4(Game):
         settings = GameSettings(*self.parse_fen(fen)[:2])
         return self if settings == self.settings else get_game(self.name, settings)
 
+    def images(self, fields: Fields) -> list[str]:
+        rows = fen.rows_from_top(fields)
+        return ["/".join(row[::across] for row in rows) for across in (1, -1)]
+
     def match_move(self, text: str, legal: Sequence[str], fields: Fields) -> str:
         if not re.fullmatch(r"\s*[0-9]{1,9}\s*", text):
             raise InvalidMoveError(f"{quote(text)} is not a move: give a column's number")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import product
 from typing import TYPE_CHECKING
 
 from crownhead import ext
@@ -81,6 +82,16 @@ class Othello(Game):
         else:
             reason = "it turns no disc"
         raise IllegalMoveError(f"{move} is illegal: {reason}")
+
+    def images(self, fields: Fields) -> list[str]:
+        mover = fields[2]
+        cells = fen.cells_of((fields[mover], fields[1 - mover], 0))
+        ranks = [cells[8 * rank : 8 * rank + 8] for rank in range(8)]
+        files = [cells[file::8] for file in range(8)]
+        return [
+            "".join(line[::across] for line in lines[::down])
+            for lines, across, down in product((ranks, files), (1, -1), (1, -1))
+        ]
 
     def plies_left(self, fields: Fields) -> int:
         return count_empties(fields)

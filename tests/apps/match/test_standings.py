@@ -110,11 +110,32 @@ def test_a_trap_that_is_fallen_into_again_is_not_outweighed_by_varied_games():
         ([Opening(moves=("9-13", "22-18", "10-14")), Opening(moves=("10-14", "22-18", "9-13"))], 1),
         ([Opening(moves=("9-13",)), Opening(Opening(moves=("9-13",)).board().fen())], 1),
         ([Opening("W:WK14,K15:BK1:H74"), Opening("W:WK14,K15:BK1")], 2),
+        ([Opening("W:WK14,21:BK1:H74"), Opening("B:WK32:B12,K19:H74")], 1),
+        ([Opening("W:WK14,21:BK1"), Opening("W:WK32:B12,K19")], 2),
     ],
 )
 def test_an_opening_is_its_position_and_its_count(lines, openings):
     games = scripted(lines, lambda _: 0, course=lambda fixture: [str(fixture.number)])
     assert summary_of(games)["engines"][0]["openings"] == openings
+
+
+@pytest.mark.parametrize(
+    ("name", "plies", "openings"),
+    [("othello", 1, 1), ("othello", 2, 3), ("othello", 3, 14), ("connect4", 2, 25)],
+)
+def test_mirror_images_are_one_opening(name, plies, openings):
+    rules = Rules(game=name)
+    lines = [Opening(rules.board().fen())]
+    for _ in range(plies):
+        lines = [
+            line._replace(moves=(*line.moves, move))
+            for line in lines
+            for move in rules.set_up(line).legal_moves
+        ]
+    standings = Standings("AB", [(0, 1)], rules)
+    for game in scripted(lines, lambda _: 0):
+        standings.add(game)
+    assert standings.engines[0].tally.openings == openings
 
 
 def test_lines_of_different_lengths_that_lead_to_one_game_are_one_opening():
