@@ -1,7 +1,5 @@
 """A child process that is spoken to in lines, never blocks its caller, and never outlives it."""
 
-from __future__ import annotations
-
 import os
 import queue
 import select
