@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from crownhead.endgames.advice import Advice, Adviser
 from crownhead.endgames.catalogue import Catalogue, folders_for
 from crownhead.endgames.material import MAX_PIECES
-from crownhead.endgames.worth import Claim, Probe, Referee, Worth, best_worth
+from crownhead.endgames.worth import Claim, Probe, Referee, Worth, best_worth, repeated_positions
 from crownhead.errors import OptionError, ProblemListener
 from crownhead.games.checkers import CHECKERS
 from crownhead.score import Result, result_of
@@ -210,7 +210,9 @@ class Endgames:
         with self._lock:
             self._prover = self._prover or catalogue.prover(reader)
             referee = Referee(self._prover, claims, seconds, nodes, control or SearchControl())
-            return referee.settle(board, lines)
+            # No win passes through a drawn position, however often that has come.
+            repeated = [fields for fields in repeated_positions(board) if reader.wdl(fields) != 0]
+            return referee.settle(board, repeated, lines)
 
     def _open(self) -> tuple[Catalogue, Reader]:
         with self._lock:

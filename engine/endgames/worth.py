@@ -158,9 +158,9 @@ class Referee:
         self._max_nodes = nodes or (PROOF_NODES[self._has_dtm] if seconds == inf else inf)
         self._nodes = 0
 
-    def settle(self, board: Board, lines: int) -> bool:
+    def settle(self, board: Board, repeated: list[Fields], lines: int) -> bool:
         """Whether the budget was enough for the best `lines` of the claims."""
-        count, repeated = board.state.reversible_plies(), repeated_positions(board)
+        count = board.state.reversible_plies()
         # A game that the rules have drawn may go on, since a GUI may count differently.
         rule = board.draw_plies if count < board.draw_plies < NO_RULE else NO_RULE
         self._prover.set_game(rule, repeated, self._control.flags)

@@ -113,6 +113,11 @@ def test_when_the_budget_runs_out_nothing_is_claimed():
     assert worth == Worth(None, None, Probe("win", 47))
 
 
+def test_repetitions_while_the_game_was_drawn_cost_a_win_no_proof():
+    board = played("W:WK11,17:BK1,K28", "11-16 28-24 16-11 24-28 11-7")
+    assert Endgames().worth(board, seconds=0)[:2] == ("win", 59)
+
+
 def test_a_search_with_no_limit_goes_on_until_it_knows(monkeypatch):
     monkeypatch.setitem(PROOF_NODES, True, 25_000)
     scores = []
