@@ -1,13 +1,13 @@
 """The dialect of Checkers Player, a Tk GUI and match runner."""
 
-from collections.abc import Callable
+from typing import ClassVar
 
 from crownhead import Board, Info, Limit
 from crownhead.errors import quote
 from crownhead.games.checkers import Checkers
 from crownhead.options import OPTIONS, Option, format_value
 from crownhead.protocol.server.controller import Controller, ProtocolError
-from crownhead.protocol.server.dialect import Dialect, read_count, read_seconds
+from crownhead.protocol.server.dialect import Dialect, read_count, read_seconds, split_word
 from crownhead.protocol.server.streams import Output
 
 # The GUI reads 32 bytes every 10 ms, so whatever is said before the move delays it.
@@ -53,14 +53,17 @@ def is_over(board: Board) -> bool:
 
 class CheckersPlayer(Dialect):
     game = Checkers
+    greeting = ("READY",)
+    position_commands = ("NEWGAME", "MOVE")
+    empty_answers: ClassVar = {"GO": "BESTMOVE none"}
 
     def __init__(self, controller: Controller, output: Output) -> None:
         super().__init__(controller, output)
         self.interruptions = {"STOP": controller.scheduler.stop, "QUIT": controller.scheduler.quit}
-        self._commands: dict[str, Callable[[list[str]], None]] = {
+        self.commands = {
             "INIT": lambda _: controller.get_ready(),
             "NEWGAME": self._new_game,
-            "MOVE": lambda words: controller.board.push(" ".join(words)),
+            "MOVE": lambda move: controller.board.push(move),
             "GO": self._go,
             "GETNAME": lambda _: self.send("NAME Crownhead"),
             "GETPARAMETERS": lambda _: self.send(" ".join(["PARAMETERS", *PARAMETERS])),
@@ -68,30 +71,17 @@ class CheckersPlayer(Dialect):
             "SETPARAMETER": self._set_parameter,
         }
 
-    def greet(self) -> None:
-        self.send("READY")
+    def unknown(self, word: str) -> None:
+        raise ProtocolError(f"unknown command {quote(word)}")
 
-    def execute(self, line: str) -> None:
-        command, *words = line.split() or [""]
-        if command not in self._commands:
-            raise ProtocolError(f"unknown command {quote(command)}")
-        self._commands[command](words)
-
-    def refuse(self, line: str, cause: str) -> None:
-        self.complain(cause)
-        match line.split()[:1]:
-            case ["NEWGAME" | "MOVE"]:
-                self.controller.refuse_position()
-            case ["GO"]:
-                self.send("BESTMOVE none")
-
-    def _new_game(self, words: list[str]) -> None:
+    def _new_game(self, text: str) -> None:
+        words = text.split()
         fen = words.pop(0) if words and words[0][0].isalpha() else None
         self.controller.engine.new_game()
         self.controller.set_position(fen, words)
 
-    def _go(self, words: list[str]) -> None:
-        board = self.controller.board
+    def _go(self, text: str) -> None:
+        board, words = self.controller.board, text.split()
         move = None
         if not is_over(board):
             result = self.controller.think(parse_limit(words), on_info=self._send_info)
@@ -106,17 +96,17 @@ class CheckersPlayer(Dialect):
         if (is_last or info.time >= QUIET_SECONDS) and not info.lowerbound:
             self.send(format_info(info))
 
-    def _get_parameter(self, words: list[str]) -> None:
-        option = _parameter(words)
+    def _get_parameter(self, text: str) -> None:
+        option = _parameter(name := split_word(text)[0])
         value = format_value(self.controller.engine.options[option.name])
-        self.send(f"PARAMETER {words[0]} {_TYPES[option.type]} {value}")
+        self.send(f"PARAMETER {name} {_TYPES[option.type]} {value}")
 
-    def _set_parameter(self, words: list[str]) -> None:
-        self.controller.set_option(_parameter(words).name, " ".join(words[1:]))
+    def _set_parameter(self, text: str) -> None:
+        name, value = split_word(text)
+        self.controller.set_option(_parameter(name).name, value)
 
 
-def _parameter(words: list[str]) -> Option:
-    name = words[0] if words else ""
+def _parameter(name: str) -> Option:
     if name not in PARAMETERS:
         raise ProtocolError(
             f"no parameter is called {quote(name)}; there are {', '.join(PARAMETERS)}"

@@ -9,6 +9,7 @@ from crownhead.games.othello import Othello, give_turn
 from crownhead.protocol.server.controller import ProtocolError, numbering_moves
 
 _TAG = re.compile(r"\s*([A-Z][A-Z0-9]*)\[([^\]]*)\]")
+_LEADING_TAGS = re.compile(f"^(?:{_TAG.pattern})*")
 # Java writes a short time as 1.0E-4.
 _TIME = re.compile(r"(?:(\d{1,4}):)??(?:(\d{1,4}):)?(-?\d{1,9}(?:\.\d*)?(?:E-\d+)?)?", re.ASCII)
 # A board type is its size among some flags, of which `a` makes the fewest discs win.
@@ -47,14 +48,10 @@ def _seconds(text: str) -> float:
 def _read_tags(text: str) -> list[tuple[str, str]]:
     if not (text.startswith("(;") and text.endswith(";)")):
         raise ProtocolError(f"a game is written (;TAG[value]...;), not {quote(text)}")
-    body, tags, position = text[2:-2].rstrip(), [], 0
-    while position < len(body):
-        tag = _TAG.match(body, position)
-        if not tag:
-            raise ProtocolError(f"expected TAG[value] in the game, not {quote(body[position:])}")
-        tags.append((tag[1], tag[2]))
-        position = tag.end()
-    return tags
+    body = text[2:-2].rstrip()
+    if rest := _LEADING_TAGS.sub("", body):
+        raise ProtocolError(f"expected TAG[value] in the game, not {quote(rest)}")
+    return _TAG.findall(body)
 
 
 def read_game(text: str) -> Record:

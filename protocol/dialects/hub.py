@@ -1,8 +1,8 @@
 """Hub, version 2, on 32 squares: what pydraughts speaks."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
+from typing import ClassVar
 
 from crownhead import Board, IllegalMoveError, Info, Limit, MoveError, Score, __version__
 from crownhead.errors import InvalidFenError, quote
@@ -37,14 +37,13 @@ _BARE_PATH = re.compile(r'(?i)(?:path|file)\s+value=([^"=]*)$')
 _POSITION = re.compile(f"[WB][wbWBe]{{{len(SQUARES)}}}")
 
 
-def parse_line(line: str) -> tuple[str, Fields]:
-    """The command and its fields. A flag's value is empty."""
-    command, *rest = line.split(maxsplit=1) or [""]
-    fields = {key: quoted or bare for key, quoted, bare in _FIELD.findall("".join(rest))}
+def parse_fields(text: str) -> Fields:
+    """A flag's value is empty."""
+    fields = {key: quoted or bare for key, quoted, bare in _FIELD.findall(text)}
     # pydraughts leaves the quotes off a path with spaces.
-    if value := _BARE_PATH.search(line):
+    if value := _BARE_PATH.search(text):
         fields["value"] = value[1]
-    return command, fields
+    return fields
 
 
 def format_line(command: str, **fields: object) -> str:
@@ -152,6 +151,9 @@ def add_level(limit: Limit, fields: Fields) -> Limit:
 
 class Hub(Dialect):
     game = Checkers
+    position_commands = ("pos",)
+    # Clients only log an error, and wait on for the answer.
+    empty_answers: ClassVar = {"go": "done", "init": "ready"}
 
     def __init__(self, controller: Controller, output: Output) -> None:
         super().__init__(controller, output)
@@ -166,7 +168,7 @@ class Hub(Dialect):
             "ping": lambda: scheduler.ping(lambda: self.send("pong")),
             "quit": scheduler.quit,
         }
-        self._commands: dict[str, Callable[[Fields], None]] = {
+        self.commands = {
             "hub": self._handshake,
             "init": self._init,
             "set-param": self._set_parameter,
@@ -176,27 +178,10 @@ class Hub(Dialect):
             "go": self._go,
         }
 
-    def execute(self, line: str) -> None:
-        command, fields = parse_line(line)
-        # The protocol has engines ignore commands that they do not know.
-        if command in self._commands:
-            self._commands[command](fields)
-
-    def refuse(self, line: str, cause: str) -> None:
-        self.complain(cause)
-        # Clients only log an error, and wait on for the answer.
-        match self.command_of(line):
-            case "pos":
-                self.controller.refuse_position()
-            case "go":
-                self.send("done")
-            case "init":
-                self.send("ready")
-
     def complain(self, cause: str) -> None:
         self.send(format_line("error", message=cause))
 
-    def _handshake(self, _: Fields) -> None:
+    def _handshake(self, _: str) -> None:
         options = [option for name, option in OPTIONS.items() if name not in OPTIONS_OF_OTHER_GAMES]
         self.send(
             format_line(
@@ -206,11 +191,12 @@ class Hub(Dialect):
             "wait",
         )
 
-    def _init(self, _: Fields) -> None:
+    def _init(self, _: str) -> None:
         self.controller.get_ready()
         self.send("ready")
 
-    def _set_parameter(self, fields: Fields) -> None:
+    def _set_parameter(self, text: str) -> None:
+        fields = parse_fields(text)
         if not {"name", "value"} <= fields.keys():
             raise ProtocolError("set-param needs a name and a value")
         self.set_option(fields["name"], fields["value"])
@@ -223,7 +209,8 @@ class Hub(Dialect):
         elif name not in IGNORED_PARAMETERS:
             super().set_option(name, value)
 
-    def _position(self, fields: Fields) -> None:
+    def _position(self, text: str) -> None:
+        fields = parse_fields(text)
         # Other fields are passed over, as the protocol asks. These are the rest of a position.
         for key, value in fields.items():
             if not value and (_POSITION.fullmatch(key) or key[0].isdigit()):
@@ -231,14 +218,16 @@ class Hub(Dialect):
         fen = position_to_fen(fields["pos"], flipped=self._is_flipped) if "pos" in fields else None
         self.controller.set_position(fen, fields.get("moves", "").split(), push_move)
 
-    def _level(self, fields: Fields) -> None:
+    def _level(self, text: str) -> None:
+        fields = parse_fields(text)
         # A line with no limit that we know changes nothing.
         if fields.keys() & {"infinite", "depth", "nodes", "move-time", "time"}:
             if self._limit_was_used:
                 self._limit, self._limit_was_used = None, False
             self._limit = add_level(self._limit or Limit(), fields)
 
-    def _go(self, fields: Fields) -> None:
+    def _go(self, text: str) -> None:
+        fields = parse_fields(text)
         analyses = "analyze" in fields
         self._limit_was_used = True
         result = self.controller.think(

@@ -1,6 +1,6 @@
 """The protocol of the NBoard Othello GUI, version 2. See docs/othello.md."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from time import perf_counter
@@ -12,7 +12,7 @@ from crownhead.games.othello import DISC, PASS, Othello, count_empties
 from crownhead.options import FULL_STRENGTH
 from crownhead.protocol.dialects.ggf import Record, read_game
 from crownhead.protocol.server.controller import Controller
-from crownhead.protocol.server.dialect import Dialect, read_count
+from crownhead.protocol.server.dialect import Dialect, read_count, split_word
 from crownhead.protocol.server.streams import Output
 
 DEFAULT_DEPTH = 12
@@ -49,26 +49,21 @@ class Hint(NamedTuple):
         return cls(solution.pv, solution.score, EXACT, solution.nodes)
 
 
-def _split(line: str) -> tuple[str, str]:
-    """The command, which is two words if the first is `set`, and the rest."""
-    length = 2 if line.split(maxsplit=1)[:1] == ["set"] else 1
-    words = line.split(maxsplit=length)
-    return " ".join(words[:length]), "".join(words[length:])
-
-
 def _format_move(move: str) -> str:
     return "PA" if move == PASS else move.upper()
 
 
 class NBoard(Dialect):
     game = Othello
+    position_commands = ("set game", "move")
 
     def __init__(self, controller: Controller, output: Output) -> None:
         super().__init__(controller, output)
         self._depth = DEFAULT_DEPTH
         self._record = Record()
         self._start = 0.0
-        self._commands: dict[str, Callable[[str], None]] = {
+        self.interruptions = {"quit": controller.scheduler.quit}
+        self.commands = {
             "nboard": lambda _: self.send("set myname Crownhead"),
             "set game": self._set_game,
             "set depth": self._set_depth,
@@ -80,28 +75,21 @@ class NBoard(Dialect):
             "learn": lambda _: self.send("learned"),
         }
 
+    def split(self, line: str) -> tuple[str, str]:
+        command, rest = split_word(line)
+        if command == "set":
+            name, rest = split_word(rest)
+            command += f" {name}"
+        return command, rest
+
     def interrupt(self, line: str) -> bool:
-        command = _split(line)[0]
-        if command == "quit":
-            self.controller.scheduler.quit()
-        elif command == "ping":
+        if self.split(line)[0] == "ping":
             # The `pong` waits its turn: whatever follows it is taken to be about the new position.
             self.controller.scheduler.stop()
-        return command == "quit"
-
-    def execute(self, line: str) -> None:
-        command, rest = _split(line)
-        # The protocol grows by having engines ignore what they do not know.
-        if command in self._commands:
-            self._commands[command](rest)
+        return super().interrupt(line)
 
     def complain(self, cause: str) -> None:
         self.send(f"status error: {cause}")
-
-    def refuse(self, line: str, cause: str) -> None:
-        if _split(line)[0] in ("set game", "move"):
-            self.controller.refuse_position()
-        self.complain(cause)
 
     def _set_game(self, text: str) -> None:
         self._record = read_game(text)

@@ -2,9 +2,9 @@
 
 import math
 import sys
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
+from typing import ClassVar
 
 from crownhead import CrownheadError, OptionError
 from crownhead.errors import quote
@@ -16,6 +16,12 @@ from crownhead.protocol.server.streams import MAX_LINE_BYTES, Line, Output
 
 # Longer than any game, and short enough for sums of clocks to stay within a Limit.
 MAX_SECONDS = 1e12
+
+
+def split_word(text: str) -> tuple[str, str]:
+    """The first word, and the rest. Either may be empty."""
+    word, rest, *_ = [*text.split(maxsplit=1), "", ""]
+    return word, rest
 
 
 def read_count(name: str, text: str, least: int = 1) -> int:
@@ -33,22 +39,27 @@ def read_seconds(name: str, text: str, least: float = 0.0) -> float:
     raise ProtocolError(f"{name} needs a number, not {quote(text)}")
 
 
-class Dialect(ABC):
+class Dialect:
     #: The one game that it can speak of, if it knows no other.
     game: type[Game] | None = None
     cr_ends_line = True
+    #: What the engine says before it is spoken to.
+    greeting: tuple[str, ...] = ()
+    #: The commands that leave no position if they fail.
+    position_commands: tuple[str, ...] = ()
+    #: By command: the line that its sender is still waiting for after an error.
+    empty_answers: ClassVar[dict[str, str]] = {}
 
     def __init__(self, controller: Controller, output: Output) -> None:
         self.controller = controller
         self.send = output.send
-        #: By `command_of`: what is done as soon as its line arrives, even during a search.
+        #: What is done in its turn, with the rest of the line.
+        self.commands: dict[str, Callable[[str], None]] = {}
+        #: What is done as soon as its line arrives, even during a search.
         self.interruptions: dict[str, Callable[[], None]] = {}
         controller.on_problem = lambda problem: self.complain(f"{problem}; left out")
         if self.game:
             controller.set_option("Game", self.game.name)
-
-    def greet(self) -> None:  # noqa: B027 - most dialects wait to be spoken to
-        """Say whatever the engine says first."""
 
     def complain(self, cause: str) -> None:
         """Tell the user of an error. Without a word for one, that takes standard error."""
@@ -62,23 +73,36 @@ class Dialect(ABC):
             raise OptionError(f"Game cannot be set: this protocol is for {self.game.name} alone")
         self.controller.set_option(option.name, value)
 
-    def command_of(self, line: str) -> str:
-        return "".join(line.split(maxsplit=1)[:1])
+    def split(self, line: str) -> tuple[str, str]:
+        """The command, and the rest of the line."""
+        return split_word(line)
 
     def interrupt(self, line: str) -> bool:
         """Act on a line as it arrives, even during a search. True if that has dealt with it."""
-        action = self.interruptions.get(self.command_of(line))
+        action = self.interruptions.get(self.split(line)[0])
         if action:
             action()
         return action is not None
 
-    @abstractmethod
     def execute(self, line: str) -> None:
         """Obey a line in its turn. Raises a CrownheadError for `refuse` to report."""
+        command, rest = self.split(line)
+        if command in self.commands:
+            self.commands[command](rest)
+        else:
+            self.unknown(split_word(line)[0])
 
-    @abstractmethod
+    def unknown(self, word: str) -> None:
+        """Most protocols grow by having engines ignore a command that they do not know."""
+
     def refuse(self, line: str, cause: str) -> None:
         """Report a line that failed, and send whatever else its sender is waiting for."""
+        command = self.split(line)[0]
+        self.complain(cause)
+        if command in self.position_commands:
+            self.controller.refuse_position()
+        if command in self.empty_answers:
+            self.send(self.empty_answers[command])
 
     def receive(self, line: Line) -> None:
         """Take a line from the reading thread."""

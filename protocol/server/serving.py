@@ -23,7 +23,7 @@ def create(
     dialect: Dialect = getattr(module, entry.class_name)(controller, output)
     for option, value in (options or {}).items():
         dialect.set_option(option, value)
-    dialect.greet()
+    output.send(*dialect.greeting)
     return dialect
 
 
@@ -46,7 +46,8 @@ def serve(name: str | None = None, options: Mapping[str, str] | None = None) -> 
     dialect = create(name, controller, output, options) if name else None
     if at_terminal and not name:
         output.send(f"Crownhead {__version__}. Type help for the commands, or quit.")
-    for line in read_lines(cr_ends_line=not dialect or dialect.cr_ends_line):
+    lines = read_lines(cr_ends_line=lambda: not dialect or dialect.cr_ends_line)
+    for line in lines:
         if not dialect and (name := detect(line.text)):
             dialect = create(name, controller, output)
         if dialect:

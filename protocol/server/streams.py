@@ -1,16 +1,16 @@
 """Standard input and output as lines, whatever arrives and however the other end behaves."""
 
-import io
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 STDIN, STDOUT, STDERR = 0, 1, 2
 MAX_LINE_BYTES = 1 << 20
 # Enough of an over-long line to tell which command it was.
 _HEAD_BYTES = 256
+_CHUNK_BYTES = 1 << 16
 
 
 class Line(NamedTuple):
@@ -27,28 +27,30 @@ def _make_blocking(descriptor: int) -> None:
             os.set_blocking(descriptor, True)
 
 
-class _AnyLineEnd(io.FileIO):
-    """Reads CR as LF. Universal newlines would hold a line back until the byte after its CR."""
-
-    def readinto(self, buffer: Any, /) -> int:
-        chunk = os.read(self.fileno(), len(buffer))
-        buffer[: len(chunk)] = chunk.replace(b"\r", b"\n")
-        return len(chunk)
-
-
-def read_lines(descriptor: int = STDIN, *, cr_ends_line: bool = True) -> Iterator[Line]:
-    """The lines that are not blank, each as soon as it is whole."""
+def _read_pieces(descriptor: int) -> Iterator[bytes]:
+    """Input as it comes, cut after each line end. A text file would hold back a CR's line."""
     _make_blocking(descriptor)
-    source = _AnyLineEnd if cr_ends_line else io.FileIO
-    with suppress(OSError), io.BufferedReader(source(descriptor, closefd=False)) as file:
-        while raw := file.readline(MAX_LINE_BYTES + 1):
-            if too_long := len(raw.removesuffix(b"\n")) > MAX_LINE_BYTES:
-                raw = raw.lstrip()[:_HEAD_BYTES]
-                while (rest := file.readline(MAX_LINE_BYTES)) and not rest.endswith(b"\n"):
-                    pass
+    with suppress(OSError):
+        while chunk := os.read(descriptor, _CHUNK_BYTES):
+            yield from chunk.splitlines(keepends=True)
+    yield b"\n"
+
+
+def read_lines(
+    descriptor: int = STDIN, *, cr_ends_line: Callable[[], bool] = lambda: True
+) -> Iterator[Line]:
+    """The lines that are not blank, each as soon as it is whole."""
+    line = bytearray()
+    for piece in _read_pieces(descriptor):
+        if len(line) <= MAX_LINE_BYTES:
+            line += piece.rstrip(b"\r\n")
+        if piece.endswith(b"\n") or (piece.endswith(b"\r") and cr_ends_line()):
+            too_long = len(line) > MAX_LINE_BYTES
+            kept = line.lstrip()[:_HEAD_BYTES] if too_long else line
             # Bytes that are not UTF-8 are kept as they are, as they may be part of a file's name.
-            if (text := raw.decode("utf-8-sig", "surrogateescape").strip()) or too_long:
+            if (text := kept.decode("utf-8-sig", "surrogateescape").strip()) or too_long:
                 yield Line(text, too_long)
+            line.clear()
 
 
 class Output:

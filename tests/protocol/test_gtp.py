@@ -49,9 +49,10 @@ def test_ids_comments_and_quit():
     assert gtp(*lines) == ["=1 false", "?2 unknown command", "=3"]
 
 
-def test_control_characters_are_dropped():
+@pytest.mark.parametrize("arguments", [("gtp",), ()])
+def test_control_characters_are_dropped(arguments):
     lines = ["\0\x1b", "1\x7f2 na\rm\x0ce\x01", "\x02# nothing", "play\tb f\x1f5"]
-    assert gtp(*lines) == ["=12 Crownhead", "="]
+    assert gtp("name", *lines, arguments=arguments) == ["= Crownhead", "=12 Crownhead", "="]
 
 
 def test_what_the_specification_lets_no_engine_refuse():

@@ -20,7 +20,7 @@ def literal(fen):
 
 
 def move_in(done):
-    return hub.parse_line(done)[1]["move"]
+    return hub.parse_fields(done)["move"]
 
 
 @pytest.mark.parametrize("arguments", [["hub"], []])
@@ -104,7 +104,7 @@ def test_scores_are_in_men_and_only_a_counted_win_is_beyond_ninety(score, text):
     ],
 )
 def test_levels(line, limit):
-    assert hub.add_level(Limit(), hub.parse_line(line)[1]) == limit
+    assert hub.add_level(Limit(), hub.parse_fields(line)) == limit
 
 
 def test_each_search_has_the_levels_given_since_the_last():
@@ -113,7 +113,7 @@ def test_each_search_has_the_levels_given_since_the_last():
         *("level depth=4", "go think", "level foo=3", "go think"),
     )
     totals = [lines[index - 1] for index, line in enumerate(lines) if line.startswith("done")]
-    assert [hub.parse_line(line)[1]["depth"] for line in totals] == ["2", "4", "4"]
+    assert [hub.parse_fields(line)["depth"] for line in totals] == ["2", "4", "4"]
 
 
 @pytest.mark.parametrize(

@@ -97,6 +97,12 @@ def test_unknown_words_before_a_command_are_passed_over():
     assert script("joho isready") == ["readyok"]
 
 
+def test_the_words_of_a_comment_are_not_obeyed():
+    *_, error, fen = script("isready", "# go on, then quit", "fen")
+    assert "unknown command '#'" in error
+    assert fen == f"fen {Board().fen()}"
+
+
 def test_the_rest_of_a_mistyped_position_is_not_taken_for_a_command():
     error, fen = script("positon startpos moves 11-15", "fen")
     assert "unknown command 'positon'" in error

@@ -1,8 +1,8 @@
 """UCI and UGI, spoken as one dialect. docs/protocol.md is the reference."""
 
 import re
-from collections.abc import Callable
 from functools import partial
+from typing import ClassVar
 
 from crownhead import BLACK, WHITE, Info, __version__
 from crownhead.errors import quote
@@ -10,25 +10,22 @@ from crownhead.options import OPTIONS, find_option, format_value
 from crownhead.protocol.dialects.uci.go import parse_go
 from crownhead.protocol.dialects.uci.text import HELP, format_book_move, format_info, format_option
 from crownhead.protocol.server.controller import Controller, ProtocolError, numbering_moves
-from crownhead.protocol.server.dialect import Dialect, read_count
+from crownhead.protocol.server.dialect import Dialect, read_count, split_word
 from crownhead.protocol.server.streams import Output
 from crownhead.score import result_of
 
 # Those of the specifications, which count after unknown words. Ours do not: `fen` and `moves` are
 # also the rest of a mistyped `position`.
-_STANDARD_COMMANDS = {
-    *("uci", "ugi", "debug", "isready", "setoption", "register", "ucinewgame", "uginewgame"),
-    *("position", "go", "stop", "ponderhit", "query", "quit"),
-}
-
-
-def _split(line: str, skipped: int = 0) -> tuple[str, str]:
-    """The next word after so many, in lower case, and the rest."""
-    word, rest, *_ = [*line.split(maxsplit=skipped + 1)[skipped:], "", ""]
-    return word.lower(), rest
+_STANDARD_COMMAND = re.compile(
+    r"(?i)(?<!\S)(uci|ugi|debug|isready|setoption|register|ucinewgame|uginewgame"
+    r"|position|go|stop|ponderhit|query|quit)(?!\S)"
+)
 
 
 class Uci(Dialect):
+    position_commands = ("position", "moves")
+    empty_answers: ClassVar = {"go": "bestmove (none)", "solve": "solved unknown", "book": "bookok"}
+
     def __init__(self, controller: Controller, output: Output) -> None:
         super().__init__(controller, output)
         self._is_ugi = False
@@ -39,14 +36,14 @@ class Uci(Dialect):
             "quit": scheduler.quit,
             "isready": self._isready,
         }
-        self._commands: dict[str, Callable[[str], None]] = {
+        self.commands = {
             "uci": lambda _: self._handshake("uci"),
             "ugi": lambda _: self._handshake("ugi"),
             "ucinewgame": self._new_game,
             "uginewgame": self._new_game,
             "debug": lambda _: None,
             "register": lambda _: None,
-            "options": lambda _: self.send(*self._option_lines()),
+            "options": self._list_options,
             "setoption": self._setoption,
             "position": self._position,
             "go": self._go,
@@ -66,53 +63,32 @@ class Uci(Dialect):
             "help": lambda _: self.send(HELP),
         }
 
-    def _parse(self, line: str) -> tuple[str, str]:
-        """The command, and the rest of the line."""
-        command, rest = _split(line)
-        if command in self._commands:
-            return command, rest
-        words = enumerate(line.lower().split())
-        return _split(line, next((n for n, word in words if word in _STANDARD_COMMANDS), 0))
+    def split(self, line: str) -> tuple[str, str]:
+        command, rest = split_word(line)
+        # A script's comment may well say "go" or "quit".
+        if command.lower() not in self.commands and not line.startswith("#"):
+            found = _STANDARD_COMMAND.search(line)
+            command, rest = split_word(line[found.start() :] if found else line)
+        return command.lower(), rest
 
-    def command_of(self, line: str) -> str:
-        return self._parse(line)[0]
-
-    def execute(self, line: str) -> None:
-        command, rest = self._parse(line)
-        if command in self._commands:
-            self._commands[command](rest)
-        elif not self._is_ugi:  # UGI asks for silence.
-            raise ProtocolError(f"unknown command {quote(line.split()[0])}; help lists them")
+    def unknown(self, word: str) -> None:
+        if not self._is_ugi:  # UGI asks for silence.
+            raise ProtocolError(f"unknown command {quote(word)}; help lists them")
 
     def complain(self, cause: str) -> None:
         self.send(f"info string error: {cause}")
-
-    def refuse(self, line: str, cause: str) -> None:
-        command = self.command_of(line)
-        self.complain(cause)
-        if command in ("position", "moves"):
-            self.controller.refuse_position()
-        elif command == "go":
-            self.send("bestmove (none)")
-        elif command == "solve":
-            self.send("solved unknown")
-        elif command == "book":
-            self.send("bookok")
 
     def _handshake(self, name: str) -> None:
         self._is_ugi = name == "ugi"
         if "OwnBook" not in self.controller.given_options:
             self.controller.engine.configure(OwnBook=not self._is_ugi)
-        self.send(
-            f"id name Crownhead {__version__}",
-            "id author The Crownhead authors",
-            *self._option_lines(),
-            f"{name}ok",
-        )
+        self.send(f"id name Crownhead {__version__}", "id author The Crownhead authors")
+        self._list_options()
+        self.send(f"{name}ok")
 
-    def _option_lines(self) -> list[str]:
+    def _list_options(self, _: str = "") -> None:
         options = {**OPTIONS, "OwnBook": OPTIONS["OwnBook"]._replace(default=not self._is_ugi)}
-        return list(map(format_option, options.values()))
+        self.send(*map(format_option, options.values()))
 
     def _isready(self) -> None:
         self.in_turn("isready", self.controller.get_ready)
@@ -124,8 +100,8 @@ class Uci(Dialect):
         self.controller.get_ready()
 
     def _setoption(self, text: str) -> None:
-        keyword, rest = _split(text)
-        if keyword != "name" or not rest:
+        keyword, rest = split_word(text)
+        if keyword.lower() != "name" or not rest:
             raise ProtocolError("write setoption name NAME value VALUE")
         name, *value = re.split(r"\svalue(?:\s|$)", rest, maxsplit=1, flags=re.IGNORECASE)
         option = find_option(name.strip())
@@ -181,13 +157,12 @@ class Uci(Dialect):
             return
         # A UGI runner waits for ever on a `bestmove` of more than two words.
         ponder = f" ponder {result.ponder}" if result.ponder and not self._is_ugi else ""
-        self.send(*map(self._format_info, result.lines), f"bestmove {result.move}{ponder}")
-
-    def _format_info(self, info: Info) -> str:
-        return format_info(info, mate_in_plies=self._is_ugi)
+        for info in result.lines:
+            self._send_info(info)
+        self.send(f"bestmove {result.move}{ponder}")
 
     def _send_info(self, info: Info) -> None:
-        self.send(self._format_info(info))
+        self.send(format_info(info, mate_in_plies=self._is_ugi))
 
     def _count(self, text: str, *, by_move: bool) -> None:
         depth = text.lower().removeprefix("depth").strip()
