@@ -4,7 +4,6 @@
 
 #include "dialogs.h"
 #include "engine.h"
-#include "history.h"
 #include "interface.h"
 #include "settings.h"
 
@@ -14,14 +13,6 @@
 
 /* Match titles cut a name there. */
 enum { MAX_NAME_LENGTH = 30 };
-
-/* The name and the options are the engine's to tell. One that fails is tried again only when the
-   user asks for something, as the GUI repeats its questions at every move. */
-static void meet_engine(void) {
-    if (!engine_try_to_hold()) return;
-    if (!engine_was_prepared()) engine_prepare();
-    engine_release();
-}
 
 static void tell_name(Text *reply) {
     Text name;
@@ -79,7 +70,7 @@ static bool get(const char *name, Text *reply) {
 
 static bool set(const char *name, const char *value, Text *reply) {
     if (!_stricmp(name, "gamehist")) {
-        history_keep(value);
+        keep_history(value);
         return true;
     }
     if (!_stricmp(name, "gametype")) return !strcmp(value, ENGLISH_CHECKERS);
@@ -114,7 +105,7 @@ static size_t obey(const char *command, Text *reply) {
 int WINAPI enginecommand(const char *command, char *reply) {
     Text decoded, answer = {0};
     text_from_gui(&decoded, command);
-    meet_engine();
+    engine_meet();
     size_t size = obey(decoded.chars, &answer);
     text_to_gui(size ? answer.chars : "?", reply, size ? size : SHORT_REPLY_SIZE);
     return size != 0;

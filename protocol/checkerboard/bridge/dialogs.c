@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <windows.h>
 
 #include "engine.h"
 
@@ -37,14 +36,6 @@ static void change_number(const Option *option, long long number, Text *reply) {
     Text value;
     text_set(&value, "%lld", number);
     change(option, value.chars, reply);
-}
-
-static void get_plain(const Option *option, Text *reply) {
-    *reply = option->value;
-}
-
-static void set_plain(const Option *option, const char *value, Text *reply) {
-    change(option, value, reply);
 }
 
 static void get_all_scores(const Option *lines, Text *reply) {
@@ -114,7 +105,7 @@ static void set_book(const Option *own_book, const char *value, Text *reply) {
     }
 }
 
-/* A control is offered only if the engine declares its option. */
+/* A control is offered only if the engine declares its option. NULL passes a value as it is. */
 typedef struct {
     const char *name, *option;
     void (*get)(const Option *option, Text *reply);
@@ -122,13 +113,13 @@ typedef struct {
 } Control;
 
 static const Control CONTROLS[] = {
-    {"hashsize", "Hash", get_plain, set_plain},
-    {"searchthreads", "Threads", get_plain, set_plain},
+    {"hashsize", "Hash", NULL, NULL},
+    {"searchthreads", "Threads", NULL, NULL},
     {"allscores", "MultiPV", get_all_scores, set_all_scores},
     {"book", "OwnBook", get_book, set_book},
-    {"bookfile", "BookFile", get_plain, set_plain},
-    {"dbpath", "EgdbPath", get_plain, set_plain},
-    {"check_wld_dir", "EgdbPath", get_plain, check_folder},
+    {"bookfile", "BookFile", NULL, NULL},
+    {"dbpath", "EgdbPath", NULL, NULL},
+    {"check_wld_dir", "EgdbPath", NULL, check_folder},
     {"enable_wld", "EgdbPieces", get_databases_on, set_databases_on},
     {"max_dbpieces", "EgdbPieces", get_most_pieces, set_most_pieces},
 };
@@ -137,14 +128,15 @@ static Control control_named(const char *name) {
     for (size_t index = 0; index < ARRAYSIZE(CONTROLS); index++) {
         if (!_stricmp(name, CONTROLS[index].name)) return CONTROLS[index];
     }
-    return (Control){name, name, get_plain, set_plain};
+    return (Control){name, name, NULL, NULL};
 }
 
 bool dialogs_get(const char *name, Text *reply) {
     Control control = control_named(name);
     Option option;
     if (!options_find(control.option, &option)) return false;
-    control.get(&option, reply);
+    *reply = option.value;
+    if (control.get) control.get(&option, reply);
     return true;
 }
 
@@ -168,6 +160,10 @@ bool dialogs_set(const char *name, const char *value, Text *reply) {
     Text text;
     text_set(&text, "%s", value);
     if (option.is_path) make_absolute(&text);
-    control.set(&option, text.chars, reply);
+    if (control.set) {
+        control.set(&option, text.chars, reply);
+    } else {
+        change(&option, text.chars, reply);
+    }
     return true;
 }

@@ -167,8 +167,7 @@ bool engine_prepare(void) {
     return channel.to_engine;
 }
 
-bool engine_search(const char *go, double seconds, InfoListener listener, void *context,
-                   Text *move) {
+bool engine_search(const char *go, double seconds, Progress *progress, Text *move) {
     Wait wait = {GetTickCount64() + (ULONGLONG)(1000 * seconds) + OVERRUN_MS, true, false};
     Text line;
     text_set(&failure, "there is no legal move");
@@ -181,7 +180,7 @@ bool engine_search(const char *go, double seconds, InfoListener listener, void *
         }
         if (note_refusal(&line)) continue;
         if (after_prefix(line.chars, "info ")) {
-            listener(line.chars, context);
+            progress_hear(progress, line.chars);
         } else {
             note_stray(&line);
         }
@@ -189,8 +188,10 @@ bool engine_search(const char *go, double seconds, InfoListener listener, void *
     return false;
 }
 
-bool engine_was_prepared(void) {
-    return was_prepared;
+void engine_meet(void) {
+    if (!engine_try_to_hold()) return;
+    if (!was_prepared) engine_prepare();
+    engine_release();
 }
 
 const char *engine_failure(void) {
@@ -207,6 +208,9 @@ void engine_name(Text *name) {
     ReleaseSRWLockShared(&name_lock);
 }
 
-void engine_end(void) {
-    channel_close(&channel);
+BOOL WINAPI DllMain(HINSTANCE dll, DWORD reason, void *unused) {
+    (void)unused;
+    if (reason == DLL_PROCESS_ATTACH) settings_locate(dll);
+    if (reason == DLL_PROCESS_DETACH) channel_close(&channel);
+    return TRUE;
 }

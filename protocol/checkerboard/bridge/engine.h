@@ -4,6 +4,7 @@
 #pragma once
 
 #include "options.h"
+#include "progress.h"
 
 /* A thread must hold the engine to call the functions after these. Once `*play_now` is set, the
    holder's waits are cut short. */
@@ -14,18 +15,13 @@ void engine_release(void);
 /* Starts the engine unless it is running, and sends it the pending options. */
 bool engine_prepare(void);
 
-/* Whether any `engine_prepare` has been tried. */
-bool engine_was_prepared(void);
-
 /* Sends a command, and gathers what the engine says to it, a line each. False also for an error. */
 bool engine_ask(const char *command, Text *answer);
 
 bool engine_set_option(const Option *option, const char *value);
 
 /* Sends a `go` that should end within `seconds`, passes on each `info` line, and gives the move. */
-typedef void (*InfoListener)(const char *line, void *context);
-bool engine_search(const char *go, double seconds, InfoListener listener, void *context,
-                   Text *move);
+bool engine_search(const char *go, double seconds, Progress *progress, Text *move);
 
 /* Why the last call failed. */
 const char *engine_failure(void);
@@ -35,4 +31,7 @@ const char *engine_warning(void);
 
 /* These need no hold. The name is empty until an engine has given one. */
 void engine_name(Text *name);
-void engine_end(void);
+
+/* Prepares it once, for its name and options. One that fails is tried again only when the user
+   asks for something, as the GUI repeats its questions at every move. */
+void engine_meet(void);

@@ -1,16 +1,23 @@
 /* One move: the position and the time go to the engine, and its move onto the board. */
 
-#include <string.h>
-
 #include "board.h"
 #include "engine.h"
-#include "history.h"
-#include "progress.h"
 
 /* The level "infinite" is 8,600,000 seconds. */
 #define INFINITE_SECONDS 1e6
 /* What an exact time keeps back for the way there and back: this much, or half of a short one. */
 #define EXACT_MARGIN_MS 25.0
+
+static Text history;
+static SRWLOCK history_lock = SRWLOCK_INIT;
+
+void keep_history(const char *record) {
+    Text fen;
+    const char *moves = take_word(record, &fen);
+    AcquireSRWLockExclusive(&history_lock);
+    text_set(&history, "position fen %s moves %s", fen.chars, moves);
+    ReleaseSRWLockExclusive(&history_lock);
+}
 
 static bool send_board(Board board, int color) {
     Text fen, command, answer;
@@ -30,8 +37,11 @@ static bool engine_has_board(Board board, int color) {
 
 /* With its history if that leads to the board, so that the engine sees repetitions. */
 static bool send_position(Board board, int color) {
-    Text command, answer;
-    return (history_take(&command) && engine_ask(command.chars, &answer) &&
+    AcquireSRWLockExclusive(&history_lock);
+    Text command = history, answer;
+    history = (Text){0};
+    ReleaseSRWLockExclusive(&history_lock);
+    return (*command.chars && engine_ask(command.chars, &answer) &&
             engine_has_board(board, color)) ||
            send_board(board, color);
 }
@@ -77,7 +87,7 @@ static Result play(Board board, int color, const char *go, double seconds, Progr
     if (!engine_prepare() || !send_position(board, color)) {
         return report_failure(progress, engine_failure());
     }
-    if (!engine_search(go, seconds, progress_hear, progress, &move)) {
+    if (!engine_search(go, seconds, progress, &move)) {
         /* A user who has asked for a move at once gets the best so far. */
         progress_best_move(progress, &move);
         if (!(play_now && *play_now) || !board_play(board, color, move.chars, description)) {

@@ -1,4 +1,7 @@
-/* What CheckerBoard expects of an engine's DLL. */
+/* What CheckerBoard expects of an engine's DLL. Ours passes everything on to a `crownhead` process.
+
+   CheckerBoard calls getmove.c and commands.c. They talk to the engine through engine.c, over
+   channel.c. The state is in static variables, since the interface has no handle to keep it by. */
 
 #pragma once
 
@@ -38,3 +41,6 @@ __declspec(dllexport) int WINAPI getmove(Board board, int color, double seconds,
 
 /* Returns whether the command is known. The reply to one that is not must be "?". */
 __declspec(dllexport) int WINAPI enginecommand(const char *command, char *reply);
+
+/* `set gamehist`, for the next getmove: a FEN, then the moves since a capture or a man's move. */
+void keep_history(const char *record);

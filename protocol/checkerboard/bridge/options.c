@@ -33,9 +33,9 @@ static bool read_declaration(const char *line, Option *option) {
     option->is_path = strstr(line, " type string ");
     option->max = number_after(line, " max ");
     if (!option->is_path) {
-        take_word(default_value, &option->default_value);
+        take_word(default_value, &option->value);
     } else if (strcmp(default_value, "<empty>")) {
-        text_set(&option->default_value, "%s", default_value);
+        text_set(&option->value, "%s", default_value);
     }
     return true;
 }
@@ -43,10 +43,10 @@ static bool read_declaration(const char *line, Option *option) {
 void options_declare(const char *line) {
     Option option = {0};
     if (!read_declaration(line, &option)) return;
-    option.value = option.default_value;
+    Text default_value = option.value;
     if (!strcmp(option.name, "DrawPlies")) text_set(&option.value, CHECKERBOARD_DRAW_PLIES);
     settings_load_option(option.name, &option.value);
-    option.is_pending = strcmp(option.value.chars, option.default_value.chars);
+    option.is_pending = strcmp(option.value.chars, default_value.chars);
 
     AcquireSRWLockExclusive(&lock);
     int index = index_of(option.name);
@@ -58,12 +58,10 @@ void options_declare(const char *line) {
 }
 
 bool options_find(const char *name, Option *option) {
-    AcquireSRWLockShared(&lock);
-    int index = index_of(name);
-    bool is_found = index < count;
-    if (is_found) *option = options[index];
-    ReleaseSRWLockShared(&lock);
-    return is_found;
+    for (int index = 0; options_at(index, option); index++) {
+        if (!_stricmp(option->name, name)) return true;
+    }
+    return false;
 }
 
 bool options_at(int index, Option *option) {

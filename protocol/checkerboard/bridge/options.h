@@ -7,7 +7,7 @@
 
 typedef struct {
     char name[64];
-    Text value, default_value;
+    Text value;
     long long max;
     bool is_path;
     /* Whether the running engine has yet to hear the value. */

@@ -37,8 +37,7 @@ static const char *pv_of(const char *line) {
     return pv ? pv : "";
 }
 
-void progress_hear(const char *line, void *context) {
-    Progress *progress = context;
+void progress_hear(Progress *progress, const char *line) {
     if (after_prefix(line, "info string ") || !*pv_of(line)) return;
     if (number_after(line, " multipv ") <= 1) {
         text_set(&progress->best, "%s", line);

@@ -13,8 +13,7 @@ typedef struct {
     Text best, others;
 } Progress;
 
-/* An InfoListener, whose context is a Progress. */
-void progress_hear(const char *line, void *context);
+void progress_hear(Progress *progress, const char *line);
 
 /* Puts `text` in the status bar. */
 void progress_say(Progress *progress, const char *text);

@@ -6,6 +6,7 @@
 #define REGISTRY_KEY "Software\\Crownhead\\CheckerBoard\\"
 
 static Text folder, dll_name;
+static wchar_t registry_key[TEXT_SIZE];
 
 void settings_locate(HMODULE dll) {
     wchar_t path[TEXT_SIZE] = {0};
@@ -17,6 +18,9 @@ void settings_locate(HMODULE dll) {
     text_set(&dll_name, "%s", slash + 1);
     char *dot = strrchr(dll_name.chars, '.');
     if (dot) *dot = 0;
+    Text key;
+    text_set(&key, REGISTRY_KEY "%s", dll_name.chars);
+    text_to_wide(key.chars, registry_key);
 }
 
 const char *settings_dll_name(void) {
@@ -53,32 +57,20 @@ void settings_read_launch(Launch *launch) {
     fclose(file);
 }
 
-typedef struct {
-    wchar_t key[TEXT_SIZE], name[TEXT_SIZE], value[TEXT_SIZE];
-} RegistryEntry;
-
-static void name_entry(const char *name, RegistryEntry *entry) {
-    Text key;
-    text_set(&key, REGISTRY_KEY "%s", dll_name.chars);
-    text_to_wide(key.chars, entry->key);
-    text_to_wide(name, entry->name);
-}
-
-bool settings_load_option(const char *name, Text *value) {
-    RegistryEntry entry;
-    DWORD size = sizeof entry.value;
-    name_entry(name, &entry);
-    LSTATUS status = RegGetValueW(HKEY_CURRENT_USER, entry.key, entry.name, RRF_RT_REG_SZ, NULL,
-                                  entry.value, &size);
-    if (status == ERROR_SUCCESS) text_from_wide(value, entry.value);
-    return status == ERROR_SUCCESS;
+void settings_load_option(const char *name, Text *value) {
+    wchar_t wide_name[TEXT_SIZE], wide[TEXT_SIZE];
+    DWORD size = sizeof wide;
+    text_to_wide(name, wide_name);
+    LSTATUS status =
+        RegGetValueW(HKEY_CURRENT_USER, registry_key, wide_name, RRF_RT_REG_SZ, NULL, wide, &size);
+    if (status == ERROR_SUCCESS) text_from_wide(value, wide);
 }
 
 bool settings_save_option(const char *name, const char *value) {
-    RegistryEntry entry;
-    name_entry(name, &entry);
-    text_to_wide(value, entry.value);
-    DWORD size = (DWORD)((wcslen(entry.value) + 1) * sizeof(wchar_t));
-    return RegSetKeyValueW(HKEY_CURRENT_USER, entry.key, entry.name, REG_SZ, entry.value, size) ==
+    wchar_t wide_name[TEXT_SIZE], wide[TEXT_SIZE];
+    text_to_wide(name, wide_name);
+    text_to_wide(value, wide);
+    DWORD size = (DWORD)((wcslen(wide) + 1) * sizeof(wchar_t));
+    return RegSetKeyValueW(HKEY_CURRENT_USER, registry_key, wide_name, REG_SZ, wide, size) ==
            ERROR_SUCCESS;
 }

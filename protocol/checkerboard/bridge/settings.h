@@ -23,6 +23,6 @@ void settings_read_launch(Launch *launch);
 /* Without its folder or `.dll`. */
 const char *settings_dll_name(void);
 
-/* False, leaving `value` alone, if the option has never been saved. */
-bool settings_load_option(const char *name, Text *value);
+/* Leaves `value` alone if the option has never been saved. */
+void settings_load_option(const char *name, Text *value);
 bool settings_save_option(const char *name, const char *value);
