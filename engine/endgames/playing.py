@@ -13,6 +13,8 @@ from crownhead.search.request import Request, Search
 
 # The share of a move's time that the databases may take. They seldom need a millisecond.
 SHARE_OF_TIME = 0.8
+# For a search among the candidates, where the proofs have used up a very short limit.
+MIN_SEARCH_SECONDS = 0.001
 # As in ext/checkers/endgames/probe.pxd.
 RULE_FREE_SCORE = 12_000
 
@@ -100,5 +102,6 @@ def _search_candidates(
 
     # With all its databases the search would find every candidate won, and look no further.
     tablebase = endgames.address(count_pieces(request.board) - 1)
+    lacking = max(request.elapsed() + MIN_SEARCH_SECONDS - request.budget.seconds, 0)
     narrowed = request._replace(moves=advice.candidates, multipv=1, on_info=show)
-    return search(narrowed._replace(tablebase=tablebase)).info
+    return search(narrowed._replace(budget=request.budget.less(-lacking), tablebase=tablebase)).info

@@ -169,6 +169,9 @@ class Referee:
             # The usual case: the whole win fits into what is left of one stretch.
             if claim.dtm and claim.dtm - 1 <= rule - after and not (repeated and after):
                 claim.holds[Goal.MATE] = True
+            # A search that is cut short may never come to this reply.
+            elif repeated and claim.probe.result == "win" and _can_repeat(board, claim.move):
+                claim.holds[Goal.PROGRESS] = False
             self._attempt(claim, 0)
         while unsettled := _unsettled(self._claims, lines):
             claim = min(unsettled, key=lambda claim: claim.next_nodes)
@@ -210,6 +213,18 @@ class Referee:
             return 0
         is_safe = any(other.is_safe for other in self._claims if other.probe.result == "win")
         return max((DIRECT_NODES if is_safe else SURE_NODES[self._has_dtm]) - self._nodes, 0)
+
+
+def _can_repeat(board: Board, move: Move) -> bool:
+    """Whether a reply to the move brings a position for the third time."""
+    state = board.state.copy()
+    state.push(move.encode())
+    for reply in state.moves():
+        state.push(reply.encode())
+        if state.occurrences() > 2:
+            return True
+        state.pop()
+    return False
 
 
 def _unsettled(claims: list[Claim], lines: int) -> list[Claim]:

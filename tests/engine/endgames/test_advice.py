@@ -4,7 +4,9 @@ import pytest
 
 from crownhead import Board, Engine, Limit, Termination
 from crownhead.endgames import Endgames
+from crownhead.endgames.playing import MIN_SEARCH_SECONDS
 from crownhead.search.control import SearchControl
+from crownhead.search.tree import TreeSearch
 from support.endings import random_board
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
@@ -173,3 +175,27 @@ def test_a_winner_without_a_proof_does_not_go_back(alone):
         board.push(move)
     advice = Endgames(alone).advise(board, control=stopped)
     assert set(advice.candidates) == set(board.legal_moves) - {"1-5"}
+
+
+def test_with_no_time_a_win_that_lets_the_reply_repeat_is_a_draw():
+    board = Board(TWO_KINGS_AGAINST_ONE)
+    for move in ["1-5", "32-28", "5-1", "28-32", "1-5", "32-27", "5-1", "27-31", "2-6", "31-27"]:
+        board.push(move)
+    stopped = SearchControl()
+    stopped.stop()
+    # After 6-2, 27-32 brings the first position for the third time.
+    assert Endgames().worth_of_moves(board, control=stopped)["6-2"].is_drawn_by_rule
+
+
+def test_the_search_among_candidates_has_time_however_short_the_limit(alone, monkeypatch):
+    for path in alone.glob("*.dtm"):
+        path.unlink()
+    seconds, run = [], TreeSearch.run
+
+    def noting(tree, request, evaluator):
+        seconds.append(request.budget.seconds)
+        return run(tree, request, evaluator)
+
+    monkeypatch.setattr(TreeSearch, "run", noting)
+    Engine(hash=1, egdb_path=str(alone)).search(Board("B:WK10:BK2,K9"), Limit(time=1e-6))
+    assert seconds[0] > MIN_SEARCH_SECONDS
