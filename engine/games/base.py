@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 # A position, as the integers that its kernel packs and unpacks.
 Fields = tuple[int, ...]
+# A `Solution`, as a compiled solver gives it.
+Answer = tuple[int, tuple[str, ...], int]
 # Of a Connect-4 board.
 USUAL_WIDTH, USUAL_HEIGHT = 7, 6
 _CHARACTER_WIDTH, _LINE_HEIGHT = 9, 20
@@ -61,8 +63,8 @@ class Solver(Protocol):
         *,
         seconds: float,
         nodes: int,
-        report: Callable[[Solution], None],
-    ) -> Solution | None:
+        report: Callable[[Answer], None],
+    ) -> Answer | None:
         """Solve a position, finished or not, reporting each rise of its lower bound.
 
         Returns None once `flags[0]` is set or a limit is passed; 0 means no limit.

@@ -23,12 +23,12 @@ class Budget(NamedTuple):
     depth: int
     nodes: int
     target_seconds: float
-    most_seconds: float
+    max_seconds: float
 
     @property
     def seconds(self) -> float:
-        """The time to plan on: the target if there is one, or else the most."""
-        return self.target_seconds or self.most_seconds
+        """The time to plan on: the target if there is one, or else the maximum."""
+        return self.target_seconds or self.max_seconds
 
     def less(self, seconds: float) -> "Budget":
         """What is left once so much time has gone."""

@@ -71,7 +71,7 @@ def resolve(
     multipv = min(multipv or options["MultiPV"], len(moves))
     control = control or SearchControl()
     has_free_choice = is_for_play and root_moves is None
-    if has_free_choice and len(moves) == 1 and budget.most_seconds and not control.pondering:
+    if has_free_choice and len(moves) == 1 and budget.max_seconds and not control.pondering:
         budget = budget.within(nodes=FORCED_MOVE_NODES)
     request = Request(board, moves, budget, multipv, control, on_info, start, options, is_for_play)
     return request._replace(wants_move_only=has_free_choice and multipv == 1 and not budget.depth)

@@ -1,6 +1,6 @@
 """Runs a game's exact solver."""
 
-from crownhead.games.base import Game, Solution
+from crownhead.games.base import Answer, Game, Solution
 from crownhead.results import Info, PlayResult
 from crownhead.search.memory import hash_refusal
 from crownhead.search.request import Request, Search
@@ -30,20 +30,22 @@ class ExactSearch:
         """None if the solver is stopped, or uses up that share of the request's limits."""
         budget = request.budget.less(request.elapsed())
 
-        def report(found: Solution, lowerbound: bool = True) -> None:
+        def report(answer: Answer, lowerbound: bool = True) -> None:
+            found = Solution(*answer)
             if request.on_info and found.pv:
                 request.on_info(self._info(request, found)._replace(lowerbound=lowerbound))
 
-        solution = self._solver.solve(
+        answer = self._solver.solve(
             request.board.state.fields(),
             request.control.flags,
-            seconds=share * budget.most_seconds,
+            seconds=share * budget.max_seconds,
             nodes=max(1, int(share * budget.nodes)) if budget.nodes else 0,
             report=report,
         )
-        if solution:
-            report(solution, lowerbound=False)
-        return solution
+        if answer is None:
+            return None
+        report(answer, lowerbound=False)
+        return Solution(*answer)
 
     def play(self, request: Request, search: Search) -> PlayResult:
         """The perfect move if the end is within reach of the limits, or else that of `search`."""
@@ -58,7 +60,7 @@ class ExactSearch:
         target = budget.target_seconds and budget.target_seconds + request.elapsed()
         rest = budget._replace(
             nodes=budget.nodes - int(SHARE_IN_PLAY * budget.nodes),
-            target_seconds=min(target, budget.most_seconds),
+            target_seconds=min(target, budget.max_seconds),
         )
         return search(request._replace(budget=rest))
 

@@ -101,7 +101,7 @@ class TreeSearch:
 
         def run_helper(number: int) -> None:
             start(number + 1)
-            self._searcher.assist(number)
+            self._searcher.run_helper(number)
 
         try:
             start(1)

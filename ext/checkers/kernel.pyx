@@ -96,11 +96,8 @@ cdef class Evaluator:
         if self.weights is not None:
             return {"material": material, "network": evaluate(&self.eval, pos) - material}
         cdef dict black_terms = classic_terms(pos)
-        terms = {}
-        for name, value in black_terms.items():
-            terms[name.replace("_", " ")] = sign * value
-        terms["turn"] = TURN
-        return terms
+        terms = {name.replace("_", " "): sign * value for name, value in black_terms.items()}
+        return terms | {"turn": TURN}
 
 
 include "../search/searcher.pxi"

@@ -61,7 +61,7 @@ cdef str column_of(const Position* pos, Move move):
 
 
 cdef class Solver:
-    """For boards of one size. One solve at a time."""
+    """Keeps the `Solver` contract of engine/games/base.py, for boards of one size."""
 
     cdef Proof proof
     cdef size_t table_bytes
@@ -97,10 +97,10 @@ cdef class Solver:
         root.answer = known.move
         return known.lower, self.find_line(root, known.lower), self.proof.budget.nodes
 
-    def likely_nodes(self, tuple fields):
+    def is_in_reach(self, tuple fields, double nodes):
         cdef Position pos
         pack(fields, &pos)
-        return likely_nodes(count_cells(pos.empty))
+        return likely_nodes(count_cells(pos.empty)) <= nodes
 
     cdef int test(self, Node* node, int beta) except? -UNDECIDED:
         cdef int bound
@@ -135,7 +135,7 @@ cdef class Solver:
         while self.is_open(known):
             bound = self.narrow(root, &known, min(max(bound, known.lower + 1), known.upper))
             if bound == known.lower and self.is_open(known):
-                report(bound, (column_of(&root.pos, known.move),), self.proof.budget.nodes)
+                report((bound, (column_of(&root.pos, known.move),), self.proof.budget.nodes))
         return known
 
     cdef tuple find_line(self, Node node, int score):

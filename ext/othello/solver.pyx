@@ -196,7 +196,7 @@ cdef int move_reaching(Proof* proof, const Position* pos, int margin) noexcept n
 
 
 cdef class Solver:
-    """Solves one position at a time, in a table of `hash_mib` MiB."""
+    """Keeps the `Solver` contract of engine/games/base.py. A score is the final margin."""
 
     cdef Proof proof
     cdef size_t size
@@ -219,36 +219,25 @@ cdef class Solver:
         self.is_used = False
         self.proof.table.age = 0
 
-    def nodes(self):
-        """How many nodes the running or the latest solve has visited."""
-        return self.proof.budget.nodes
+    def is_in_reach(self, tuple fields, double nodes):
+        # Three in four endgames of self-play with 20 empty squares solve within 4 million nodes.
+        return 4e6 * 2.2 ** (count_bits(~(<Discs>fields[0] | <Discs>fields[1])) - 20) <= nodes
 
-    def solve(self, tuple fields, bytearray flags, double seconds, uint64_t nodes, report):
-        """The mover's final margin and a line to it, or None if stopped first.
-
-        Calls `report(margin, line)` whenever a move is proved to reach a higher margin.
-        """
-        cdef Position root
-        pack(fields, &root)
-        self.is_used = True
-        self.proof.table.age += 1
-        self.proof.budget = new_budget(flags, seconds, nodes)
-        self.proof.next_check = 0
-        return self.converge(&root, report)
-
-    cdef bint has_stopped(self) except -1:
-        raise_if_interrupted()
-        return self.proof.budget.is_spent
-
-    cdef object converge(self, const Position* root, report):
+    def solve(self, tuple fields, bytearray flags not None, double seconds, uint64_t nodes, report):
         cdef Proof* proof = &self.proof
-        cdef int empties = count_bits(~(root.own | root.other))
+        cdef Position root
         cdef int lower = -SQUARES
         cdef int upper = SQUARES
         cdef int bound
-        if not has_moves(root):
-            return final_margin(root.own, root.other), []
-        cdef int bar = self.first_bar(root, empties)
+        pack(fields, &root)
+        self.is_used = True
+        proof.table.age += 1
+        proof.budget = new_budget(flags, seconds, nodes)
+        proof.next_check = 0
+        if not has_moves(&root):
+            return final_margin(root.own, root.other), (), 0
+        cdef int empties = count_bits(~(root.own | root.other))
+        cdef int bar = self.first_bar(&root, empties)
         while lower < upper:
             with nogil:
                 bound = prove(proof, root.own, root.other, bar, empties)
@@ -256,12 +245,16 @@ cdef class Solver:
                 return None
             if bound > bar:
                 lower, bar = bound, bound + 1
-                if line := self.line(root[0], lower, 1):
-                    report(lower, line)
+                if line := self.line(root, lower, 1):
+                    report((lower, line, proof.budget.nodes))
             else:
                 upper, bar = bound, bound - 1
-        line = self.line(root[0], lower, 2 * SQUARES)
-        return (lower, line) if line else None
+        line = self.line(root, lower, 2 * SQUARES)
+        return (lower, line, proof.budget.nodes) if line else None
+
+    cdef bint has_stopped(self) except -1:
+        raise_if_interrupted()
+        return self.proof.budget.is_spent
 
     cdef int first_bar(self, const Position* root, int empties) noexcept:
         # An even depth, so that neither player has had a move more.
@@ -274,7 +267,7 @@ cdef class Solver:
         guess = guess // (2 * DISC) * 2
         return guess - 1 if guess > 0 else guess + 1
 
-    cdef list line(self, Position pos, int margin, int plies):
+    cdef tuple line(self, Position pos, int margin, int plies):
         """Play that holds `margin`, to the end of the game or until stopped."""
         cdef char text[MAX_MOVE_TEXT]
         cdef int move
@@ -287,4 +280,4 @@ cdef class Solver:
             line.append(text[:write_move(&pos, move, text)].decode("ascii"))
             play(&pos, move, &pos)
             margin = -margin
-        return line
+        return tuple(line)

@@ -6,7 +6,7 @@ from crownhead.ext.system cimport STOP_FLAG, load_flag, now
 
 
 cdef extern from "Python.h":
-    # Declared as if it could not fail, so that an exception waits until the solver has unwound.
+    # Declared as if it could not fail, so that an exception waits until the search has unwound.
     int run_signal_handlers "PyErr_CheckSignals" () noexcept
     void* pending_exception "PyErr_Occurred" () noexcept
 

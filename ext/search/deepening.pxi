@@ -130,7 +130,7 @@ cdef bint has_thought_enough(const Worker* worker, int last_score) noexcept nogi
     if is_pondering(worker.shared):
         return False
     if (
-        limits.most_seconds != 0 and limits.multipv == 1
+        limits.max_seconds != 0 and limits.multipv == 1
         and worker.finished_depth >= plies_to_end + PLIES_PAST_MATE
     ):
         return True
@@ -176,8 +176,8 @@ cdef void find_reply(Worker* worker, Line* line) noexcept nogil:
         line.length = 2
 
 
-cdef void deepen(Worker* worker) noexcept nogil:
-    # The main thread's search.
+cdef int deepen(Worker* worker, object report) except -1 nogil:
+    # The main thread's search. It calls `report`, if there is one, after each depth.
     cdef Shared* shared = worker.shared
     cdef int last_depth = min(shared.limits.depth or MAX_DEPTH, MAX_DEPTH)
     cdef int depth, last_score
@@ -188,15 +188,15 @@ cdef void deepen(Worker* worker) noexcept nogil:
             drop_unfinished_loss(worker, last_score)
             break
         store_word(&worker.published_nodes, worker.nodes)
-        if shared.on_depth != NULL:
-            shared.on_depth(shared.listener)
-        if worker.stopped or is_out_of_limits(shared, total_nodes(worker)):
-            break
-        if has_thought_enough(worker, last_score):
+        if report is not None:
+            with gil:
+                report()
+        if is_out_of_limits(shared, total_nodes(worker)) or has_thought_enough(worker, last_score):
             break
     if worker.finished_depth > 1 and worker.root_moves[0].line.length == 1:
         find_reply(worker, &worker.root_moves[0].line)
     store_word(&worker.published_nodes, worker.nodes)
+    return 0
 
 
 cdef void run_helper(Worker* worker) noexcept nogil:

@@ -3,10 +3,10 @@
 # The files below are included because the game is their compile-time parameter. Each cimports all
 # else that it needs, so their order does not matter.
 
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
+from crownhead.ext.search.budget cimport raise_if_interrupted
 from crownhead.ext.search.history cimport History
 from crownhead.ext.search.reductions cimport fill_reductions
 from crownhead.ext.search.shared cimport Limits, Shared
@@ -24,7 +24,7 @@ include "worker.pxi"
 
 
 cdef class Searcher:
-    """A table and its threads' workers. One search at a time: prepare, then run and assist."""
+    """A table and its threads' workers. One search at a time: prepare it, then run it."""
 
     cdef Shared shared
     cdef Worker* workers
@@ -33,8 +33,6 @@ cdef class Searcher:
     # Kept alive for the pointers into them.
     cdef Evaluator evaluator
     cdef bytearray flags
-    cdef object report
-    cdef object error
 
     def __cinit__(self, size_t hash_mib, int threads, int swing=1):
         cdef int thread
@@ -47,7 +45,6 @@ cdef class Searcher:
             raise MemoryError()
         self.shared.flags = self.flags = bytearray(2)
         self.shared.swing = swing
-        self.shared.listener = <void*>self
         for thread in range(threads):
             self.workers[thread].shared = &self.shared
             self.workers[thread].thread = thread
@@ -68,10 +65,10 @@ cdef class Searcher:
     def prepare(
         self, State state not None, Evaluator evaluator not None, root_moves,
         bytearray flags not None, *, int depth, uint64_t nodes, double target_seconds,
-        double most_seconds, int multipv, int draw_plies, int algorithm, bint textbook_table,
+        double max_seconds, int multipv, int draw_plies, int algorithm, bint textbook_table,
     ):
         cdef Limits limits = Limits(
-            depth, nodes, target_seconds, most_seconds, multipv, draw_plies, algorithm,
+            depth, nodes, target_seconds, max_seconds, multipv, draw_plies, algorithm,
             textbook_table,
         )
         cdef Move moves[MAX_MOVES]
@@ -107,20 +104,12 @@ cdef class Searcher:
             set_root(&self.workers[thread], game, plies, moves, count)
 
     def run(self, report, bint watch_signals):
-        self.report = report
-        self.shared.on_depth = NULL
-        self.shared.on_tick = NULL
-        if report is not None:
-            self.shared.on_depth = report_depth
-        if watch_signals:
-            self.shared.on_tick = check_signals
+        self.shared.watches_signals = watch_signals
         with nogil:
-            deepen(self.workers)
-        error, self.error, self.report = self.error, None, None
-        if error is not None:
-            raise error
+            deepen(self.workers, report)
+        raise_if_interrupted()
 
-    def assist(self, int thread):
+    def run_helper(self, int thread):
         with nogil:
             run_helper(&self.workers[thread])
 
@@ -153,43 +142,20 @@ cdef class Searcher:
     def hashfull(self):
         return permille_full(&self.shared.table)
 
-    cdef void fail(self, error) noexcept:
-        # An exception cannot pass through the search, so it waits here for `run` to raise it.
-        self.error = error
-        self.workers[0].stopped = True
-
-
-cdef void report_depth(void* listener) noexcept nogil:
-    with gil:
-        try:
-            (<Searcher>listener).report()
-        except BaseException as error:
-            (<Searcher>listener).fail(error)
-
-
-cdef void check_signals(void* listener) noexcept nogil:
-    with gil:
-        try:
-            PyErr_CheckSignals()
-        except BaseException as error:
-            (<Searcher>listener).fail(error)
-
 
 cdef int select_moves(const Position* pos, wanted, Move* selected) except -1:
     # The legal moves among the `wanted` texts, in that order, and only one to any position.
     cdef Move moves[MAX_MOVES]
     cdef Position child
-    cdef int index
-    cdef dict legal = {}
+    cdef Move move
+    cdef dict legal = {move_text(pos, move): move for move in moves[:generate(pos, moves)]}
     cdef dict by_key = {}
-    for index in range(generate(pos, moves)):
-        legal[move_text(pos, moves[index])] = index
     for text in wanted:
-        index = legal[text]
-        play(pos, moves[index], &child)
+        move = legal[text]
+        play(pos, move, &child)
         if position_key(&child) not in by_key:
-            selected[len(by_key)] = moves[index]
-            by_key[position_key(&child)] = index
+            selected[len(by_key)] = move
+            by_key[position_key(&child)] = move
     return len(by_key)
 
 

@@ -21,7 +21,7 @@ cdef struct Limits:
     int depth
     uint64_t nodes
     double target_seconds   # the soft limit: what a move should take, give or take
-    double most_seconds     # the hard limit
+    double max_seconds      # the hard limit
     int multipv
     int draw_plies
     int algorithm
@@ -37,10 +37,7 @@ cdef struct Shared:
     int threads
     int swing               # how many times more than in checkers scores move in a ply
     Reductions reductions
-    # The main thread calls these, where they are set: after each depth, and every 10 ms or so.
-    void (*on_depth)(void* listener) noexcept nogil
-    void (*on_tick)(void* listener) noexcept nogil
-    void* listener
+    bint watches_signals    # the main thread looks for Ctrl-C, every 10 ms or so
 
 
 cdef inline bint is_pondering(const Shared* shared) noexcept nogil:
@@ -50,12 +47,12 @@ cdef inline bint is_pondering(const Shared* shared) noexcept nogil:
 cdef inline bint is_out_of_limits(const Shared* shared, uint64_t nodes) noexcept nogil:
     cdef const Limits* limits = &shared.limits
     return load_flag(shared.flags + STOP_FLAG) or not is_pondering(shared) and (
-        0 < limits.nodes <= nodes or 0 < limits.most_seconds <= now() - shared.start
+        0 < limits.nodes <= nodes or 0 < limits.max_seconds <= now() - shared.start
     )
 
 
 cdef inline int first_depth(const Limits* limits) noexcept nogil:
     # Given only a depth, a textbook search makes one pass, and so visits the textbook's nodes.
-    if limits.algorithm == BEST or limits.nodes or limits.most_seconds != 0:
+    if limits.algorithm == BEST or limits.nodes or limits.max_seconds != 0:
         return 1
     return max(limits.depth, 1)

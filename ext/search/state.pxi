@@ -99,11 +99,7 @@ cdef class State:
 
     def moves(self):
         cdef Move moves[MAX_MOVES]
-        cdef int index
-        texts = []
-        for index in range(generate(self.current(), moves)):
-            texts.append(move_text(self.current(), moves[index]))
-        return texts
+        return [move_text(self.current(), move) for move in moves[:generate(self.current(), moves)]]
 
     def push(self, bytes wanted):
         cdef Move moves[MAX_MOVES]

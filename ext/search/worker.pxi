@@ -3,6 +3,7 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
+from crownhead.ext.search.budget cimport run_signal_handlers
 from crownhead.ext.search.contract cimport INFINITE_SCORE, MATE_SCORE, MAX_PLY, UNKNOWN
 from crownhead.ext.search.history cimport History
 from crownhead.ext.search.shared cimport Shared, first_depth, is_out_of_limits
@@ -14,7 +15,7 @@ cdef enum:
     MAX_PAST = 1024
     # About a tenth of a millisecond.
     NODES_PER_POLL = 512
-    POLLS_PER_TICK = 256
+    POLLS_PER_SIGNAL_CHECK = 256
 
 cdef struct Line:
     int length
@@ -88,8 +89,9 @@ cdef void poll(Worker* worker) noexcept nogil:
         return
     if worker.nodes < shared.limits.nodes:
         worker.next_poll = min(worker.next_poll, shared.limits.nodes)
-    if shared.on_tick != NULL and worker.nodes // NODES_PER_POLL % POLLS_PER_TICK == 0:
-        shared.on_tick(shared.listener)
+    if shared.watches_signals and worker.nodes // NODES_PER_POLL % POLLS_PER_SIGNAL_CHECK == 0:
+        with gil:
+            worker.stopped = worker.stopped or run_signal_handlers() != 0
     # Depth 1 always finishes, so that the move has been looked at.
     if worker.finished_depth or first_depth(&shared.limits) > 1:
         worker.stopped |= is_out_of_limits(shared, shared.limits.nodes and total_nodes(worker))

@@ -12,7 +12,7 @@ def worst_case_game(start, increment, period, lag, moves):
     for move in range(moves):
         to_go = period - move % period if period else None
         limit = Limit(black_clock=clock, black_inc=increment, remaining_moves=to_go)
-        clock -= plan(limit, BLACK, OVERHEAD).most_seconds + lag
+        clock -= plan(limit, BLACK, OVERHEAD).max_seconds + lag
         yield clock
         clock += increment + (start if to_go == 1 else 0)
 
@@ -41,11 +41,11 @@ def test_the_clock_is_really_used():
 
 def test_each_side_reads_its_own_clock():
     limit = Limit(black_clock=1, white_clock=100)
-    assert plan(limit, BLACK, OVERHEAD).most_seconds < 1 < plan(limit, WHITE, OVERHEAD).most_seconds
+    assert plan(limit, BLACK, OVERHEAD).max_seconds < 1 < plan(limit, WHITE, OVERHEAD).max_seconds
     with pytest.raises(LimitError, match="only the other clock"):
         plan(Limit(white_clock=5), BLACK, OVERHEAD)
 
 
 @pytest.mark.parametrize("limit", [Limit(black_clock=0), Limit(black_clock=-3), Limit(time=0)])
 def test_no_time_at_all_is_still_a_limit(limit):
-    assert 0 < plan(limit, BLACK, OVERHEAD).most_seconds < 0.001
+    assert 0 < plan(limit, BLACK, OVERHEAD).max_seconds < 0.001

@@ -10,7 +10,7 @@ from crownhead.games.checkers import kernel
 from crownhead.search.threads import available_cores
 
 PATIENCE = 10
-NO_LIMITS = {"depth": 0, "nodes": 0, "target_seconds": 0, "most_seconds": 0}
+NO_LIMITS = {"depth": 0, "nodes": 0, "target_seconds": 0, "max_seconds": 0}
 USUAL = {"multipv": 1, "draw_plies": 80, "algorithm": 0, "textbook_table": True}
 
 
@@ -47,8 +47,8 @@ def test_the_soft_limit_waits_while_pondering():
 @pytest.mark.parametrize("cause", ["deadline", "stop", "finish"])
 def test_a_helper_stops_without_the_main_thread(cause):
     control = SearchControl()
-    searcher = prepare(kernel.Searcher(1, 2), control, most_seconds=0.02 * (cause == "deadline"))
-    helper = threading.Thread(target=searcher.assist, args=(1,), daemon=True)
+    searcher = prepare(kernel.Searcher(1, 2), control, max_seconds=0.02 * (cause == "deadline"))
+    helper = threading.Thread(target=searcher.run_helper, args=(1,), daemon=True)
     helper.start()
     {"stop": control.stop, "finish": searcher.finish}.get(cause, list)()
     helper.join(PATIENCE)
@@ -63,7 +63,7 @@ def test_the_main_thread_gains_from_what_a_helper_has_searched():
         return searcher.nodes()
 
     helped = prepare(kernel.Searcher(4, 2), nodes=500_000)
-    helped.assist(1)
+    helped.run_helper(1)
     assert nodes_to_depth_14(helped) < nodes_to_depth_14(kernel.Searcher(4, 2)) / 2
 
 

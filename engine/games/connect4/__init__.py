@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, cast
 from crownhead import ext
 from crownhead.errors import IllegalMoveError, InvalidMoveError, OptionError, quote
 from crownhead.games import get_game
-from crownhead.games.base import Fields, Game, GameSettings
+from crownhead.games.base import Fields, Game, GameSettings, Solver
 from crownhead.games.connect4 import diagram, fen
-from crownhead.games.connect4.solver import Connect4Solver
 from crownhead.move import Termination
 from crownhead.score import Score
 
@@ -70,8 +69,8 @@ class Connect4(Game):
         return self.kernel.Evaluator(*self.settings[:2])
 
     @property
-    def solver(self) -> Callable[[int], Connect4Solver]:
-        return lambda mib: Connect4Solver(self._load("solver").Solver(*self.settings[:2], mib))
+    def solver(self) -> Callable[[int], Solver]:
+        return lambda mib: self._load("solver").Solver(*self.settings[:2], mib)
 
     def proved_score(self, fields: Fields, exact: int) -> Score:
         if exact == 0:

@@ -10,7 +10,6 @@ from crownhead import ext
 from crownhead.errors import IllegalMoveError, InvalidMoveError, quote
 from crownhead.games.base import Fields, Game, GameSettings
 from crownhead.games.othello import diagram, fen
-from crownhead.games.othello.endgame import EndgameSolver
 from crownhead.games.othello.fen import FILES, SQUARES, count_empties, final_margin
 
 if TYPE_CHECKING:
@@ -54,7 +53,7 @@ class Othello(Game):
     # A disc is 100, and matters far less than a man in checkers.
     verdict_thresholds = (200, 400, 800, 3000, 1500)
     kernel = kernel
-    solver = EndgameSolver
+    solver = ext.load("othello.solver").Solver
     start_fen = f"{'-' * 27}OX------XO{'-' * 27} X"
 
     parse_fen = staticmethod(fen.parse_fen)

@@ -1,9 +1,9 @@
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from crownhead import Engine, Limit
-from crownhead.games.othello import EndgameSolver
 from crownhead.search.budget import Budget
 from crownhead.search.request import resolve
 from crownhead.search.solving import ExactSearch
@@ -42,14 +42,14 @@ def test_the_protocol_solves_and_shows_the_four_terms():
 
 
 def test_when_the_solver_gives_up_the_search_has_a_target_of_its_own(monkeypatch):
-    def give_up(self, fields, flags, *, seconds, nodes, report):
+    def give_up(fields, flags, *, seconds, nodes, report):
         time.sleep(0.05)
 
-    monkeypatch.setattr(EndgameSolver, "solve", give_up)
+    solver = SimpleNamespace(solve=give_up, is_in_reach=lambda *_: True)
     board, asked = played(ENDING), []
     budget = Budget(0, 10**9, 0.04, 10.0)
     request = resolve(Engine().options, board, Limit())._replace(budget=budget)
-    monkeypatch.setattr(EndgameSolver, "is_in_reach", lambda *_: True)
+    monkeypatch.setattr(board.game, "solver", lambda mib: solver)
     ExactSearch(board.game, 1).play(request, asked.append)
     assert asked[0].budget.target_seconds >= 0.09
     assert asked[0].budget.nodes == 4 * 10**8

@@ -4,6 +4,7 @@ import threading
 import pytest
 
 from crownhead import Board
+from crownhead.games.base import Solution
 from crownhead.games.othello import final_margin
 from support.plain_othello import fen_of, perfect_margin, random_position
 
@@ -18,7 +19,8 @@ def solver():
 
 def solve(solver, board, flags=None, *, seconds=0, nodes=0, report=lambda solution: None):
     flags = flags or bytearray(2)
-    return solver.solve(board.state.fields(), flags, seconds=seconds, nodes=nodes, report=report)
+    answer = solver.solve(board.state.fields(), flags, seconds=seconds, nodes=nodes, report=report)
+    return answer and Solution(*answer)
 
 
 def margin_after(board, line):
@@ -68,7 +70,7 @@ def test_reported_bounds_rise_to_the_published_margin(solver):
     reports = []
     solution = solve(solver, Board("othello", FFO_29), report=reports.append)
     assert (solution.score, solution.pv[0]) == (10, "g2")
-    bounds = [report.score for report in reports]
+    bounds = [score for score, _, _ in reports]
     assert bounds == sorted(set(bounds))
     assert reports[-1][:2] == (10, ("g2",))
 

@@ -1,9 +1,0 @@
-"""wide_kernel offers the same."""
-
-from crownhead.ext.search.interface import Searcher as Searcher
-from crownhead.ext.search.interface import State as State
-
-class Evaluator:
-    def __init__(self, width: int, height: int) -> None: ...
-    def score(self, state: State) -> int: ...
-    def terms(self, state: State) -> dict[str, int]: ...
