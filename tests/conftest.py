@@ -27,3 +27,12 @@ def _private_data_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CROWNHEAD_DATA", str(tmp_path_factory.mktemp("user-data")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _own_signal_handlers():
+    """A command that a test runs in this process sets its own, and the protocol's would end it."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    yield
+    for number, handler in handlers.items():
+        signal.signal(number, handler)

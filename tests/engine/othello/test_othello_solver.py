@@ -122,8 +122,9 @@ def test_another_thread_can_stop_it(solver):
 
 
 def test_ctrl_c_stops_it(solver):
-    board = Board("othello")
-    # Late enough to find it solving: Python drops an interrupt that comes during a finaliser.
-    threading.Timer(0.3, _thread.interrupt_main).start()
+    def solve_until_interrupted():
+        threading.Timer(0.01, _thread.interrupt_main).start()
+        solve(solver, Board("othello"))
+
     with pytest.raises(KeyboardInterrupt):
-        solve(solver, board)
+        solve_until_interrupted()
