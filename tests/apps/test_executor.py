@@ -78,12 +78,11 @@ def test_the_cache_is_by_thread_and_by_arguments():
 
 
 PARENT = """
-import time
 from crownhead.apps.jobs.executor import open_workers
+task = "import time; print('working', flush=True); time.sleep(3600)"
 try:
     with open_workers(2) as workers:
-        for _ in workers.map_unordered(time.sleep, [0, 3600, 3600]):
-            print("working", flush=True)
+        list(workers.map_unordered(exec, [task, task]))
 except KeyboardInterrupt:
     pass
 """
@@ -97,7 +96,8 @@ def start_parent():
 
 def test_workers_end_with_a_parent_that_is_killed():
     with start_parent() as parent:
-        parent.stdout.readline()
+        # Both have started: on Windows one that finds no parent to start from ends, but noisily.
+        assert all(parent.stdout.readline() for _ in range(2))
         assert len(psutil.Process(parent.pid).children(recursive=True)) >= 2
         parent.kill()
         # The workers share these pipes, which close only when the last of them has gone.
