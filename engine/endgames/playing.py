@@ -9,7 +9,7 @@ from crownhead.endgames.database import Endgames, count_pieces
 from crownhead.endgames.worth import PROOF_NODES, repeated_positions
 from crownhead.results import Info, PlayResult
 from crownhead.score import MIN_PROVED_SCORE, PROVED_SCORE, Score
-from crownhead.search.request import Request, Search
+from crownhead.search.request import Request, Search, amended
 
 # The share of a move's time that the databases may take. They seldom need a millisecond.
 SHARE_OF_TIME = 0.8
@@ -87,10 +87,7 @@ def _search_beyond(endgames: Endgames, request: Request, search: Search) -> Play
         score = Score(LIKELY_SCORE - top + size)
         return info._replace(score=score if info.score > 0 else -score)
 
-    if on_info := request.on_info:
-        request = request._replace(on_info=lambda info: on_info(claim_less(info)))
-    result = search(request._replace(tablebase=endgames.address()))
-    return result._replace(lines=tuple(map(claim_less, result.lines)))
+    return amended(request._replace(tablebase=endgames.address()), search, claim_less)
 
 
 def _search_candidates(

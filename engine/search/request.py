@@ -11,7 +11,7 @@ from crownhead.board import Board
 from crownhead.errors import LimitError
 from crownhead.limit import Limit
 from crownhead.options import Options
-from crownhead.results import InfoListener, PlayResult
+from crownhead.results import Info, InfoListener, PlayResult
 from crownhead.search.budget import Budget, plan
 from crownhead.search.control import SearchControl
 
@@ -49,6 +49,14 @@ class Request(NamedTuple):
 Search = Callable[[Request], PlayResult]
 #: Answers a request itself, or hands it to the rest of the line, narrowed as it sees fit.
 Source = Callable[[Request, Search], PlayResult]
+
+
+def amended(request: Request, search: Search, amend: Callable[[Info], Info]) -> PlayResult:
+    """What `search` reports and gives, with each line passed through `amend`."""
+    if on_info := request.on_info:
+        request = request._replace(on_info=lambda info: on_info(amend(info)))
+    result = search(request)
+    return result._replace(lines=tuple(map(amend, result.lines)))
 
 
 def resolve(

@@ -8,7 +8,7 @@ from crownhead.results import Info, PlayResult
 from crownhead.score import MATE_SCORE, Score
 from crownhead.search.knowledge import Knowledge
 from crownhead.search.levels import LEVELS, play_at
-from crownhead.search.request import Request, Search, Source
+from crownhead.search.request import Request, Search, Source, amended
 from crownhead.search.tables import Tables
 
 
@@ -58,10 +58,7 @@ def _as_claimed(evaluation: Evaluation, request: Request, search: Search) -> Pla
         score = Score(0) if is_drawn and info.score.is_proved() else info.score
         return info._replace(score=score, wdl=evaluation.wdl(board, score))
 
-    if on_info := request.on_info:
-        request = request._replace(on_info=lambda info: on_info(claim(info)))
-    result = search(request)
-    return result._replace(lines=tuple(map(claim, result.lines)))
+    return amended(request, search, claim)
 
 
 def _game_over(request: Request, search: Search) -> PlayResult:
