@@ -1,5 +1,7 @@
 """The engine as a person's opponent."""
 
+from collections.abc import Mapping
+
 from crownhead import Engine
 from crownhead.apps.jobs.output import tell
 
@@ -7,8 +9,9 @@ from crownhead.apps.jobs.output import tell
 BOOK_VARIETY = 8
 
 
-def make_engine(seed: int | None) -> Engine:
-    return Engine(seed=-1 if seed is None else seed, book_variety=BOOK_VARIETY, on_problem=_warn)
+def make_engine(seed: int | None, options: Mapping[str, object] | None = None) -> Engine:
+    usual = {"Seed": -1 if seed is None else seed, "BookVariety": BOOK_VARIETY}
+    return Engine(usual | dict(options or {}), on_problem=_warn)
 
 
 def _warn(problem: str) -> None:

@@ -31,3 +31,27 @@ def cluster(tmp_path):
         with distributed.Client(address) as client:
             client.wait_for_workers(2, timeout=120)
         yield SimpleNamespace(address=address, scheduler=scheduler, workers=workers)
+
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from support.process import PATIENCE
+
+QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    """While it runs, this thread has an event loop, and `asyncio.run` needs another thread."""
+    expect.set_options(timeout=1000 * PATIENCE / 2)
+    with sync_playwright() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    path = shutil.which("chromium") or pytest.fail("these tests need chromium on the PATH")
+    return playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)

@@ -1,7 +1,7 @@
 """The conversation: a board, a prompt, and the engine's replies."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
@@ -57,9 +57,15 @@ def _read_side(name: str) -> tuple[Color, ...]:
 class Session:
     """Raises CrownheadError for choices that make no game."""
 
-    def __init__(self, choices: Choices, move_seconds: float, seed: int | None = None) -> None:
+    def __init__(
+        self,
+        choices: Choices,
+        move_seconds: float,
+        seed: int | None = None,
+        options: Mapping[str, object] | None = None,
+    ) -> None:
         self._console = Console(highlight=False, markup=False, emoji=False)
-        self._engine = make_engine(seed)
+        self._engine = make_engine(seed, options)
         self._engine.configure(level=choices.level)
         self._limit = Limit(time=move_seconds)
         self._random = Random(seed)

@@ -1,9 +1,10 @@
 """What the page can ask. Each request carries its whole game, so the server holds none."""
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import date
 from random import Random
+from types import MappingProxyType
 from typing import NamedTuple
 
 from starlette.applications import Starlette
@@ -35,6 +36,7 @@ class Settings(NamedTuple):
     move_seconds: float = 1.0
     analysis_seconds: float = 30.0
     seed: int | None = None
+    options: Mapping[str, object] = MappingProxyType({})
 
 
 def _answer(content: Json, status: int = 200) -> Response:

@@ -20,14 +20,14 @@ _MEDIA_TYPES = {
 def file_routes() -> Iterator[Route]:
     own = files("crownhead.apps.play.web") / "static"
     yield _route("/", own / "index.html", "text/html")
-    yield from _folder_routes("/static", own)
-    yield from _folder_routes("/shared", files("crownhead.apps.web") / "static")
+    yield from folder_routes("/static", own)
+    yield from folder_routes("/shared", files("crownhead.apps.web") / "static")
 
 
-def _folder_routes(address: str, folder: Traversable) -> Iterator[Route]:
+def folder_routes(address: str, folder: Traversable) -> Iterator[Route]:
     for entry in folder.iterdir():
         if entry.is_dir():
-            yield from _folder_routes(f"{address}/{entry.name}", entry)
+            yield from folder_routes(f"{address}/{entry.name}", entry)
         elif media_type := _MEDIA_TYPES.get(entry.name.rpartition(".")[2]):
             yield _route(f"{address}/{entry.name}", entry, media_type)
 

@@ -23,11 +23,11 @@ def describe_game(board: Board, first_ply: int = 0) -> list[Json]:
     for current in replay(board):
         opening = board.game.position_name(current) or opening
         if current.ply() >= first_ply:
-            positions.append(_describe(current) | {"opening": opening})
+            positions.append(describe(current) | {"opening": opening})
     return positions
 
 
-def _describe(board: Board) -> Json:
+def describe(board: Board) -> Json:
     presentation, outcome = board.game.presentation, board.outcome()
     return {
         "lastMove": board.peek() if board.ply() else None,

@@ -1,22 +1,11 @@
 """The HTML report in a real browser."""
 
-import shutil
-
 import pytest
 
 from crownhead import Board
 from support.analyses import FORMULA, MARKUP, analyse, game_with_awkward_text
 
 pytestmark = pytest.mark.system
-
-QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_CHROMIUM)
 
 
 @pytest.fixture

@@ -1,13 +1,9 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from crownhead.apps.play.web.api import Settings
 from support.play_page import PlayPage, serving
 from support.process import PATIENCE
-
-QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
 @pytest.fixture(scope="module")
@@ -21,14 +17,6 @@ def patient_server():
     """Its searches outlast any test, unless they are stopped."""
     with serving(Settings(move_seconds=10 * PATIENCE, analysis_seconds=10 * PATIENCE)) as running:
         yield running
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or pytest.fail("these tests need chromium on the PATH")
-    expect.set_options(timeout=1000 * PATIENCE / 2)
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
 
 
 @pytest.fixture

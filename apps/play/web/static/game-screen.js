@@ -2,8 +2,7 @@
 
 import { Analysis } from "./analysis.js";
 import { bestMove } from "./api.js";
-import { boardOf } from "./boards/index.js";
-import { menu } from "./menu.js";
+import { boardOf, menu } from "./menu.js";
 import { MoveList } from "./move-list.js";
 import { capitalise, onClicks, onSubmit, swatch } from "./page.js";
 import { describeStatus, nameMove, PASS } from "./status.js";

@@ -1,8 +1,7 @@
 // The home screen: what to play, with a picture of where it starts.
 
 import { ask } from "./api.js";
-import { boardOf } from "./boards/index.js";
-import { menu } from "./menu.js";
+import { boardOf, menu } from "./menu.js";
 import { capitalise, onSubmit, segment, showScreen, swatch } from "./page.js";
 import { recall, remember } from "./storage.js";
 

@@ -6,7 +6,7 @@ import { Exchange } from "./exchange.js";
 import { Game } from "./game.js";
 import { GameScreen } from "./game-screen.js";
 import { Home } from "./home.js";
-import { boardOf } from "./boards/index.js";
+import { boardOf } from "./menu.js";
 import { confirmed, onClicks, showScreen } from "./page.js";
 import { showRules } from "./rules.js";
 import { recall, remember } from "./storage.js";

@@ -22,11 +22,6 @@ export function showScreen(id) {
   scrollTo(0, 0);
 }
 
-/** Says something to a screen reader alone. */
-export function announce(text) {
-  byId("announcer").textContent = text;
-}
-
 /** Resolves to whether the person agreed. */
 export function confirmed(title, text, yes) {
   const dialog = byId("confirm");

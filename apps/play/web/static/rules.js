@@ -1,7 +1,6 @@
 // How to play, with a picture for each rule.
 
-import { boardOf } from "./boards/index.js";
-import { menu } from "./menu.js";
+import { boardOf, menu } from "./menu.js";
 
 export function showRules(game) {
   const Board = boardOf(game);

@@ -1,6 +1,6 @@
 // What to say of a game, and what to offer next.
 
-import { boardOf } from "./boards/index.js";
+import { boardOf } from "./menu.js";
 
 export const PASS = "pass";
 

@@ -39,6 +39,7 @@ export class Connect4 {
       this.layers.marks,
       this.layers.suggested,
     );
+    this.element.style.setProperty("--aspect", this.aspect);
     parent.append(this.element);
     this.show(position, false);
     if (!listener) return;

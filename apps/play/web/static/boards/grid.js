@@ -1,8 +1,6 @@
 // Lets the pointer and the keyboard reach the cells of a drawing. A cell is `{column, row}`, from
 // the top left of the screen.
 
-import { announce } from "../page.js";
-
 export const CELL = 100;
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -90,6 +88,6 @@ export class Grid {
     else if (event.key === "Escape") this.handlers.cancel?.();
     else return;
     event.preventDefault();
-    announce(this.handlers.describe(this.focused));
+    byId("announcer").textContent = this.handlers.describe(this.focused);
   }
 }

@@ -9,12 +9,8 @@
 // and, as a class: CAN_FLIP, HOW_TO_MOVE, HAS_HOME_SIDES (a player sits behind their own pieces),
 // and where they apply CAN_EDIT, PIECE (what is counted) and MOVE_PREFIX. A game names its board.
 
-import { menu } from "../menu.js";
 import { Checkers } from "./checkers.js";
 import { Connect4 } from "./connect4.js";
 import { Othello } from "./othello.js";
 
-const BOARDS = { draughts: Checkers, othello: Othello, connect4: Connect4 };
-
-/** The class of the board that draws a game. */
-export const boardOf = (game) => BOARDS[menu.games[game].board];
+export const BOARDS = { draughts: Checkers, othello: Othello, connect4: Connect4 };
