@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -7,8 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 from support.matches import wait_until
+from support.process import PATIENCE
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
 @pytest.fixture
@@ -33,19 +36,11 @@ def cluster(tmp_path):
         yield SimpleNamespace(address=address, scheduler=scheduler, workers=workers)
 
 
-import shutil
-
-import pytest
-from playwright.sync_api import expect, sync_playwright
-
-from support.process import PATIENCE
-
-QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-
-
 @pytest.fixture(scope="session")
 def playwright():
     """While it runs, this thread has an event loop, and `asyncio.run` needs another thread."""
+    from playwright.sync_api import expect, sync_playwright
+
     expect.set_options(timeout=1000 * PATIENCE / 2)
     with sync_playwright() as driver:
         yield driver

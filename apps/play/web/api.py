@@ -37,6 +37,8 @@ class Settings(NamedTuple):
     analysis_seconds: float = 30.0
     seed: int | None = None
     options: Mapping[str, object] = MappingProxyType({})
+    #: Whether a game with a friend is served too.
+    is_shared: bool = False
 
 
 def _answer(content: Json, status: int = 200) -> Response:

@@ -19,7 +19,7 @@ _MEDIA_TYPES = {
 
 def file_routes() -> Iterator[Route]:
     own = files("crownhead.apps.play.web") / "static"
-    yield _route("/", own / "index.html", "text/html")
+    yield file_route("/", own / "index.html", "text/html")
     yield from folder_routes("/static", own)
     yield from folder_routes("/shared", files("crownhead.apps.web") / "static")
 
@@ -29,10 +29,10 @@ def folder_routes(address: str, folder: Traversable) -> Iterator[Route]:
         if entry.is_dir():
             yield from folder_routes(f"{address}/{entry.name}", entry)
         elif media_type := _MEDIA_TYPES.get(entry.name.rpartition(".")[2]):
-            yield _route(f"{address}/{entry.name}", entry, media_type)
+            yield file_route(f"{address}/{entry.name}", entry, media_type)
 
 
-def _route(address: str, file: Traversable, media_type: str) -> Route:
+def file_route(address: str, file: Traversable, media_type: str) -> Route:
     async def serve(request: Request) -> Response:
         return Response(file.read_bytes(), media_type=media_type)
 
