@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
-from crownhead.errors import InvalidMoveError, LimitError, OptionError
+from crownhead.errors import InvalidFenError, InvalidMoveError, LimitError, MoveError, OptionError
 from crownhead.games import DEFAULT_GAME, get_game
 from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH, Fields, Game, GameSettings
 from crownhead.move import BLACK, WHITE, Color, Move, Outcome, Termination
 
 if TYPE_CHECKING:
     from crownhead.ext.search.interface import State
+    from crownhead.games.diagram import Marks, Style
 
 DEFAULT_DRAW_PLIES = 80
 MAX_PERFT_DEPTH = 64
@@ -22,6 +23,19 @@ MAX_PERFT_DEPTH = 64
 def _parse_fen(game: Game, fen: str) -> Fields:
     # A client sends the same start again with every move of a game.
     return game.parse_fen(fen)
+
+
+class DiagramOptions(TypedDict, total=False):
+    """The keywords of `Board.svg`."""
+
+    flipped: bool
+    numbers: bool
+    arrows: Marks
+    highlights: Marks
+    caption: str
+    last_move: bool
+    style: Style
+    size: int | None
 
 
 class Board:
@@ -88,6 +102,11 @@ class Board:
     def turn(self) -> Color:
         return WHITE if self.state.side() else BLACK
 
+    @turn.setter
+    def turn(self, color: Color) -> None:
+        if Color(color) is not self.turn:
+            self._start_from(self.game.with_turn(self.state.fields(), Color(color).value))
+
     @property
     def legal_moves(self) -> list[Move]:
         """Empty when the game is over, though not when it is merely drawn by rule."""
@@ -105,6 +124,30 @@ class Board:
     def piece_map(self) -> dict[Any, str]:
         """The piece on each occupied square: in checkers `b`, `w`, and for kings `B`, `W`."""
         return self.game.piece_map(self.state.fields())
+
+    def set_piece_at(self, square: Any, piece: str | None) -> None:
+        """Put a piece, as `piece_map` writes it, on a square; None empties it.
+
+        The game starts again from there. Raises InvalidFenError, and then changes nothing.
+        """
+        self._start_from(self.game.with_piece(self.state.fields(), square, piece))
+
+    def mirror(self) -> Board:
+        """A new board with the colours reversed, so that the other side has the same game."""
+        board = self.root()
+        board._start_from(self.game.mirror(self.state.fields()))
+        return board
+
+    def _start_from(self, fields: Fields) -> None:
+        self.set_fen(self.game.format_fen(fields) + self.game.format_count(fields))
+
+    def is_legal(self, move: str) -> bool:
+        """Whether `push` would take it."""
+        try:
+            self.parse_move(move)
+        except MoveError:
+            return False
+        return True
 
     def parse_move(self, text: str) -> Move:
         """The legal move that `text` means, in full.
@@ -181,8 +224,42 @@ class Board:
         """A new board at `starting_fen`."""
         return Board(self.game, self.starting_fen, draw_plies=self.draw_plies)
 
-    def svg(self) -> str:
-        return self.game.draw_svg(self.state.fields(), self._moves[-1] if self._moves else None)
+    def svg(
+        self,
+        *,
+        flipped: bool = False,
+        numbers: bool = True,
+        arrows: Marks = (),
+        highlights: Marks = (),
+        caption: str = "",
+        last_move: bool = True,
+        style: Style = "color",
+        size: int | None = None,
+    ) -> str:
+        """A diagram, `size` pixels wide, with Black at the top unless it is `flipped`.
+
+        `arrows` are moves, legal or not, and `highlights` squares; a mapping gives each a colour.
+        The `print` style is black and white. Raises CrownheadError.
+        """
+        from crownhead.games import diagram
+
+        diagram.check_style(style)
+        latest = self._moves[-1] if last_move and self._moves else None
+        drawing = self.game.draw(self.state.fields(), diagram.View(flipped, numbers, style, latest))
+        routes: dict[str, str] = {
+            self.parse_move(move) if self.is_legal(move) else move: color
+            for move, color in diagram.colored(arrows, "blue").items()
+        }
+        squares = diagram.colored(highlights, "yellow")
+        return diagram.compose(drawing, style, routes, squares, caption, size)
+
+    def png(self, **options: Unpack[DiagramOptions]) -> bytes:
+        """The diagram of `svg` as a PNG file, by default large enough to print."""
+        from crownhead.games.diagram import PNG_SIZE, to_png
+
+        if options.get("size") is None:
+            options["size"] = PNG_SIZE
+        return to_png(self.svg(**options))
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -205,6 +282,21 @@ class Board:
     def __reduce__(self) -> tuple[Callable[..., Board], tuple[object, ...]]:
         game = self.game
         return _replay, (game.name, game.settings, self.starting_fen, self.draw_plies, self._moves)
+
+
+#: What a function takes that only reads a board.
+Position: TypeAlias = Board | str
+
+
+def as_board(
+    position: Position, game: str | Game = DEFAULT_GAME, draw_plies: int = DEFAULT_DRAW_PLIES
+) -> Board:
+    """The board itself, or a new one for a FEN. Raises InvalidFenError."""
+    if isinstance(position, Board):
+        return position
+    if not isinstance(position, str):
+        raise InvalidFenError(f"a position is a Board or a FEN, not {type(position).__name__}")
+    return Board(game, position, draw_plies=draw_plies)
 
 
 def _replay(

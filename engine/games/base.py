@@ -9,6 +9,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from crownhead.errors import CrownheadError
 from crownhead.games.notation import Notation
 from crownhead.games.presentation import Presentation
 from crownhead.move import Move, Termination
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from crownhead.endgames import Endgames
     from crownhead.errors import ProblemListener
     from crownhead.ext.search.interface import Evaluator, Kernel
+    from crownhead.games.diagram import Drawing, View
     from crownhead.openings import Opening
     from crownhead.options import Options
 
@@ -31,7 +33,6 @@ Fields = tuple[int, ...]
 Answer = tuple[int, tuple[str, ...], int]
 # Of a Connect-4 board.
 USUAL_WIDTH, USUAL_HEIGHT = 7, 6
-_CHARACTER_WIDTH, _LINE_HEIGHT = 9, 20
 
 
 class GameSettings(NamedTuple):
@@ -146,6 +147,18 @@ class Game(ABC):
         """Its mirror images, in any text. Positions that share one are the same to play."""
         return [self.format_fen(fields) + self.format_count(fields)]
 
+    def mirror(self, fields: Fields) -> Fields:
+        """The same position with the colours reversed. Raises CrownheadError if there is none."""
+        raise CrownheadError(f"the colours cannot be reversed in {self.name}")
+
+    def with_piece(self, fields: Fields, square: Any, symbol: str | None) -> Fields:
+        """With one square changed, as `piece_map` would give it. Raises CrownheadError."""
+        raise CrownheadError(f"in {self.name} a position is set up only by its FEN")
+
+    def with_turn(self, fields: Fields, side: int) -> Fields:
+        """With the first player, 0, or the second to move. Raises CrownheadError."""
+        raise CrownheadError(f"in {self.name} the side to move is set only by a FEN")
+
     def for_fen(self, fen: str) -> Game:
         """The game that this position belongs to, where a position fixes the board's size."""
         return self
@@ -172,23 +185,11 @@ class Game(ABC):
     @abstractmethod
     def draw_text(self, fields: Fields) -> str: ...
 
-    def draw_svg(self, fields: Fields, last_move: str | None) -> str:
+    def draw(self, fields: Fields, view: View) -> Drawing:
         """Its text, unless the game has a picture of its own."""
-        from html import escape
+        from crownhead.games.diagram import draw_lines
 
-        lines = self.draw_text(fields).splitlines()
-        width = _CHARACTER_WIDTH * (max(map(len, lines)) + 2)
-        height = _LINE_HEIGHT * (len(lines) + 1)
-        texts = "".join(
-            f'<text x="{_CHARACTER_WIDTH}" y="{number * _LINE_HEIGHT}" xml:space="preserve">'
-            f"{escape(line)}</text>"
-            for number, line in enumerate(lines, 1)
-        )
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
-            f'width="{width}" height="{height}" role="img" font-family="monospace" font-size="14">'
-            f'<rect width="{width}" height="{height}" fill="#f4f1ea"/>{texts}</svg>'
-        )
+        return draw_lines(self.draw_text(fields))
 
     def evaluator(self) -> Evaluator:
         """The evaluator that needs no data file."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from crownhead.board import Board
+from crownhead.board import Board, Position, as_board
 from crownhead.errors import CrownheadError
 from crownhead.games import DEFAULT_GAME
 
@@ -56,7 +56,7 @@ class Record:
     @classmethod
     def from_board(
         cls,
-        board: Board,
+        board: Position,
         tags: Mapping[str, str] | None = None,
         result: str | None = None,
         comments: Iterable[str] = (),
@@ -65,7 +65,7 @@ class Record:
 
         The result is the board's own unless it is given, here or as a tag.
         """
-        all_tags = dict(tags or {})
+        board, all_tags = as_board(board), dict(tags or {})
         result = all_tags["Result"] = result or all_tags.get("Result") or board.result()
         game, fen = board.game, board.root().fen(count=True)
         all_tags |= game.notation.tags(game.name)
@@ -94,10 +94,10 @@ class Record:
             raise CrownheadError(self.error or "the record has no position")
         return Board(self.game, self.fen)
 
-    def board(self) -> Board:
-        """A new board after the last move."""
+    def board(self, ply: int | None = None) -> Board:
+        """A new board after `ply` moves, by default all."""
         board = self.start()
-        for node in self.nodes:
+        for node in self.nodes[:ply]:
             _advance(board, node)
         return board
 

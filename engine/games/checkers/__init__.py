@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from crownhead import ext
 from crownhead.games.base import Evaluation, Fields, Game, GameSettings
-from crownhead.games.checkers import diagram, fen, moves
+from crownhead.games.checkers import fen, moves
 
 if TYPE_CHECKING:
     from crownhead.board import Board
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from crownhead.endgames import Endgames
     from crownhead.errors import ProblemListener
     from crownhead.ext.checkers import kernel
+    from crownhead.games.diagram import Drawing, View
     from crownhead.openings import Opening
     from crownhead.options import Options
 else:
@@ -37,16 +38,22 @@ class Checkers(Game):
     parse_fen = staticmethod(fen.parse_fen)
     format_fen = staticmethod(fen.format_fen)
     piece_map = staticmethod(fen.piece_map)
+    with_piece = staticmethod(fen.with_piece)
     match_move = staticmethod(moves.match_move)
 
     def format_count(self, fields: Fields) -> str:
         return f":H{fields[-1]}" if fields[-1] else ""
 
     def images(self, fields: Fields) -> list[str]:
-        # Seen from the other side of the table, with the colours swapped.
+        return [*super().images(fields), *super().images(self.mirror(fields))]
+
+    def mirror(self, fields: Fields) -> Fields:
+        # Seen from the other side of the table.
         white, black, kings = (int(f"{pieces:032b}"[::-1], 2) for pieces in fields[:3])
-        turned = (black, white, kings, 1 - fields[3], fields[4])
-        return [*super().images(fields), *super().images(turned)]
+        return black, white, kings, 1 - fields[3], fields[4]
+
+    def with_turn(self, fields: Fields, side: int) -> Fields:
+        return (*fields[:3], side, 0)
 
     def decks(self) -> Mapping[str, Callable[[], list[Opening]]]:
         from crownhead.openings import eleven_man, three_move, two_move
@@ -70,10 +77,14 @@ class Checkers(Game):
         return opening_name(board)
 
     def draw_text(self, fields: Fields) -> str:
-        return diagram.draw_text(self.piece_map(fields))
+        from crownhead.games.checkers.diagram import draw_text
 
-    def draw_svg(self, fields: Fields, last_move: str | None) -> str:
-        return diagram.draw_svg(self.piece_map(fields), last_move)
+        return draw_text(self.piece_map(fields))
+
+    def draw(self, fields: Fields, view: View) -> Drawing:
+        from crownhead.games.checkers.diagram import draw
+
+        return draw(self.piece_map(fields), view)
 
     def evaluation(self, options: Options, on_problem: ProblemListener) -> Evaluation:
         from crownhead.games.checkers.evaluation import CheckersEvaluation

@@ -1,12 +1,34 @@
 """Checkers diagrams, with Black at the top as in the books."""
 
+from typing import NamedTuple
+
 from crownhead.games.checkers.fen import SQUARES
 from crownhead.games.checkers.moves import read_squares, row_and_column, square_at
+from crownhead.games.diagram import CELL, Drawing, View
 
-_CELL = 48
-_LIGHT, _DARK, _LAST_MOVE = "#efe4c8", "#5d8062", "#97a857"
-# Fill, rim and crown.
-_PIECE_COLORS = {"b": ("#2b2724", "#0f0d0c", "#e9c35b"), "w": ("#faf6ec", "#a39a86", "#a9781b")}
+
+class _Palette(NamedTuple):
+    frame: str
+    light: str
+    dark: str
+    last_move: str
+    number: str
+    #: Of Black's pieces and of White's: the fill, the rim, the ring on a man and a king's crown.
+    pieces: tuple[tuple[str, str, str, str], ...]
+
+
+_PALETTES = {
+    "color": _Palette(
+        "#34493d", "#f3ebd5", "#86a98c", "#c9cf62", "#14261a",
+        (("#302b28", "#111", "#6b625b", "#f0c955"), ("#fcf8ee", "#554", "#cfc4aa", "#96670f")),
+    ),
+    "print": _Palette(
+        "#000", "#fff", "#ccc", "#999", "#000",
+        (("#000", "#000", "#888", "#fff"), ("#fff", "#000", "#888", "#000")),
+    ),
+}  # fmt: skip
+_FRAME = 4
+_CROWN = "m-10 7l-2-13 7 6 5-10 5 10 7-6-2 13z"
 
 
 def draw_text(pieces: dict[int, str]) -> str:
@@ -20,28 +42,35 @@ def draw_text(pieces: dict[int, str]) -> str:
     return "\n".join(lines)
 
 
-def draw_svg(pieces: dict[int, str], last_move: str | None) -> str:
-    marked = read_squares(last_move) if last_move else ()
-    size = 8 * _CELL
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size} {size}" width="{size}" '
-        f'height="{size}" role="img" font-family="sans-serif" font-size="9">',
-        f'<rect width="{size}" height="{size}" fill="{_LIGHT}"/>',
+def draw(pieces: dict[int, str], view: View) -> Drawing:
+    palette, side = _PALETTES[view.style], 8 * CELL + 2 * _FRAME
+    marked = read_squares(view.last_move) if view.last_move else ()
+    ground = [
+        f'<rect width="{side}" height="{side}" fill="{palette.frame}"/>',
+        f'<rect x="{_FRAME}" y="{_FRAME}" width="{8 * CELL}" height="{8 * CELL}" '
+        f'fill="{palette.light}"/>',
     ]
+    above, centres = [], {}
     for square in SQUARES:
-        row, column = row_and_column(square)
-        fill = _LAST_MOVE if square in marked else _DARK
-        parts.append(
-            f'<g transform="translate({column * _CELL} {row * _CELL})">'
-            f'<rect width="{_CELL}" height="{_CELL}" fill="{fill}"/>'
-            f'<text x="2" y="9" fill="{_LIGHT}">{square}</text>'
-            f"{_draw_piece(pieces[square]) if square in pieces else ''}</g>"
-        )
-    return "".join([*parts, "</svg>"])
+        row, column = row_and_column(33 - square if view.flipped else square)
+        left, top = _FRAME + column * CELL, _FRAME + row * CELL
+        x, y = left + CELL // 2, top + CELL // 2
+        centres[str(square)] = complex(x, y)
+        fill = palette.last_move if square in marked else palette.dark
+        ground.append(f'<rect x="{left}" y="{top}" width="{CELL}" height="{CELL}" fill="{fill}"/>')
+        if square in pieces:
+            above.append(_draw_piece(pieces[square], x, y, palette))
+        if view.numbers:
+            above.append(
+                f'<text x="{left + 2}" y="{top + 9.5}" font-size="10" fill="{palette.number}">'
+                f"{square}</text>"
+            )
+    return Drawing(side, side, "".join(ground), "".join(above), centres)
 
 
-def _draw_piece(symbol: str) -> str:
-    fill, rim, gold = _PIECE_COLORS[symbol.lower()]
-    disc = f'<circle cx="24" cy="25" r="17" fill="{fill}" stroke="{rim}" stroke-width="2"/>'
-    crown = f'<path d="M15 31l-2-12 7 5 4-8 4 8 7-5-2 12z" fill="{gold}"/>'
-    return disc + crown if symbol.isupper() else disc
+def _draw_piece(symbol: str, x: int, y: int, palette: _Palette) -> str:
+    fill, rim, ring, crown = palette.pieces[symbol.lower() == "w"]
+    disc = f'<circle cx="{x}" cy="{y}" r="16.5" fill="{fill}" stroke="{rim}" stroke-width="1.5"/>'
+    if symbol.isupper():
+        return f'{disc}<path d="M{x} {y}{_CROWN}" fill="{crown}"/>'
+    return f'{disc}<ellipse cx="{x}" cy="{y}" rx="11" ry="11" fill="none" stroke="{ring}"/>'

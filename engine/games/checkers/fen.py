@@ -106,3 +106,14 @@ def piece_map(fields: Fields) -> dict[int, str]:
         for symbol, pieces in (("b", black), ("w", white))
         if pieces & square_bit(square)
     }
+
+
+def with_piece(fields: Fields, square: int, symbol: str | None) -> Fields:
+    """Whether the position can stand is left to `parse_fen`."""
+    if not isinstance(square, int) or square not in SQUARES:
+        raise InvalidFenError(f"there is no square {square!r}; squares run from 1 to 32")
+    if symbol not in ("b", "w", "B", "W", None):
+        raise InvalidFenError(f"a piece is b or w, or B or W for a king, not {symbol!r}")
+    bit = square_bit(square)
+    holders = zip(fields, (("b", "B"), ("w", "W"), ("B", "W")), strict=False)
+    return (*(bits & ~bit | bit * (symbol in held) for bits, held in holders), fields[3], 0)

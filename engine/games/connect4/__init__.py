@@ -29,7 +29,7 @@ class Connect4(Game):
     format_fen = staticmethod(fen.format_fen)
     piece_map = staticmethod(fen.piece_map)
     draw_text = staticmethod(diagram.draw_text)
-    draw_svg = staticmethod(diagram.draw_svg)
+    draw = staticmethod(diagram.draw)
 
     def __init__(self, width: int, height: int) -> None:
         if fault := fen.size_fault(width, height):

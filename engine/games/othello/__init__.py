@@ -59,8 +59,9 @@ class Othello(Game):
     parse_fen = staticmethod(fen.parse_fen)
     format_fen = staticmethod(fen.format_fen)
     piece_map = staticmethod(fen.piece_map)
+    with_piece = staticmethod(fen.with_piece)
     draw_text = staticmethod(diagram.draw_text)
-    draw_svg = staticmethod(diagram.draw_svg)
+    draw = staticmethod(diagram.draw)
 
     def match_move(self, text: str, legal: Sequence[str], fields: Fields) -> str:
         move = text.strip().lower()
@@ -91,6 +92,12 @@ class Othello(Game):
             "".join(line[::across] for line in lines[::down])
             for lines, across, down in product((ranks, files), (1, -1), (1, -1))
         ]
+
+    def mirror(self, fields: Fields) -> Fields:
+        return fields[1], fields[0], 1 - fields[2]
+
+    def with_turn(self, fields: Fields, side: int) -> Fields:
+        return (*fields[:2], side)
 
     def plies_left(self, fields: Fields) -> int:
         return count_empties(fields)

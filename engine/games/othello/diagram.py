@@ -1,12 +1,15 @@
 """Drawings of an Othello position."""
 
 from crownhead.games.base import Fields
+from crownhead.games.diagram import CELL, Drawing, View
 from crownhead.games.othello.fen import FILES, SQUARES, cells_of
 
-_CELL = 48
-_FELT, _GRID, _LAST_MOVE = "#2f7d55", "#1d5238", "#e2553d"
-# Fill and rim.
-_DISC_COLORS = {"X": ("#23211f", "#0f0d0c"), "O": ("#faf6ec", "#a39a86")}
+# The felt, the grid, the squares' names and the mark of the last move.
+_PALETTES = {
+    "color": ("#2f7d55", "#1d5238", "#a9d3bb", "#e2553d"),
+    "print": ("#fff", "#000", "#000", "#888"),
+}
+_DISC_COLORS = {"X": "#111", "O": "#fff"}
 
 
 def draw_text(fields: Fields) -> str:
@@ -17,26 +20,24 @@ def draw_text(fields: Fields) -> str:
     return "\n".join([f"  {' '.join(FILES)}", *ranks])
 
 
-def draw_svg(fields: Fields, last_move: str | None) -> str:
-    size = 8 * _CELL
-    squares = [
-        f'<g transform="translate({n % 8 * _CELL} {n // 8 * _CELL})">'
-        f"{_draw_square(SQUARES[n], cell, SQUARES[n] == last_move)}</g>"
-        for n, cell in enumerate(cells_of(fields))
-    ]
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size} {size}" width="{size}" '
-        f'height="{size}" role="img" font-family="sans-serif" font-size="8">'
-        f"{''.join(squares)}</svg>"
-    )
-
-
-def _draw_square(name: str, cell: str, is_last_move: bool) -> str:
-    drawing = f'<rect width="{_CELL}" height="{_CELL}" fill="{_FELT}" stroke="{_GRID}"/>'
-    if cell == "-":
-        return f'{drawing}<text x="3" y="10" fill="#a9d3bb">{name}</text>'
-    fill, rim = _DISC_COLORS[cell]
-    drawing += f'<circle cx="24" cy="24" r="19" fill="{fill}" stroke="{rim}" stroke-width="2"/>'
-    if is_last_move:
-        drawing += f'<circle cx="24" cy="24" r="4" fill="{_LAST_MOVE}"/>'
-    return drawing
+def draw(fields: Fields, view: View) -> Drawing:
+    felt, grid, ink, mark = _PALETTES[view.style]
+    ground, above, centres = [], [], {}
+    for number, (name, cell) in enumerate(zip(SQUARES, cells_of(fields), strict=True)):
+        row, column = divmod(63 - number if view.flipped else number, 8)
+        left, top = column * CELL, row * CELL
+        x, y = left + CELL // 2, top + CELL // 2
+        centres[name] = complex(x, y)
+        ground.append(
+            f'<rect x="{left}" y="{top}" width="{CELL}" height="{CELL}" fill="{felt}" '
+            f'stroke="{grid}"/>'
+        )
+        if color := _DISC_COLORS.get(cell):
+            above.append(f'<circle cx="{x}" cy="{y}" r="19" fill="{color}" stroke="#111"/>')
+        elif view.numbers:
+            above.append(
+                f'<text x="{left + 3}" y="{top + 11}" font-size="9" fill="{ink}">{name}</text>'
+            )
+        if name == view.last_move:
+            above.append(f'<circle cx="{x}" cy="{y}" r="4" fill="{mark}"/>')
+    return Drawing(8 * CELL, 8 * CELL, "".join(ground), "".join(above), centres)

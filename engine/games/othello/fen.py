@@ -53,3 +53,12 @@ def format_fen(fields: Fields) -> str:
 def piece_map(fields: Fields) -> dict[str, str]:
     cells = zip(SQUARES, cells_of(fields), strict=True)
     return {square: cell for square, cell in cells if cell != "-"}
+
+
+def with_piece(fields: Fields, square: str, symbol: str | None) -> Fields:
+    if square not in SQUARES:
+        raise InvalidFenError(f"there is no square {square!r}; squares run from a1 to h8")
+    if symbol not in ("X", "O", None):
+        raise InvalidFenError(f"a disc is X or O, not {symbol!r}")
+    (black, white, side), bit = fields, 1 << SQUARES.index(square)
+    return black & ~bit | bit * (symbol == "X"), white & ~bit | bit * (symbol == "O"), side
