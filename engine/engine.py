@@ -7,7 +7,7 @@ from time import perf_counter
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
 
-from crownhead.board import Board
+from crownhead.board import Board, Position, as_board
 from crownhead.errors import ProblemListener
 from crownhead.games import DEFAULT_GAME, get_game
 from crownhead.games.base import Game, GameSettings, Solution
@@ -22,7 +22,7 @@ from crownhead.search.memory import check_hash
 from crownhead.search.request import Request, resolve
 from crownhead.search.streaming import Analysis
 from crownhead.search.tables import Tables
-from crownhead.search.threads import Turns
+from crownhead.search.turns import Turns
 
 if TYPE_CHECKING:
     from crownhead.book import Book, BookMove
@@ -109,16 +109,16 @@ class Engine:
                 if knowledge.endgames:
                     knowledge.endgames.forget()
 
-    def get_ready(self, board: Board | None = None) -> None:
+    def get_ready(self, board: Position | None = None) -> None:
         """Do now the setting up that a search, of `board` if given, would pay for in time."""
-        game = board.game if board else _game_of(self._options)
+        game = self._board(board).game if board else _game_of(self._options)
         with self._turns.take():
             self._tables.get_ready(game)
             self._knowledge(game).open(with_book=self._options["OwnBook"])
 
     def play(
         self,
-        board: Board,
+        board: Position,
         limit: Limit,
         *,
         multipv: int | None = None,
@@ -130,14 +130,39 @@ class Engine:
 
         The arguments are those of `search`.
         """
-        asked = board, limit, multipv, root_moves, control, on_info
+        asked = self._board(board), limit, multipv, root_moves, control, on_info
         request = resolve(self._options, *asked, is_for_play=True)
         with self._turns.take():
             return self._answer(request)
 
+    async def play_async(
+        self,
+        board: Position,
+        limit: Limit,
+        *,
+        multipv: int | None = None,
+        root_moves: Iterable[str] | None = None,
+        control: SearchControl | None = None,
+        on_info: InfoListener | None = None,
+    ) -> PlayResult:
+        """`play`, while other tasks run. Cancelling it stops the search.
+
+        `on_info` is called in this task.
+        """
+        asked = self._board(board).copy(), limit, multipv, root_moves, control
+        analysis = self._start(resolve(self._options, *asked, is_for_play=True))
+        try:
+            if on_info:
+                async for info in analysis:
+                    on_info(info)
+            return await analysis
+        except BaseException:
+            analysis.stop()
+            raise
+
     def search(
         self,
-        board: Board,
+        board: Position,
         limit: Limit,
         *,
         multipv: int | None = None,
@@ -150,13 +175,14 @@ class Engine:
         `on_info` hears of each line at each depth. `root_moves` are the only moves to consider.
         Raises LimitError, or a MoveError for a root move.
         """
-        request = resolve(self._options, board, limit, multipv, root_moves, control, on_info)
+        asked = self._board(board), limit, multipv, root_moves, control, on_info
+        request = resolve(self._options, *asked)
         with self._turns.take():
             return self._answer(request)
 
     def analyse(
         self,
-        board: Board,
+        board: Position,
         limit: Limit | None = None,
         *,
         multipv: int | None = None,
@@ -167,17 +193,12 @@ class Engine:
         An analysis with no limit runs until it is stopped or the engine is used again.
         """
         limit = limit or Limit()
-        request = resolve(self._options, board.copy(), limit, multipv, root_moves)
-
-        def search(on_info: InfoListener) -> PlayResult:
-            return self._answer(request._replace(on_info=on_info, start=perf_counter()))
-
-        turn = self._turns.take(request.control if limit.is_infinite() else None)
-        return Analysis(turn, search, request.control)
+        request = resolve(self._options, self._board(board).copy(), limit, multipv, root_moves)
+        return self._start(request, is_endless=limit.is_infinite())
 
     def solve(
         self,
-        board: Board,
+        board: Position,
         limit: Limit | None = None,
         *,
         control: SearchControl | None = None,
@@ -187,26 +208,34 @@ class Engine:
 
         A game without a solver is searched until a win or a loss is proved.
         """
+        board = self._board(board)
         request = resolve(self._options, board, limit or Limit(), 1, None, control, on_info)
         with self._turns.take():
             return sources.solve(request, self._knowledge(board.game), self._tables)
 
-    def can_solve(self, board: Board) -> bool:
+    def can_solve(self, board: Position) -> bool:
         """Whether `solve` is sure to end, given time."""
-        return board.game.solver is not None
+        return self._board(board).game.solver is not None
 
-    def book_moves(self, board: Board) -> list[BookMove]:
+    def book_moves(self, board: Position) -> list[BookMove]:
         """The book's moves, best first; none if it is damaged."""
+        board = self._board(board)
         book = self._knowledge(board.game).book
         return book.moves(board) if book else []
 
-    def evaluate(self, board: Board) -> Score:
+    def evaluate(self, board: Position) -> Score:
         """The static score, with no search."""
-        return Score(self._evaluator(board.game).score(board.state))
+        board = self._board(board)
+        return Score(self.evaluator(board.game).score(board.state))
 
-    def evaluation_terms(self, board: Board) -> dict[str, int]:
+    def evaluation_terms(self, board: Position) -> dict[str, int]:
         """The parts of the static score, each for the side to move."""
-        return self._evaluator(board.game).terms(board.state)
+        board = self._board(board)
+        return self.evaluator(board.game).terms(board.state)
+
+    def evaluator(self, game: Game) -> Evaluator:
+        """A new compiled evaluator, for the library's own use."""
+        return self._knowledge(game).evaluation.evaluator(game)
 
     def close(self) -> None:
         """Give the table's memory back. The engine can still be used."""
@@ -219,13 +248,26 @@ class Engine:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def __reduce__(self) -> tuple[type[Engine], tuple[Options]]:
+        """By its options: the copy has searched nothing, and has no `on_problem`."""
+        given = {name: it for name, it in self._options.items() if it != OPTIONS[name].default}
+        return type(self), (given,)
+
+    def _board(self, position: Position) -> Board:
+        """A FEN is played under the rules that the options give."""
+        return as_board(position, _game_of(self._options), self._options["DrawPlies"])
+
     def _knowledge(self, game: Game) -> Knowledge:
         if game.name not in self._known:
             self._known[game.name] = Knowledge(game, self._options, self._on_problem)
         return self._known[game.name]
 
-    def _evaluator(self, game: Game) -> Evaluator:
-        return self._knowledge(game).evaluation.evaluator(game)
+    def _start(self, request: Request, *, is_endless: bool = False) -> Analysis:
+        def search(on_info: InfoListener) -> PlayResult:
+            return self._answer(request._replace(on_info=on_info, start=perf_counter()))
+
+        turn = self._turns.take(request.control if is_endless else None)
+        return Analysis(turn, search, request.control)
 
     def _answer(self, request: Request) -> PlayResult:
         return sources.answer(request, self._knowledge(request.board.game), self._tables)

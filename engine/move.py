@@ -1,13 +1,31 @@
 """Moves, players and the ends of games."""
 
 from enum import Enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 
 class Move(str):
     """A move in its game's full notation. It is a string, so it prints and compares as one."""
 
     __slots__ = ()
+
+    if TYPE_CHECKING:
+        # A Board's type does not tell its game, so what a checkers move has is declared here.
+        @property
+        def squares(self) -> tuple[int, ...]: ...
+        @property
+        def from_square(self) -> int: ...
+        @property
+        def to_square(self) -> int: ...
+        @property
+        def is_capture(self) -> bool: ...
+        @property
+        def captured(self) -> tuple[int, ...]: ...
+
+
+#: None only once the game is over, which most callers have ruled out. As with typeshed's
+#: `MaybeNone`, a type checker allows a test for None, and does not demand one.
+MoveOrNone: TypeAlias = Move | Any
 
 
 class Color(Enum):

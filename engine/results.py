@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from crownhead.move import Move
+from crownhead.move import Move, MoveOrNone
 from crownhead.score import Score, Wdl
 
 
@@ -51,7 +51,7 @@ class PlayResult(NamedTuple):
         return self.info.pv
 
     @property
-    def move(self) -> Move | None:
+    def move(self) -> MoveOrNone:
         """None if there is no legal move."""
         return self.pv[0] if self.pv else None
 

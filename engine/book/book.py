@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
-from crownhead.board import Board
+from crownhead.board import Board, Position, as_board
 from crownhead.book.format import BookFile, Entry
 from crownhead.book.moves import BookMove, Tally, choose_by_games, choose_by_score, is_sound
 from crownhead.book.positions import after, key_of, ordered_moves, seen_from, settle
@@ -44,21 +44,36 @@ class Book:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self.path = Path(path) if path else SHIPPED_BOOK
         self._file = BookFile(self.path)
+        # Another process may have another folder, and another machine has its own shipped book.
+        self._place = None if self.path == SHIPPED_BOOK else self.path.absolute()
+
+    def __reduce__(self) -> tuple[type[Book], tuple[Path | None]]:
+        return type(self), (self._place,)
 
     def __len__(self) -> int:
         return self._file.positions
 
-    def __contains__(self, board: Board) -> bool:
-        return self._entry(board) is not None
+    def __contains__(self, board: Position) -> bool:
+        return self._entry(as_board(board, self.game)) is not None
 
-    def moves(self, board: Board) -> list[BookMove]:
-        """The book's moves, best first. All are legal; there are none for a position it lacks."""
-        entry = self._entry(board)
-        return self._moves(board.state, entry) if entry else []
+    def moves(self, board: Position, *, rough: bool = False) -> list[BookMove]:
+        """The book's moves, best first. All are legal; there are none for a position it lacks.
 
-    def line(self, board: Board, plies: int = 60) -> list[Move]:
+        With `rough` the other legal moves follow, with a rough score and no depth, nodes or games.
+        """
+        board = as_board(board, self.game)
+        if (entry := self._entry(board)) is None:
+            return []
+        moves = self._moves(board.state, entry)
+        if rough:
+            scores = dict(zip(ordered_moves(board.state), entry.scores, strict=True))
+            others = sorted(scores.keys() - {m.move for m in moves}, key=lambda m: (-scores[m], m))
+            moves += [BookMove(CheckersMove(m), Score(scores[m]), 0, 0, Tally()) for m in others]
+        return moves
+
+    def line(self, board: Position, plies: int = 60) -> list[Move]:
         """The best moves in turn, until the book or the game ends."""
-        board = board.copy()
+        board = as_board(board, self.game).copy()
         line: list[Move] = []
         while len(line) < plies and not board.is_game_over() and (moves := self.moves(board)):
             line.append(moves[0].move)
@@ -66,13 +81,14 @@ class Book:
         return line
 
     def choose(
-        self, board: Board, variety: int = 0, random: Random | None = None, *, nodes: float = 0
+        self, board: Position, variety: int = 0, random: Random | None = None, *, nodes: float = 0
     ) -> BookMove | None:
         """The move to play, or None to leave it to a search.
 
         A move may give up `variety` to the best, but never so that it loses. A position that has
         less than `nodes` of search behind it gets no move.
         """
+        board = as_board(board, self.game)
         entry = self._entry(board)
         if entry is None or board.state.reversible_plies() >= REPETITION_PLIES:
             return None
