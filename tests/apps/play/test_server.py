@@ -100,15 +100,16 @@ def test_the_page_itself_is_guarded(server):
         assert "default-src 'self'" in response.headers["Content-Security-Policy"]
 
 
-def test_a_large_body_is_refused_before_it_is_sent(server):
-    length = {"Content-Length": str(guard.MAX_BODY_BYTES + 1)}
-    assert "2 MiB" in ask(server, "import", b"", 413, **length)["error"]
+@pytest.mark.parametrize(("name", "mebibytes"), [("menu", 2), ("import", 32)])
+def test_a_large_body_is_refused_before_it_is_sent(server, name, mebibytes):
+    length = {"Content-Length": str((mebibytes << 20) + 1)}
+    assert f"of {mebibytes} MiB" in ask(server, name, b"", 413, **length)["error"]
 
 
 def test_a_large_body_of_unstated_length_is_refused(server):
     size = guard.MAX_BODY_BYTES + 1
     chunk = f"{size:x}\r\n".encode() + b" " * size
-    assert "2 MiB" in ask(server, "import", chunk, 413, **{"Transfer-Encoding": "chunked"})["error"]
+    assert "2 MiB" in ask(server, "menu", chunk, 413, **{"Transfer-Encoding": "chunked"})["error"]
 
 
 @pytest.mark.parametrize("path", ["/static/../api.py", "/static/%2e%2e/api.py", "/static/boards"])
