@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -14,6 +14,7 @@ from crownhead.files.text import source_name
 from crownhead.games import DEFAULT_GAME, GAME_NAMES
 from crownhead.options import OPTIONS
 from crownhead.pdn import Record, dumps, read_games
+from crownhead.pdn.writer import json_fields
 
 app = typer.Typer()
 
@@ -59,7 +60,7 @@ def pdn(
                 errors += 1
                 tell(f"error: {source_name(file)}: {record.error}")
             if output_format is not Format.PDN:
-                fields = _fields(record, index) | ({"file": file} if len(files) > 1 else {})
+                fields = json_fields(record, index, file if len(files) > 1 else None)
                 output.write(json.dumps(fields) + "\n")
             elif not record.error:
                 output.write(dumps(record))
@@ -76,16 +77,3 @@ def _read(file: str, game: str) -> Iterator[Record]:
         yield record
     if record is None:
         tell(f"{source_name(file)} holds no records")
-
-
-def _fields(record: Record, index: int) -> dict[str, Any]:
-    fields = {
-        "index": index,
-        "tags": record.tags,
-        "fen": record.fen,
-        "moves": record.moves,
-        "result": record.result,
-        "error": record.error,
-    }
-    setups = [{"ply": ply, "fen": n.setup} for ply, n in enumerate(record.nodes, 1) if n.setup]
-    return fields | {"setups": setups} if setups else fields

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from crownhead.errors import ProblemListener
     from crownhead.ext.search.interface import Evaluator, Kernel
     from crownhead.games.diagram import Drawing, View
+    from crownhead.games.searching import Searching
     from crownhead.openings import Opening
     from crownhead.options import Options
 
@@ -122,6 +123,14 @@ class Game(ABC):
         """How the page and the terminal show it."""
         presentation: Presentation = self._offer("presentation") or Presentation()
         return presentation
+
+    @cached_property
+    def searching(self) -> Searching:
+        """How its games are found in a collection."""
+        from crownhead.games.searching import Searching
+
+        searching: Searching = self._offer("searching") or Searching(self)
+        return searching
 
     def _offer(self, part: str) -> Any:
         """The object `part` of the module `part` in the game's folder; None if there is none.

@@ -6,6 +6,7 @@
 (['11-15', '22-18', '15x22'], '1/2-1/2')
 """
 
+from crownhead.pdn.collection import Collection, Hit, NextMove, next_moves
 from crownhead.pdn.reader import parse, read, read_games, read_openings
 from crownhead.pdn.record import Line, Node, Record
 from crownhead.pdn.scanner import MAX_NESTING, MAX_RECORD_LENGTH
@@ -16,10 +17,14 @@ __all__ = [
     "MAX_NESTING",
     "MAX_RECORD_LENGTH",
     "MAX_VARIATIONS",
+    "Collection",
+    "Hit",
     "Line",
+    "NextMove",
     "Node",
     "Record",
     "dumps",
+    "next_moves",
     "parse",
     "read",
     "read_games",

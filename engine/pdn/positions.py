@@ -44,7 +44,7 @@ def scan(text: str, game: Game, *, is_list: bool) -> Iterable[RawRecord]:
             break
     if is_list:
         text = "\n".join(_set_remarks_aside(line, game) for line in text.split("\n"))
-    return Scanner(text, game)
+    return Scanner(text, game, short_cut=True)
 
 
 def _set_remarks_aside(line: str, game: Game) -> str:

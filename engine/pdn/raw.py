@@ -9,6 +9,7 @@ from itertools import chain, pairwise
 from crownhead.games import GAME_NAMES, get_game
 from crownhead.games.base import Game
 from crownhead.pdn.notation import Token, game_told
+from crownhead.pdn.plain import Plain
 
 
 class PdnError(Exception):
@@ -28,6 +29,12 @@ class RawRecord:
     preface: list[Token] = field(default_factory=list)
     tokens: list[Token] = field(default_factory=list)
     terminator: str = ""
+    #: All of it, if it was read by the short cut; it then has no tags or tokens here.
+    plain: Plain | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.plain or self.tags or self.tokens or self.terminator)
 
     @property
     def moves(self) -> list[str]:

@@ -7,10 +7,11 @@ from crownhead.board import Board
 from crownhead.files.text import Source, read_text
 from crownhead.games import DEFAULT_GAME, get_game
 from crownhead.games.base import Game
+from crownhead.games.searching import Trail
 from crownhead.pdn.building import build
 from crownhead.pdn.positions import scan
 from crownhead.pdn.raw import PdnError, RawRecord
-from crownhead.pdn.record import Record
+from crownhead.pdn.record import Node, Record
 from crownhead.pdn.scanner import Scanner
 
 _Built = tuple[Record, PdnError | None]
@@ -21,7 +22,7 @@ def read(source: Source, game: str | Board | None = None) -> Iterator[Record]:
 
     Those that do not tell their game are of `game`. Raises OSError or TextError.
     """
-    yield from _records(Scanner(read_text(source), _game_of(game)))
+    yield from _records(Scanner(read_text(source), game_for(game), short_cut=True))
 
 
 def parse(text: str, game: str | Board | None = None) -> Iterator[Record]:
@@ -31,30 +32,45 @@ def parse(text: str, game: str | Board | None = None) -> Iterator[Record]:
 
 def read_games(source: Source, game: str | Board | None = None) -> Iterator[Record]:
     """As `read`, but the file may also be a list of positions or a table."""
-    return _records(scan(read_text(source), _game_of(game), is_list=False))
+    return _records(scan(read_text(source), game_for(game), is_list=False))
 
 
 def read_openings(
     source: Source, game: str | Board, tell: Callable[[str], None]
 ) -> Iterator[Record]:
     """As `read_games`, but lines that may be one game or several are several, as `tell` is told."""
-    return _records(scan(read_text(source), _game_of(game), is_list=True), tell)
+    return _records(scan(read_text(source), game_for(game), is_list=True), tell)
 
 
-def _game_of(game: str | Board | None) -> Game:
+def game_for(game: str | Board | None) -> Game:
     return game.game if isinstance(game, Board) else get_game(game or DEFAULT_GAME)
 
 
 def _records(
     raws: Iterable[RawRecord], tell: Callable[[str], None] | None = None
 ) -> Iterator[Record]:
-    built = (each for raw in raws for each in _games_in(raw, tell))
-    for index, (record, error) in enumerate(built, 1):
-        record.index = index
-        if error:
-            place = ", ".join(filter(None, (f"record {index}", f"line {error.line}", error.move)))
-            record.error = f"{place}: {error.cause}"
+    for record, trail in built_records(raws, tell):
+        if trail:
+            record.nodes = list(map(Node, trail.moves.split()))
         yield record
+
+
+def built_records(
+    raws: Iterable[RawRecord], tell: Callable[[str], None] | None = None
+) -> Iterator[tuple[Record, Trail | None]]:
+    """A record that comes with its trail has its moves only there."""
+    index = 0
+    for raw in raws:
+        if raw.plain:
+            index = raw.plain.record.index = index + 1
+            yield raw.plain
+            continue
+        for record, error in _games_in(raw, tell):
+            index = record.index = index + 1
+            if error:
+                place = filter(None, (f"record {index}", f"line {error.line}", error.move))
+                record.error = f"{', '.join(place)}: {error.cause}"
+            yield record, None
 
 
 def _games_in(raw: RawRecord, tell: Callable[[str], None] | None) -> list[_Built]:

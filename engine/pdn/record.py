@@ -22,7 +22,7 @@ class Node:
     variations: tuple[Line, ...] = ()
     #: A position that is set up after this move.
     setup: str | None = None
-    #: Where it stood in its file, if it was read from one.
+    #: Where it stood in its file, for errors; 0 if that is not known.
     line_number: int = field(default=0, compare=False, repr=False)
 
 

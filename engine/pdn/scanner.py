@@ -19,6 +19,7 @@ from crownhead.pdn.notation import (
     game_told,
     token_pattern,
 )
+from crownhead.pdn.plain import read_plain
 from crownhead.pdn.raw import PdnError, RawRecord
 
 MAX_RECORD_LENGTH = 1 << 20
@@ -49,7 +50,8 @@ AROUND_A_NAME = f"{DASHES} \t;|{QUOTES}#%,:.*`"
 class Scanner:
     """Iterates over raw records. Those that do not tell their game are of `game`."""
 
-    def __init__(self, text: str, game: Game, line: int = 1) -> None:
+    def __init__(self, text: str, game: Game, line: int = 1, *, short_cut: bool = False) -> None:
+        self._short_cut = short_cut
         self._text = text
         self._game = game
         self._position = 0
@@ -62,8 +64,8 @@ class Scanner:
     def __iter__(self) -> Iterator[RawRecord]:
         # Each record is held back for what may follow it: last words, or the game that it heads.
         held = None
-        while (record := self._scan_record()).tags or record.tokens or record.terminator:
-            if held and held.is_heading_of(record):
+        while not (record := self._scan_plain(held) or self._scan_record()).is_empty:
+            if held and not record.plain and held.is_heading_of(record):
                 words = " ".join(text for _, text, _ in held.tokens)
                 record.preface[:0] = [*held.preface, ("comment", words, held.line)]
                 record.tags = record.tags or held.tags
@@ -77,6 +79,17 @@ class Scanner:
             _, title, line = record.preface[0]
             cause = f"this is not PDN: it begins {quote(title)}, and has no tags and no moves"
             yield RawRecord(line, self._game, tokens=[("error", cause, line)])
+
+    def _scan_plain(self, held: RawRecord | None) -> RawRecord | None:
+        # What has neither tags nor a result may be this record's heading.
+        if not self._short_cut or (held and not (held.plain or held.tags or held.terminator)):
+            return None
+        limit = self._position + MAX_RECORD_LENGTH
+        if not (found := read_plain(self._text, self._position, limit, self._game)):
+            return None
+        record = RawRecord(self._line, self._game, plain=found[0])
+        self._move_to(found[1])
+        return record
 
     def _scan_record(self) -> RawRecord:
         record = RawRecord(self._line, self._game)

@@ -37,6 +37,20 @@ def dumps(record: Record) -> str:
     return f"{header}\n{body}\n\n" if header else f"{body}\n\n"
 
 
+def json_fields(record: Record, index: int, file: str | None = None) -> dict[str, object]:
+    """The record as JSON Lines have it."""
+    fields: dict[str, object] = {
+        "index": index,
+        "tags": record.tags,
+        "fen": record.fen,
+        "moves": record.moves,
+        "result": record.result,
+        "error": record.error,
+    }
+    setups = [{"ply": ply, "fen": n.setup} for ply, n in enumerate(record.nodes, 1) if n.setup]
+    return fields | ({"setups": setups} if setups else {}) | ({"file": file} if file else {})
+
+
 def _tags(record: Record, game: Game) -> dict[str, str]:
     """The record's own tags, and those without which it would not read back the same."""
     tags = {tag_name(name): str(value) for name, value in record.tags.items()}
