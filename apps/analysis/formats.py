@@ -10,7 +10,14 @@ from dataclasses import asdict
 from typing import Any, TextIO
 
 from crownhead import __version__, pdn
-from crownhead.analysis import Candidate, PlayerSummary, Summary, annotate
+from crownhead.analysis import (
+    Candidate,
+    PlayerSummary,
+    Summary,
+    Thresholds,
+    annotate,
+    thresholds_for,
+)
 from crownhead.apps.analysis.inputs import Game
 from crownhead.apps.analysis.run import Run
 from crownhead.apps.jobs.output import Output, printable
@@ -18,10 +25,11 @@ from crownhead.apps.jobs.output import Output, printable
 COLUMNS = (
     *("game", "ply", "fen", "played", "best", "score", "loss", "verdict", "pv"),
     *("played_score", "result", "played_result", "mate", "forced", "depth"),
-    *("player", "comment", "moves"),
+    *("player", "comment", "moves", "cp", "played_cp", "chances", "played_chances", "cost"),
+    *("mark", "decisive", "proved", "balloted", "build"),
 )
 # Not `fen`: it may start with a dash, but is of our making and must reach scripts as it is.
-_TEXT_COLUMNS = ("name", "player", "comment")
+_TEXT_COLUMNS = ("name", "player", "comment", "build")
 # A spreadsheet that parts cells by semicolons also parts them inside our quotes.
 _BEFORE_FORMULA = re.compile('(^|;)(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff20])')
 
@@ -38,8 +46,8 @@ def write_csv(run: Run, output: Output) -> None:
             moves = (f"{c.move} {c.score:d} {c.result or ''}".strip() for c in position.moves)
             row["pv"] = " ".join(row["pv"])
             row["moves"] = "; ".join(moves)
-            row["forced"] = str(row["forced"]).lower()
-            table.writerow(_defuse(row))
+            flags = {name: str(row[name]).lower() for name in row if isinstance(row[name], bool)}
+            table.writerow(_defuse(row | flags))
 
 
 def write_pdn(run: Run, output: Output) -> None:
@@ -60,11 +68,15 @@ def write_summary(summary: Summary, stream: TextIO, *, as_csv: bool) -> None:
 
 
 def player_fields(player: PlayerSummary) -> dict[str, Any]:
-    return asdict(player) | {"average_loss": round(player.average_loss, 1)}
+    totals = asdict(player)
+    later = {name: totals.pop(name) for name in ("balloted", "finds")}
+    del totals["total_cost"]
+    totals["average_loss"] = round(player.average_loss, 1)
+    return totals | later | {"average_cost": round(player.average_cost, 4)}
 
 
 def _rows(game: Game) -> Iterator[dict[str, Any]]:
-    players = game.players
+    players, scale = game.players, thresholds_for(game.record.game)
     for place, position in enumerate(game.positions):
         best, played = position.best, position.played
         row = {
@@ -85,12 +97,23 @@ def _rows(game: Game) -> Iterator[dict[str, Any]]:
             "depth": position.depth,
             "player": players[position.turn.value],
             "comment": game.record.nodes[place].comment if played else game.record.comment,
+            "cp": scale.bounded(position.score, position.result),
+            "played_cp": played and scale.bounded(played.score, played.result),
+            "chances": position.chances,
+            "played_chances": played and played.chances,
+            "cost": position.cost,
+            "mark": position.mark,
+            "decisive": position.decisive,
+            "proved": position.is_proved,
+            "balloted": position.balloted,
+            "build": game.builds[place],
         }
-        yield row | {"moves": list(map(_move_fields, position.moves))} if position.moves else row
+        moves = [_move_fields(candidate, scale) for candidate in position.moves]
+        yield row | {"moves": moves} if moves else row
 
 
-def _move_fields(candidate: Candidate) -> dict[str, Any]:
-    move, score, result, pv, exact, _ = candidate
+def _move_fields(candidate: Candidate, scale: Thresholds) -> dict[str, Any]:
+    move, score, result, pv, exact, *_ = candidate
     return {
         "move": move,
         "score": int(score),
@@ -98,6 +121,8 @@ def _move_fields(candidate: Candidate) -> dict[str, Any]:
         "mate": score.mate(),
         "exact": exact,
         "pv": pv,
+        "cp": scale.bounded(score, result),
+        "chances": candidate.chances,
     }
 
 
@@ -108,5 +133,5 @@ def _begin_table(stream: Output | TextIO, columns: Sequence[str]) -> csv.DictWri
 
 def _defuse(row: dict[str, Any]) -> dict[str, Any]:
     """An apostrophe keeps a spreadsheet from running a name or a comment as a formula."""
-    texts = row.keys() & _TEXT_COLUMNS
+    texts = [name for name in _TEXT_COLUMNS if row.get(name)]
     return row | {name: _BEFORE_FORMULA.sub(r"\1'", printable(row[name])) for name in texts}

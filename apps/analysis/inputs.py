@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from crownhead import Engine, pdn
+from crownhead import Board, CrownheadError, Engine, pdn
 from crownhead.analysis import PositionAnalysis
 from crownhead.analysis.summary import player_names
 from crownhead.apps.arguments import read_ranges
 from crownhead.files.text import source_name
 from crownhead.games import DEFAULT_GAME
-from crownhead.move import WHITE
+from crownhead.move import WHITE, Color
 from crownhead.options import OptionValue
+from crownhead.pdn.given import given_board
 from crownhead.pdn.notation import HYPHENS
 from crownhead.pdn.positions import game_of
 
@@ -24,6 +25,8 @@ class Game:
     number: int
     record: pdn.Record
     positions: list[PositionAnalysis] = field(default_factory=list)
+    #: For each position, the command that would build the databases that settle it.
+    builds: list[str | None] = field(default_factory=list)
 
     @property
     def players(self) -> tuple[str, str]:
@@ -43,8 +46,27 @@ class Game:
 
     def move_number(self, place: int) -> str:
         """`12.` or `12...`, for the move in `positions[place]`."""
-        number = (place + (self.positions[0].turn is WHITE)) // 2 + 1
-        return f"{number}..." if self.positions[place].turn is WHITE else f"{number}."
+        return move_number(place, self.positions[0].turn, self.positions[place].turn)
+
+    def move_name(self, place: int) -> str:
+        """As `12... 23-19?`."""
+        mark = self.positions[place].mark
+        return f"{self.move_number(place)} {self.record.nodes[place].move}{mark}"
+
+    def build_advice(self) -> str | None:
+        """For the deciding move, or else for the last position that more databases would settle."""
+        places = [place for place, build in enumerate(self.builds) if build]
+        if not places:
+            return None
+        place = max(places, key=lambda place: (self.positions[place].decisive, place))
+        subject = self.move_name(place) if self.record.nodes else "this position"
+        return f"To settle {subject}, build its endgame: {self.builds[place]}"
+
+
+def move_number(ply: int, first: Color, mover: Color) -> str:
+    """`12.` or `12...`, after so many plies of a record in which `first` began."""
+    number = (ply + (first is WHITE)) // 2 + 1
+    return f"{number}..." if mover is WHITE else f"{number}."
 
 
 class Inputs:
@@ -56,13 +78,23 @@ class Inputs:
         fens: Sequence[str] = (),
         options: Mapping[str, OptionValue] | None = None,
         selection: str | None = None,
+        lines: Sequence[str] = (),
     ) -> None:
-        """`options` give the game and its first position, where the input does not."""
+        """`options` give the game and its first position, where the input does not.
+
+        `lines` of moves are games, which start from the one of `fens` if there is one.
+        """
         names = ("Game", "Width", "Height", "Seed")
         shaping = {name: value for name, value in (options or {}).items() if name in names}
         self._files = files
         self._start = Engine(shaping).new_board()
-        self._given = [_given_position(fen, shaping) for fen in fens]
+        starts = [_given_position(fen, shaping) for fen in fens]
+        if lines and len(starts) > 1:
+            raise CrownheadError("--moves start from one position, so give only one --fen")
+        start = starts[0] if starts else self._start
+        self._given = [_given_game(start, line) for line in lines] or [
+            pdn.Record(fen=board.fen(count=True), game=board.game.name) for board in starts
+        ]
         self._ranges = None if selection is None else read_ranges(selection, "--records", 1)
 
     def __iter__(self) -> Iterator[Game]:
@@ -86,8 +118,13 @@ class Inputs:
                 yield record
 
 
-def _given_position(fen: str, shaping: Mapping[str, OptionValue]) -> pdn.Record:
+def _given_position(fen: str, shaping: Mapping[str, OptionValue]) -> Board:
     fen = fen.translate(HYPHENS)
     engine = Engine({"Game": game_of(fen) or DEFAULT_GAME, **shaping})
-    board = engine.new_board(None if fen == "startpos" else fen)
-    return pdn.Record(fen=board.fen(count=True), game=board.game.name)
+    return engine.new_board(None if fen == "startpos" else fen)
+
+
+def _given_game(start: Board, moves: str) -> pdn.Record:
+    if not moves.strip():
+        raise CrownheadError('--moves takes a line of moves, such as "11-15 23-19"')
+    return pdn.Record.from_board(given_board(start.fen(count=True), moves, start.game.name))

@@ -43,7 +43,7 @@ class Answers:
         self, journal: Journal, settings: Settings, survey: Callable[[str], Survey], *, resume: bool
     ) -> None:
         """Raises CrownheadError if the journal is that of an analysis with other settings."""
-        self._journal, self._survey = journal, survey
+        self._journal, self.survey = journal, survey
         if not (resume and journal.has_entries):
             journal.begin(_identity(settings))
         elif journal.version == 1:
@@ -59,7 +59,7 @@ class Answers:
     def get(self, question: Question) -> Findings | None:
         if not self._offsets:
             return None
-        stamp = self._survey(question.game).stamp
+        stamp = self.survey(question.game).stamp
         if found := self._read(stamp, *question):
             return found
         board = question.board()
@@ -67,7 +67,7 @@ class Answers:
         return found if found and first_journal.still_holds(found, board) else None
 
     def add(self, answers: Iterable[tuple[Question, Findings]]) -> None:
-        self._journal.add(*(((self._survey(q.game).stamp, *q), found) for q, found in answers))
+        self._journal.add(*(((self.survey(q.game).stamp, *q), found) for q, found in answers))
 
     def _read(self, *key: object) -> Findings | None:
         entry = key in self._offsets and self._journal.entry_at(self._offsets[key])
@@ -121,9 +121,9 @@ def _differences(settings: Settings) -> object:
     return sorted(_identity(settings).items() - usual.items()), places
 
 
-def _findings(stored: list[Any], depth: int, is_listing: bool) -> Findings:
+def _findings(stored: list[Any], *others: Any) -> Findings:
     candidates = (
         Candidate(move, Score(score), result, tuple(pv), *rest)
         for move, score, result, pv, *rest in stored
     )
-    return Findings(tuple(candidates), depth, is_listing)
+    return Findings(tuple(candidates), *others)

@@ -8,15 +8,28 @@ from string import Template
 from typing import Any
 
 from crownhead import Board, __version__
-from crownhead.analysis import Candidate, thresholds_for, turning_points
+from crownhead.analysis import (
+    Candidate,
+    deciding_move,
+    describe_decision,
+    thresholds_for,
+    turning_points,
+)
 from crownhead.analysis.summary import summarise
+from crownhead.analysis.verdicts import COSTS
 from crownhead.apps.analysis.formats import player_fields
 from crownhead.apps.analysis.inputs import Game
 from crownhead.apps.analysis.run import Run
+from crownhead.apps.analysis.text import label_of
 from crownhead.apps.jobs.output import Output
 
 # A problem is shown to its end; in a game the lines would be most of the file.
 LINE_PLIES = 16
+LEGEND = (
+    "Scores and chances are for the side that moves: a win is 100% and a draw 50%. Giving away "
+    "{inaccuracy:.0%} is an inaccuracy (?!), {mistake:.0%} a mistake (?) and {blunder:.0%} a "
+    "blunder (??). A ! marks an only move that is hard to find."
+).format_map(COSTS)
 
 _STYLES = ("web/static/theme.css", "analysis/static/report.css")
 _SCRIPTS = (
@@ -72,9 +85,19 @@ def _game_fields(game: Game) -> dict[str, Any]:
         "thresholds": thresholds_for(record.game)._asdict(),
         "frames": frames,
         "positions": [_position_fields(game, place) for place in range(len(game.positions))],
+        "decision": _decision_fields(game),
+        "legend": LEGEND,
+        "build": game.build_advice(),
         "turningPoints": turning_points(game.positions),
         "players": [player_fields(player) for player in summarise(record, game.positions)],
     }
+
+
+def _decision_fields(game: Game) -> dict[str, Any] | None:
+    if (place := deciding_move(game.positions)) is None:
+        return None
+    position = game.positions[place]
+    return {"place": place, "isProved": position.is_proved, "text": describe_decision(position)}
 
 
 def _frame(board: Board) -> dict[str, str]:
@@ -92,7 +115,9 @@ def _position_fields(game: Game, place: int) -> dict[str, Any]:
         "score": int(position.score),
         "played": position.played and position.played.move,
         "loss": position.loss,
-        "verdict": "forced" if position.forced else position.verdict.value,
+        "chances": position.chances,
+        "cost": position.cost,
+        "verdict": label_of(position),
         "mark": position.mark,
         "comment": game.record.nodes[place].comment if position.played else "",
         "candidates": [
@@ -105,6 +130,7 @@ def _candidate_fields(candidate: Candidate, plies: int | None) -> dict[str, Any]
     return {
         "move": candidate.move,
         "score": int(candidate.score),
+        "chances": candidate.chances,
         "value": candidate.describe(),
         "line": candidate.pv[:plies],
     }

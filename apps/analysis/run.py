@@ -13,6 +13,8 @@ from crownhead.analysis import Summary
 from crownhead.analysis.findings import Findings, Question
 from crownhead.analysis.games import conclude, questions
 from crownhead.analysis.notes import without_notes
+from crownhead.analysis.position import Judge
+from crownhead.apps.analysis.builds import settling_build
 from crownhead.apps.analysis.inputs import Game, Inputs
 from crownhead.apps.analysis.journal import Answers
 from crownhead.apps.analysis.worker import Settings, Survey, answer, survey_data
@@ -111,6 +113,7 @@ def analyse_games(
             waiting.append((game, questions(game.record, draw_plies)))
             yield from waiting[-1][1]
 
+    judge = cache(lambda game: Judge(journal.survey(game).model))
     found: list[Findings] = []
     for findings in _answer_all(all_questions(), settings, workers, journal):
         found.append(findings)
@@ -118,7 +121,9 @@ def analyse_games(
         if len(found) <= max(len(game.record.nodes), 1):
             on_position()
         if len(found) == len(asked):
-            game.positions, found = conclude(game.record, asked, found), []
+            name = game.record.game
+            game.positions, found = conclude(game.record, asked, found, judge(name)), []
+            game.builds = [settling_build(name, p, settings.options) for p in game.positions]
             game.record = without_notes(game.record, game.positions)
             waiting.popleft()
             yield game

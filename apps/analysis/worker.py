@@ -9,6 +9,8 @@ from crownhead.board import Board
 from crownhead.endgames.catalogue import folders_for
 from crownhead.engine import Engine
 from crownhead.files.folders import SHIPPED_DATA, named_path
+from crownhead.games import get_game
+from crownhead.games.base import Evaluation
 from crownhead.limit import Limit
 from crownhead.options import OptionValue
 
@@ -41,6 +43,8 @@ class Survey(NamedTuple):
     changed_at: float
     #: A sentence for each file that is left out.
     problems: list[str]
+    #: It knows the chances that its scores stand for.
+    model: Evaluation
 
 
 def digest(*parts: object) -> str:
@@ -51,6 +55,7 @@ def survey_data(options: dict[str, OptionValue], game: str) -> Survey:
     """Raises OptionError."""
     problems: list[str] = []
     engine = Engine(options, problems.append)
+    model = get_game(game).evaluation(engine.options, None)
     given = str(engine.options["WeightsFile"])
     weights = named_path(given).read_bytes() if given else b""
     paths = [named_path(given)] if given else []
@@ -66,7 +71,7 @@ def survey_data(options: dict[str, OptionValue], game: str) -> Survey:
     # Unlike the time of writing, that of the last change does not travel with a copy.
     own = [path.stat() for path in paths if path.exists() and SHIPPED_DATA not in path.parents]
     changed_at = max((max(found.st_mtime, found.st_ctime) for found in own), default=0)
-    return Survey(stamp, evaluation, changed_at, problems)
+    return Survey(stamp, evaluation, changed_at, problems, model)
 
 
 def _sample_scores(engine: Engine, board: Board) -> list[int]:

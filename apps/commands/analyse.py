@@ -51,6 +51,10 @@ def analyse(
     fens: Annotated[
         list[str] | None, input_option("--fen", help="A position, or startpos. Repeatable.")
     ] = None,
+    lines: Annotated[
+        list[str] | None,
+        input_option("--moves", help='A game, as "11-15 23-19"; from --fen, if given. Repeatable.'),
+    ] = None,
     game: Annotated[
         str | None, input_option(help=f"{', '.join(GAME_NAMES)}; else the position tells.")
     ] = None,
@@ -82,7 +86,7 @@ def analyse(
     ] = None,
     resume: Annotated[bool, run_option(help="Carry on an interrupted run.")] = True,
 ) -> None:
-    """Find the best move in positions, and judge every move of games.
+    """Find the best move in positions, and judge every move of games, naming the deciding one.
 
     Scores are for the side to move, and a man is 100. To resume, give the same command again.
 
@@ -96,9 +100,11 @@ def analyse(
     from crownhead.apps.jobs.journal import open_journal
     from crownhead.apps.jobs.output import check_files, open_output, open_text
 
-    files, fens = files or [], fens or []
-    if not files and not fens:
-        raise CrownheadError("nothing to analyse: give a FILE, - for standard input, or --fen")
+    files, fens, lines = files or [], fens or [], lines or []
+    if not (files or fens or lines):
+        raise CrownheadError(
+            "nothing to analyse: give a FILE, - for standard input, --fen or --moves"
+        )
     limit = Limit(depth=depth, nodes=nodes, time=movetime and min(movetime, 2**53) / 1000)
     given = dict(map(split_option, options or [])) | ({"Game": game} if game else {})
     settings = choose_settings(limit, given, all_moves)
@@ -112,11 +118,12 @@ def analyse(
     if summary and summary.suffix.lower() in FOREIGN_SUFFIXES:
         raise CrownheadError(f"cannot write {summary}: a summary is saved as .json or .csv")
     check_files(files, output, summary, overwrite=overwrite, options=[settings.options])
-    inputs = Inputs(files, fens, settings.options, records)
-    is_one_position = not files and len(fens) == 1
+    inputs = Inputs(files, fens, settings.options, records, lines)
+    is_one_position = not (files or lines) and len(fens) == 1
     if is_one_position and cluster is None and jobs is None:
         jobs = 1
-    notes = None if is_one_position else journal_path(output, files, fens, settings, records)
+    typed = [*fens, *lines]
+    notes = None if is_one_position else journal_path(output, files, typed, settings, records)
     with (
         open_workers(jobs, cluster) as workers,
         # The journal is closed after the files, so that it outlives any failure to save them.

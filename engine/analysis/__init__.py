@@ -8,6 +8,7 @@
 """
 
 from crownhead.analysis.annotation import annotate
+from crownhead.analysis.decision import deciding_move, describe_decision
 from crownhead.analysis.games import analyse_game, analyse_position, turning_points
 from crownhead.analysis.position import PositionAnalysis
 from crownhead.analysis.summary import PlayerSummary, Summary
@@ -23,6 +24,8 @@ __all__ = [
     "analyse_game",
     "analyse_position",
     "annotate",
+    "deciding_move",
+    "describe_decision",
     "thresholds_for",
     "turning_points",
 ]

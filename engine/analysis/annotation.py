@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from crownhead.analysis.decision import describe_decision
 from crownhead.analysis.notes import MAX_VARIATION_PLIES, tidy, without_notes
 from crownhead.analysis.position import PositionAnalysis
 from crownhead.analysis.summary import PlayerSummary, summarise
@@ -39,12 +40,18 @@ def _all_moves(position: PositionAnalysis) -> str:
     return f"Crownhead: All moves: {moves}." if len(position.moves) > 1 else ""
 
 
+def _decision(position: PositionAnalysis) -> str:
+    if not position.decisive:
+        return ""
+    return f"Crownhead: The deciding move: it {describe_decision(position)}."
+
+
 def _totals(player: PlayerSummary) -> str:
     # Some readers pair up parentheses and braces without regard to the comment that they stand in.
     name = re.sub(r"[][(){}]", "", player.name)
     return (
         f"Crownhead on {name}: inaccuracies {player.inaccuracies}, mistakes {player.mistakes}, "
-        f"blunders {player.blunders}, average loss {player.average_loss / 100:.2f}."
+        f"blunders {player.blunders}, average cost {player.average_cost:.1%}."
     )
 
 
@@ -59,6 +66,8 @@ def _annotate_move(node: Node, position: PositionAnalysis) -> Node:
             nags += (MARKS[position.mark],)
             verdict += f" ({position.mark})"
         remark = f"{verdict}, {remark}"
+    elif position.balloted:
+        remark = f"Ballot, {remark}"
     moves = best.pv[:MAX_VARIATION_PLIES]
     given = [tuple(step.move for step in line.nodes[: len(moves)]) for line in variations]
     if position.verdict.is_error and moves not in given:
@@ -66,5 +75,5 @@ def _annotate_move(node: Node, position: PositionAnalysis) -> Node:
         # At the end of the line, so that any move which the user adds to it shows as theirs.
         better[-1].comment = f"Crownhead: {best.describe()}."
         variations += (Line(better),)
-    comment = tidy(node.comment, f"Crownhead: {remark}.", _all_moves(position))
+    comment = tidy(node.comment, f"Crownhead: {remark}.", _decision(position), _all_moves(position))
     return replace(node, comment=comment, nags=nags, variations=variations)

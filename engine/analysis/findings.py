@@ -13,6 +13,7 @@ from crownhead.limit import Limit
 from crownhead.move import Move
 from crownhead.results import Info
 from crownhead.score import PROVED_SCORE, Score, result_of
+from crownhead.search.control import SearchControl
 
 SHORTEST_LINE = 4
 NODES_TO_LENGTHEN = 2000
@@ -45,9 +46,17 @@ class Findings(NamedTuple):
     depth: int
     #: Whether all the moves are to be shown.
     is_listing: bool
+    #: For the mover, where the prover has settled the position.
+    result: str | None = None
 
 
-def examine(engine: Engine, question: Question, limit: Limit, all_moves: bool) -> Findings:
+def examine(
+    engine: Engine,
+    question: Question,
+    limit: Limit,
+    all_moves: bool,
+    control: SearchControl | None = None,
+) -> Findings:
     """The engine first forgets all else, so a depth or node limit always finds the same.
 
     Raises LimitError if `limit` is endless.
@@ -68,7 +77,7 @@ def examine(engine: Engine, question: Question, limit: Limit, all_moves: bool) -
     # Whether the best is the only move shows in the second best, which may be the one played.
     wanted = len(moves) if is_listing else 1 if question.played else 2
     # `search` is at full strength whatever the Level, and never opens the book.
-    lines = engine.search(board, limit, multipv=wanted, root_moves=moves).lines
+    lines = engine.search(board, limit, multipv=wanted, root_moves=moves, control=control).lines
     if board.game is engine.endgames.game:
         likely = (line.pv[0] for line in lines if abs(line.score) >= MIN_LIKELY_SCORE)
         known = {**dict.fromkeys(likely), **known}

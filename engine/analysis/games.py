@@ -5,32 +5,51 @@ its value from the position that follows, from the end of the game backwards. So
 the search is still laid at the door of the move that walked into it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
+from crownhead.analysis.decision import with_decision
 from crownhead.analysis.findings import Findings, Question, examine
-from crownhead.analysis.position import PositionAnalysis, judge
-from crownhead.board import Board
+from crownhead.analysis.position import Judge, PositionAnalysis
+from crownhead.board import Position
 from crownhead.engine import Engine
+from crownhead.games import get_game
 from crownhead.limit import Limit
 from crownhead.pdn import Node, Record
+from crownhead.search.control import SearchControl
 
 MAX_TURNING_POINTS = 5
 
 
 def analyse_game(
-    engine: Engine, record: Record, limit: Limit, *, all_moves: bool = False
+    engine: Engine,
+    record: Record,
+    limit: Limit,
+    *,
+    all_moves: bool = False,
+    control: SearchControl | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
 ) -> list[PositionAnalysis]:
     """The position before each move of the main line; for a record with no moves, its start.
 
-    The game is under the engine's DrawPlies. Raises LimitError if `limit` is endless.
+    The game is under the engine's DrawPlies. `on_progress` hears how many searches are done, and
+    of how many. Raises LimitError if `limit` is endless.
     """
-    asked = questions(record, int(engine.options["DrawPlies"]))
-    return conclude(record, asked, [examine(engine, q, limit, all_moves) for q in asked])
+    asked, findings = questions(record, int(engine.options["DrawPlies"])), []
+    for question in asked:
+        findings.append(examine(engine, question, limit, all_moves, control))
+        if on_progress:
+            on_progress(len(findings), len(asked))
+    return conclude(record, asked, findings, judge_for(engine, record.game))
+
+
+def judge_for(engine: Engine, game: str) -> Judge:
+    return Judge(get_game(game).evaluation(engine.options, None))
 
 
 def analyse_position(
     engine: Engine,
-    board: Board,
+    board: Position,
     limit: Limit,
     played: str | None = None,
     *,
@@ -40,13 +59,16 @@ def analyse_position(
 
     Raises LimitError or a MoveError.
     """
+    if isinstance(board, str):
+        board = engine.new_board(board)
     end = board.copy()
     if played is not None:
         end.push(played)
     nodes = [Node(str(move)) for move in end.move_stack]
     record = Record({}, board.root().fen(count=True), nodes, end.result(), game=board.game.name)
     asked = questions(record, board.draw_plies)[board.ply() :]
-    [position] = _judge_backwards(asked, [examine(engine, q, limit, all_moves) for q in asked])
+    findings = [examine(engine, question, limit, all_moves) for question in asked]
+    [position] = _judge_backwards(asked, findings, judge_for(engine, record.game))
     return position._replace(fen=board.fen(count=board.starts_with_count))
 
 
@@ -98,18 +120,48 @@ def _rules_applied(record: Record, draw_plies: int) -> tuple[int, bool]:
 
 
 def conclude(
-    record: Record, asked: Sequence[Question], findings: Sequence[Findings]
+    record: Record, asked: Sequence[Question], findings: Sequence[Findings], judge: Judge
 ) -> list[PositionAnalysis]:
     """What `analyse_game` gives, from the findings for the record's questions."""
     boards = (board for board, _ in record.walk()) if record.nodes else [record.start()]
-    return [
+    positions = [
         position._replace(fen=board.fen(count=board.starts_with_count))
-        for position, board in zip(_judge_backwards(asked, findings), boards, strict=True)
+        for position, board in zip(_judge_backwards(asked, findings, judge), boards, strict=True)
     ]
+    for place in range(balloted_plies(record)):
+        if not positions[place].forced:
+            positions[place] = positions[place].as_ballot()
+    return with_decision(positions, record.result)
+
+
+def balloted_plies(record: Record) -> int:
+    """How many of the first moves lead, in any order, to a position of the game's usual deck."""
+    ballots, board, plies = _ballot_positions(record.game), record.start(), 0
+    if board.fen() != board.game.start_fen:
+        return 0
+    for node in record.nodes[: max((ply for ply, _ in ballots), default=0)]:
+        board.push(node.move)
+        if (board.ply(), board.fen()) in ballots:
+            plies = board.ply()
+        if node.setup:
+            break
+    return plies
+
+
+@cache
+def _ballot_positions(game: str) -> frozenset[tuple[int, str]]:
+    """Those on the way too: older games had a shorter ballot."""
+    found = set()
+    for ballot in next(iter(get_game(game).decks().values()), list)():
+        board = ballot.board(game)
+        while board.ply():
+            found.add((board.ply(), board.fen()))
+            board.pop()
+    return frozenset(found)
 
 
 def _judge_backwards(
-    asked: Sequence[Question], findings: Sequence[Findings]
+    asked: Sequence[Question], findings: Sequence[Findings], judge: Judge
 ) -> list[PositionAnalysis]:
     """The positions in which a move was played; or else the one position."""
     positions, after = [], None
@@ -121,6 +173,7 @@ def _judge_backwards(
 
 
 def turning_points(positions: Sequence[PositionAnalysis]) -> list[int]:
-    """The places in `positions` of the costliest moves that turn the game, in order of play."""
+    """The places in `positions` of the deciding move and the costliest errors, in order of play."""
     places = [place for place, position in enumerate(positions) if position.turns_game]
-    return sorted(sorted(places, key=lambda place: -positions[place].loss)[:MAX_TURNING_POINTS])
+    places.sort(key=lambda place: (not positions[place].decisive, -positions[place].cost))
+    return sorted(places[:MAX_TURNING_POINTS])

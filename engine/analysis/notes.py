@@ -20,11 +20,16 @@ _VALUE = r"(?:[+-]\d+\.\d\d|(?:win|loss)(?: (?:in|by) \d+| or draw)?|draw)"
 _ERROR = "Inaccuracy|Mistake|Blunder"
 _ALL_MOVES = rf"All moves: [\w-]+ {_VALUE}(?:, [\w-]+ {_VALUE})+\."
 _ADVICE = rf"(?:The game is over|Best:(?: [\w-]+)+ \({_VALUE}\))\."
-_TOTALS = r": inaccuracies \d+, mistakes \d+, blunders \d+, average loss \d+\.\d\d\."
-_JUDGEMENT = rf"(?:(?:Only move|{_ERROR})(?: \((?P<mark>[?!]+)\))?, )?{_VALUE}\."
-_NOTE = rf"Crownhead: (?:{_JUDGEMENT}|{_ALL_MOVES}|{_ADVICE})"
+_TOTALS = r": inaccuracies \d+, mistakes \d+, blunders \d+, average (?:loss|cost) \d+\.\d[\d%]\."
+_JUDGEMENT = rf"(?:(?:Only move|Ballot|{_ERROR})(?: \((?P<mark>[?!]+)\))?, )?{_VALUE}\."
+_DECISION = (
+    r"The deciding move: it turns a \w+ into a \w+ \((?:proved|an estimate)\); "
+    r"[\w-]+ (?:wins|holds the draw)\."
+)
+_NOTE = rf"Crownhead: (?:{_JUDGEMENT}|{_DECISION}|{_ALL_MOVES}|{_ADVICE})"
 _UNSIGNED_NOTE = rf"\[{_VALUE}\]"
-_ANNOTATOR = r"(?:^|; )Crownhead [\w.+]+(?:, (?:depth \d+|\d+(?:,\d{3})* (?:nodes|ms)))+"
+_LIMIT = r"depth \d+|\d+(?:,\d{3})* (?:nodes|ms)"
+_ANNOTATOR = rf"(?:^|; )Crownhead [\w.+]+(?:, (?:{_LIMIT}))+(?:, with [^;]*)?"
 
 
 def tidy(*texts: str) -> str:

@@ -10,7 +10,7 @@ from crownhead.pdn import Record
 
 @dataclass(slots=True)
 class PlayerSummary:
-    """Forced moves count among `moves`, and in nothing else."""
+    """Forced and balloted moves count among `moves`, and in nothing else."""
 
     name: str
     games: int = 0
@@ -23,19 +23,28 @@ class PlayerSummary:
     mistakes: int = 0
     blunders: int = 0
     total_loss: int = 0
+    balloted: int = 0
+    #: Only moves that were hard to find.
+    finds: int = 0
+    total_cost: float = 0.0
 
     @property
     def choices(self) -> int:
-        return self.moves - self.forced
+        return self.moves - self.forced - self.balloted
 
     @property
     def average_loss(self) -> float:
         return self.total_loss / self.choices if self.choices else 0.0
 
+    @property
+    def average_cost(self) -> float:
+        return self.total_cost / self.choices if self.choices else 0.0
+
     def add(self, position: PositionAnalysis) -> None:
         self.moves += 1
-        if position.forced:
-            self.forced += 1
+        self.forced += position.forced
+        self.balloted += position.balloted
+        if position.forced or position.balloted:
             return
         self.best += position.played == position.best
         self.only += position.verdict is Verdict.ONLY
@@ -43,6 +52,8 @@ class PlayerSummary:
         self.mistakes += position.verdict is Verdict.MISTAKE
         self.blunders += position.verdict is Verdict.BLUNDER
         self.total_loss += position.loss
+        self.finds += position.is_hard
+        self.total_cost += position.cost
 
 
 class Summary:

@@ -1,12 +1,17 @@
 """How much a move gives away, and what that is called."""
 
 from enum import StrEnum
+from itertools import pairwise
 from typing import NamedTuple
 
+from crownhead.board import Board
 from crownhead.games import get_game
-from crownhead.score import Score, result_of
+from crownhead.games.base import Evaluation
+from crownhead.score import Result, Score, result_of
 
 RESULT_RANKS = {"loss": -1, "draw": 0, None: 0, "win": 1}
+#: A player's chances are the share of the point that they can expect.
+DRAWN = 0.5
 
 
 class Verdict(StrEnum):
@@ -26,6 +31,10 @@ class Verdict(StrEnum):
         return self in (Verdict.MISTAKE, Verdict.BLUNDER)
 
 
+#: The least chances that each error gives away. A mistake changes the result as often as not.
+COSTS = {Verdict.BLUNDER: 0.35, Verdict.MISTAKE: 0.25, Verdict.INACCURACY: 0.15}
+
+
 class Candidate(NamedTuple):
     """A legal move and its value for the mover."""
 
@@ -38,6 +47,21 @@ class Candidate(NamedTuple):
     exact: int | None = None
     #: Whether the databases give a win or a loss, but a rule might draw the game first.
     is_in_doubt: bool = False
+    #: The share of the point that the mover can expect: 1 for a win, 0.5 for a draw, 0 for a loss.
+    chances: float = DRAWN
+
+    @property
+    def least_chances(self) -> float:
+        return min(self.chances, DRAWN) if self.is_in_doubt else self.chances
+
+    @property
+    def most_chances(self) -> float:
+        return max(self.chances, DRAWN) if self.is_in_doubt else self.chances
+
+    @property
+    def likely_result(self) -> Result:
+        """The proved result, or else the likeliest."""
+        return likely_result(self.chances)
 
     def describe(self) -> str:
         """Its value for people: `+0.35`, `draw`, `win`, `loss in 7` moves or `win by 4` discs."""
@@ -51,7 +75,7 @@ class Candidate(NamedTuple):
 
 
 class Thresholds(NamedTuple):
-    """The least loss for each verdict, and the scores of a decided game and of a clear lead."""
+    """A game's scale: what each error loses of a level score; a decided game; a clear lead."""
 
     inaccuracy: int
     mistake: int
@@ -60,33 +84,58 @@ class Thresholds(NamedTuple):
     clear_lead: int
 
     def loss(self, best: Candidate, played: Candidate) -> int:
-        """What `played` surely gives away. A slower win is still a win, and costs nothing."""
+        """The score that `played` surely gives away. A slower win is still a win."""
         if best.result and best.result == played.result:
             return 0
         # A doubt is settled in favour of the move played.
-        least = min(self._worth(best), 0) if best.is_in_doubt else self._worth(best)
-        most = max(self._worth(played), 0) if played.is_in_doubt else self._worth(played)
+        least = self.bounded(best.score, best.result)
+        most = self.bounded(played.score, played.result)
+        least = min(least, 0) if best.is_in_doubt else least
+        most = max(most, 0) if played.is_in_doubt else most
         return max(least - most, 0)
 
-    def verdict(self, best: Candidate, played: Candidate) -> Verdict:
-        """Never ONLY, which depends on the other moves."""
-        loss = self.loss(best, played)
-        if loss >= self.blunder or (best.result and played.result not in (None, best.result)):
-            return Verdict.BLUNDER
-        if loss >= self.mistake:
-            return Verdict.MISTAKE
-        return Verdict.INACCURACY if loss >= self.inaccuracy else Verdict.OK
+    def bounded(self, score: int, result: str | None) -> int:
+        """A score that can be averaged: no further from 0 than that of a decided game."""
+        if result:
+            return RESULT_RANKS[result] * self.decided
+        return max(-self.decided, min(int(score), self.decided))
 
-    def turns_game(self, best: Candidate, played: Candidate) -> bool:
-        """Whether `played` errs badly, neither when far behind nor while staying far ahead."""
-        is_open = self._worth(best) > -self.clear_lead and self._worth(played) < self.clear_lead
-        return is_open and self.verdict(best, played).is_serious
-
-    def _worth(self, candidate: Candidate) -> int:
-        if candidate.result:
-            return RESULT_RANKS[candidate.result] * self.decided
-        return max(-self.decided, min(int(candidate.score), self.decided))
+    def chances(self, score: int) -> float:
+        """For an evaluation with no WDL model: each threshold costs a level game its verdict."""
+        scores = (0, self.inaccuracy, self.mistake, self.blunder, self.clear_lead, self.decided)
+        gains = (0, *sorted(COSTS.values()), 0.48, DRAWN)
+        gain = sum(
+            (high - low) * min(max((abs(score) - start) / (end - start), 0), 1)
+            for (start, low), (end, high) in pairwise(zip(scores, gains, strict=True))
+        )
+        return DRAWN + gain if score > 0 else DRAWN - gain
 
 
 def thresholds_for(game: str) -> Thresholds:
     return Thresholds(*get_game(game).verdict_thresholds)
+
+
+def with_chances(candidate: Candidate, board: Board, evaluation: Evaluation) -> Candidate:
+    """Those that its result, or else its score, stands for on this board."""
+    if candidate.result:
+        return candidate._replace(chances=(1 + RESULT_RANKS[candidate.result]) / 2)
+    if wdl := evaluation.wdl(board, candidate.score):
+        chances = (wdl.wins + wdl.draws / 2) / 1000
+    else:
+        chances = thresholds_for(board.game.name).chances(candidate.score)
+    # Only a proof is certain.
+    return candidate._replace(chances=min(max(round(chances, 2), 0.01), 0.99))
+
+
+def likely_result(chances: float) -> Result:
+    return result_of(round(2 * chances - 1))
+
+
+def cost_of(best: Candidate, played: Candidate) -> float:
+    """The chances that `played` surely gives away. A doubt is settled in its favour."""
+    return round(max(best.least_chances - played.most_chances, 0.0), 2)
+
+
+def verdict_for(cost: float) -> Verdict:
+    """Never ONLY, which depends on the other moves."""
+    return next((verdict for verdict, least in COSTS.items() if cost >= least), Verdict.OK)

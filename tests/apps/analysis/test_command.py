@@ -6,7 +6,10 @@ import sys
 
 import pytest
 
-from crownhead import Board, pdn
+from crownhead import Board, Engine, Limit, pdn
+from crownhead.analysis import analyse_position
+from crownhead.apps.analysis.builds import settling_build
+from crownhead.endgames.material import parse_material
 from crownhead.games import GAME_NAMES
 from support.analyses import (
     CARELESS,
@@ -35,6 +38,51 @@ def test_each_move_gets_an_object_and_a_bad_record_costs_only_itself():
         assert list(row)[:9] == FIXED_FIELDS
         assert (row["fen"], row["best"]) == (board.fen(), row["pv"][0])
         board.push(row["played"])
+
+
+def test_moves_on_the_command_line_are_a_game():
+    arguments = ["--depth", 6, "--format", "jsonl"]
+    typed = rows_of(analyse("--moves", CARELESS, *arguments).stdout)
+    assert typed == rows_of(analyse("-", *arguments, stdin=CARELESS).stdout)
+    assert [(row["ply"], row["proved"]) for row in typed if row["decisive"]] == [(8, False)]
+    assert [row["balloted"] for row in typed[:4]] == [True, True, True, False]
+
+
+def test_a_proved_result_does_not_spoil_the_columns_for_tables():
+    arguments = ["--fen", "W:W30,K31,K32:BK23,K28", "--moves", "30-26 23x30", "--depth", 2]
+    blunder, _ = csv.DictReader(io.StringIO(analyse(*arguments, "--format", "csv").stdout))
+    assert int(blunder["score"]) > 29_000
+    names = ("cp", "played_cp", "chances", "played_chances", "cost", "decisive", "proved", "build")
+    assert [blunder[name] for name in names] == [
+        "400",
+        "0",
+        "1.0",
+        "0.5",
+        "0.5",
+        "true",
+        "true",
+        "",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fen", "options", "words"),
+    [
+        ("W:W21,22,K23,K24:B1,2,3,K4", {}, "2m2k-3m1k"),
+        ("B:W21,22,23,24:B1,2,3", {"EgdbPath": "my dbs"}, "4m0k-3m0k --path 'my dbs'"),
+        ("B:W14,29,30,31,32:B1,2,3,10", {}, "4m0k-4m0k"),
+        ("B:W21,22,23,24:B1,2,3", {"EgdbPieces": 6}, None),
+        ("B:W21,22,23,24,25,26:B1,2", {}, None),
+        ("W:WK19,K23:B12,K28", {}, None),
+        (None, {}, None),
+    ],
+    ids=["quiet", "own folder", "after a capture", "held back", "six a side", "known", "start"],
+)
+def test_the_build_that_would_settle_a_position_is_named(fen, options, words):
+    position = analyse_position(Engine(hash=1), Board(fen=fen), Limit(depth=1))
+    command = settling_build("checkers", position, options)
+    assert command == (words and f"crownhead egdb build --material {words}")
+    assert not words or parse_material(words.split()[0])
 
 
 @pytest.mark.parametrize("game", GAME_NAMES)
@@ -126,6 +174,7 @@ def test_the_report_holds_no_markup_from_the_file_and_loads_nothing():
 
 def test_text_names_the_blunder_and_sums_up_without_steering_the_terminal():
     text = analyse("-", "--depth", 6, stdin=game_with_awkward_text() * 2).stdout
+    assert "Deciding move: 4... 19-16?? turns a draw into a loss (an estimate); " in text
     assert re.search(r"Turning points: .*4\.\.\. 19-16\?\?", text)
     assert re.search(rf"All 2 games\n.*\n.*\n{re.escape(FORMULA)} +2 +8 ", text)
     assert re.search(r"bold. .2J \u9ad8", text)
@@ -199,6 +248,9 @@ def test_a_format_that_is_asked_for_overrules_the_name(name, tmp_path):
         (["."], "is a folder"),
         (["--fen", "startpos", "-o", "a.csv", "--summary", "a.csv"], "two outputs"),
         (["--fen", "startpos", "--game", "chess"], "Game must be one of"),
+        (["--moves", "11-15 11-15"], "11-15"),
+        (["--moves", " "], "--moves takes"),
+        (["--moves", "11-15", "--fen", "startpos", "--fen", "startpos"], "only one --fen"),
         (["absent.pdn"], "absent.pdn"),
         (["--fen", "W:W21,33:B1"], "no square 33"),
         (["--fen", "startpos", "--option", "Hash=lots"], "Hash must be"),

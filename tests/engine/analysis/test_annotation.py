@@ -73,7 +73,7 @@ def test_words_and_moves_that_the_user_adds_later_are_kept(source):
     assert again.comment.startswith("A short game. Why? Crownhead on Ann")
     assert again.nodes[0].comment.startswith("Before. usual After. Crownhead: ")
     assert re.match(
-        r"Before. Blunder. He saw it at once. (Oh! )?After. Crownhead: [^:]*$",
+        r"Before. Blunder. He saw it at once. (Oh! )?After. Crownhead: Blunder",
         again.nodes[7].comment,
     )
     assert 18 in again.nodes[7].nags

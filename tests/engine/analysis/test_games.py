@@ -118,7 +118,7 @@ def test_the_least_limit_still_scores_every_move(engine, game, limit):
 
 
 def test_the_one_good_choice_is_the_only_move(engine):
-    two_men_or_one = Board("B:W14,15,23,28,32:B1,2,3,4,10")
+    two_men_or_one = Board("B:W14,15,23,28,29,32:B1,2,3,4,10")
     double = analyse_position(engine, two_men_or_one, DEPTH, "10x19x26")
     assert (double.verdict, double.forced) == ("only", False)
     assert analyse_position(engine, Board(), DEPTH, "11-15").verdict == "ok"
@@ -163,7 +163,9 @@ def test_the_summary_adds_up_by_name_and_leaves_forced_moves_out(engine):
     ann, bob = summary.players
     assert (ann.name, ann.games, ann.moves, ann.forced) == ("Ann", 2, 12, 4)
     assert (bob.moves, bob.forced) == (10, 2)
-    assert bob.average_loss == sum(position.loss for position in positions[1::2]) / 4
+    assert (ann.balloted, bob.balloted) == (4, 2)
+    assert bob.average_loss == sum(position.loss for position in positions[1::2]) / 3
+    assert bob.average_cost == pytest.approx(sum(p.cost for p in positions[1::2]) / 3)
 
 
 @pytest.mark.parametrize("module", [crownhead.analysis, pdn])
