@@ -36,6 +36,12 @@ cdef struct Word:
     int numbers
 
 
+cdef inline const char* skip_spaces(const char* text) noexcept:
+    while text[0] in b" \n":
+        text += 1
+    return text
+
+
 cdef const char* read_word(const char* text, Word* word) noexcept:
     """Returns where it ends."""
     word.length = word.first = word.last = word.numbers = 0
@@ -94,25 +100,22 @@ def trail(tuple fields, bytes written not None):
     cdef const char* end = text + len(written)
     cdef Position pos = Position(0, 0, 0, 0, 0, 0), child
     cdef Word word
-    cdef Move move = 1
+    cdef Move move
     cdef uint64_t key
     pack(fields, &pos)
     while True:
-        if move:
-            key = position_key(&pos)
-            memcpy(keys + 8 * count, &key, 8)
-            materials[2 * count] = material(&pos, black_pieces(&pos))
-            materials[2 * count + 1] = material(&pos, white_pieces(&pos))
-            count, move = count + 1, 0
-        while text[0] in b" \n":
-            text += 1
+        key = position_key(&pos)
+        memcpy(keys + 8 * count, &key, 8)
+        materials[2 * count] = material(&pos, black_pieces(&pos))
+        materials[2 * count + 1] = material(&pos, white_pieces(&pos))
+        count += 1
+        text = skip_spaces(text)
         if text == end:
             break
         text = read_word(text, &word)
         # Where the numbers start again, so does a game.
         if word.numbers == 1 and text[0] == c"." and (word.first > 1 or count == 1):
-            text += 1
-            continue
+            text = read_word(skip_spaces(text + 1), &word)
         if word.numbers < 2 or not (text == end or text[0] in b" \n"):
             return None
         move = find_move(&pos, &word)

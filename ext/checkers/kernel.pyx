@@ -86,6 +86,10 @@ cdef class Evaluator:
         self.eval.tablebase = <const Tablebase*>address
         self.eval.is_rule_free = rule_free
 
+    def address(self):
+        """Of its EvalState, for another kernel; valid for as long as this object lives."""
+        return <size_t>&self.eval
+
     def score(self, State state not None):
         return evaluate(&self.eval, state.current())
 
