@@ -88,10 +88,10 @@ def statistics_table(totals: Mapping[str, Any]) -> str:
         }
     )
     summary = "{found:,} of {searched:,} games"
-    if totals["reversed"]:
-        summary += ", {reversed:,} with the colours reversed and counted as if they were not"
     if totals["found"]:
         summary += ": Black won {black_wins:,}, White won {white_wins:,}, {draws:,} drawn"
+    if totals["reversed"]:
+        summary += "\nThe colours are reversed in {reversed:,}, which these counts turn back"
     return f"{table}{summary.format_map(totals)}\n"
 
 

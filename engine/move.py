@@ -26,6 +26,8 @@ class Move(str):
 #: None only once the game is over, which most callers have ruled out. As with typeshed's
 #: `MaybeNone`, a type checker allows a test for None, and does not demand one.
 MoveOrNone: TypeAlias = Move | Any
+#: The key of a mapping, which may be looked up by a plain string.
+MoveKey: TypeAlias = Move | Any
 
 
 class Color(Enum):

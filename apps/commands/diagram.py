@@ -132,7 +132,7 @@ def _from_file(file: str, number: int | None, ply: int | None) -> Board:
 
 
 def _marks(given: list[str] | None, usual: str) -> dict[str, str]:
-    marks = {}
+    marks: dict[str, str] = {}
     for text in given or ():
         listed, _, color = text.partition("=")
         if not (names := listed.replace(",", " ").split()):

@@ -4,7 +4,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from crownhead.board import Board
+from crownhead.board import Board, Position, as_board
 from crownhead.games import DEFAULT_GAME
 from crownhead.games.base import Game
 from crownhead.games.checkers.fen import START_FEN, format_fen, square_bit
@@ -102,13 +102,14 @@ def _names_by_fen() -> dict[str, str]:
     return {Opening(moves=tuple(line.split())).board().fen(): name for line, name in NAMES.items()}
 
 
-def position_name(board: Board) -> str | None:
+def position_name(board: Position) -> str | None:
     """The name of the opening that this very position forms, if it has one."""
-    return _names_by_fen().get(board.fen())
+    return _names_by_fen().get(as_board(board).fen())
 
 
-def opening_name(board: Board) -> str | None:
+def opening_name(board: Position) -> str | None:
     """The name of the last named position that the board's game has passed through."""
+    board = as_board(board)
     replay = board.root()
     name = position_name(replay)
     for move in board.move_stack[:_LONGEST_LINE]:

@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from crownhead.search.control import SearchControl
-
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
@@ -46,28 +44,3 @@ def thread_pool(threads: int) -> Iterator[Executor]:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-class Turns:
-    """Lets threads use an engine one at a time. An endless search gives way to whoever waits."""
-
-    def __init__(self) -> None:
-        self._changed = threading.Condition()
-        self._is_taken = False
-        self._endless: SearchControl | None = None
-
-    @contextmanager
-    def take(self, endless: SearchControl | None = None) -> Iterator[None]:
-        """`endless` stops this turn's search, if it would not end by itself."""
-        with self._changed:
-            while self._is_taken:
-                if self._endless:
-                    self._endless.stop()
-                self._changed.wait()
-            self._is_taken, self._endless = True, endless
-        try:
-            yield
-        finally:
-            with self._changed:
-                self._is_taken = False
-                self._changed.notify_all()

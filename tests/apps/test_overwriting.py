@@ -28,6 +28,8 @@ RUNS = {
     ("book import", "--output"): ("out.book", ["../games.pdn", "--jobs", 1]),
     ("compare", "--csv"): ("out.csv", COMPARISON),
     ("compare", "--plot"): ("out.svg", COMPARISON),
+    ("diagram", "--output"): ("out.svg", ["../games.pdn"]),
+    ("find", "--output"): ("out.txt", ["../games.pdn"]),
     ("fit othello", "--output"): ("out.pxd", ["--games", 100, "--jobs", 1]),
     ("match", "--json"): ("out.json", MATCH),
     ("match", "--pdn"): ("out.pdn", MATCH),

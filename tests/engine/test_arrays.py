@@ -94,12 +94,12 @@ def test_results_are_the_databases(boards):
 
 
 def test_threads_may_share_an_engine_through_more_than_one_chunk(boards):
-    rows, scores, found = np.tile(arrays.positions(boards), (150, 1)), arrays.evaluate(boards), []
+    rows, scores, found = np.tile(arrays.positions(boards), (200, 1)), arrays.evaluate(boards), []
     assert len(rows) > 1 << 16
     threads = [threading.Thread(target=lambda: found.append(arrays.evaluate(rows))) for _ in "ab"]
     for step in (threading.Thread.start, threading.Thread.join):
         list(map(step, threads))
-    assert np.array_equal(found, [np.tile(scores, 150)] * 2)
+    assert np.array_equal(found, [np.tile(scores, 200)] * 2)
 
 
 def test_no_positions_give_no_answers():

@@ -15,6 +15,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 from unittest import mock
+from xml.etree import ElementTree
 
 from crownhead import Board, CrownheadError, DataFileError, Engine, InvalidFenError, Limit, pdn
 from crownhead.apps.book.graph import Graph, state_of
@@ -110,6 +111,37 @@ def games(data):
             assert (again.error, again.fen, again.moves) == (None, record.fen, record.moves)
             assert again.board() == record.board()
 
+
+def collection(data):
+    """The short cut for plain records, and the index, must give what the full reader does."""
+    with suppress(CrownheadError):
+        with mock.patch("crownhead.pdn.scanner.read_plain", return_value=None):
+            records = list(pdn.read_games(io.BytesIO(data)))
+        found = pdn.Collection.read(io.BytesIO(data))
+        assert list(found) == records
+        for number, record in enumerate(records):
+            if record.fen:
+                assert number in [hit.number for hit in found.find(record.board())]
+
+
+_PLAIN_GAMES = [
+    b'[A "a"]\n[Result "2-0"]\n1. 11-15 22-18 2. 15-22 25x18\n3. 8-11 1-0\n\n[A "b"]\n9-13 *\n',
+    b'[Black "c"] \n\n1.11-15 23-18 2.9-14 18x11 8x15 22-18 15x22 25x9\n[B "d"]\n1. 9x14 0-1',
+]
+
+
+def question(data):
+    """What is typed to `find` and to `diagram`."""
+    text, found = _text(data), pdn.Collection.read(io.BytesIO(_PLAIN_GAMES[1]))
+    for name in ("position", "material", "opening", "player", "result", "text"):
+        with suppress(CrownheadError):
+            found.find(**{name: text})
+    for marks in ({"caption": text}, {"arrows": [text]}, {"highlights": [text]}):
+        with suppress(CrownheadError):
+            ElementTree.fromstring(Board().svg(**marks))
+
+
+_QUESTIONS = [b"2m1k-3", b"Old Fourteenth", b"87", b"1. 11-15 23-18", b"10x19x26", b"<&\n\x1b"]
 
 _GAMES = [
     b'[Event "A \\"b\\""]\n[Result "1-0"]\n1. 11-15 22-18 {a} 2. 15x22! (2. 8-11 $4) 25x18 1-0\n',
@@ -328,6 +360,8 @@ TARGETS = {
     "journal": Target(journal, _journals),
     "fen": Target(fen, _fens),
     "pdn": Target(games, lambda: _GAMES),
+    "collection": Target(collection, lambda: _PLAIN_GAMES + _GAMES[:3]),
+    "question": Target(question, lambda: _QUESTIONS),
     **{
         name: Target(partial(dialect, name), lambda name=name: [s.encode() for s in _SCRIPTS[name]])
         for name in DIALECTS
