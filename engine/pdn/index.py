@@ -12,7 +12,8 @@ from pathlib import Path
 from time import time
 from typing import Any
 
-from crownhead import Board, __version__
+from crownhead import __version__
+from crownhead.board import Board
 from crownhead.errors import DataFileError
 from crownhead.files.folders import data_folder
 from crownhead.files.header import FileFormat
@@ -21,6 +22,7 @@ from crownhead.games.base import Game
 from crownhead.games.searching import KEY_BYTES, Trail
 from crownhead.pdn.record import Line, Node, Record
 
+#: An index is only a copy, so one of another version is made again, not refused.
 FORMAT = FileFormat("index", b"CHINDEX", 1)
 MAX_KEPT_BYTES = 2 << 30
 MAX_IDLE_SECONDS = 90 * 24 * 3600
@@ -136,6 +138,7 @@ class KeptIndex:
     def __init__(self, source: Path, content: bytes, game: Game) -> None:
         name = hashlib.sha256(os.fsencode(source.resolve())).hexdigest()[:32]
         self.path = data_folder() / "indexes" / f"{name}.index"
+        # The start's key tells whether positions are still hashed as they were.
         start = trail_of(Board(game)).keys.hex()
         digest = hashlib.sha256(content).hexdigest()
         self._stamp = f"{game.name} {start} {__version__} {digest}\n".encode()
@@ -166,9 +169,9 @@ class KeptIndex:
             self._drop_the_idle()
 
     def _drop_the_idle(self) -> None:
-        others = {path: path.stat() for path in self.path.parent.glob("*.index")}
-        total = others.pop(self.path).st_size
-        for path, status in sorted(others.items(), key=lambda item: -item[1].st_mtime):
+        total, kept = 0, {path: path.stat() for path in self.path.parent.glob("*.index")}
+        for path, status in sorted(kept.items(), key=lambda item: -item[1].st_mtime):
             total += status.st_size
-            if total > MAX_KEPT_BYTES or time() - status.st_mtime > MAX_IDLE_SECONDS:
+            is_spare = total > MAX_KEPT_BYTES or time() - status.st_mtime > MAX_IDLE_SECONDS
+            if is_spare and path != self.path:
                 path.unlink()
