@@ -245,11 +245,12 @@ class Board:
 
         diagram.check_style(style)
         latest = self._moves[-1] if last_move and self._moves else None
-        drawing = self.game.draw(self.state.fields(), diagram.View(flipped, numbers, style, latest))
         routes: dict[str, str] = {
             self.parse_move(move) if self.is_legal(move) else move: color
             for move, color in diagram.colored(arrows, "blue").items()
         }
+        view = diagram.View(flipped, numbers, style, latest, routes)
+        drawing = self.game.draw(self.state.fields(), view)
         squares = diagram.colored(highlights, "yellow")
         return diagram.compose(drawing, style, routes, squares, caption, size)
 

@@ -37,6 +37,8 @@ class View(NamedTuple):
     numbers: bool = True
     style: Style = "color"
     last_move: str | None = None
+    #: The moves that will be drawn on top, for labels to keep clear of.
+    arrows: Iterable[str] = ()
 
 
 class Drawing(NamedTuple):
@@ -101,13 +103,10 @@ def compose(
         drawing.ground,
     ]
     for square, color in highlights.items():
-        parts.append(_highlight(_centre(drawing, square), None if is_print else color))
+        parts.append(_highlight(_centre(drawing.centres, square), None if is_print else color))
     parts.append(drawing.pieces)
     for move, color in arrows.items():
-        route = [_centre(drawing, square) for square in re.split("[-x]", move)]
-        if any(start == end for start, end in pairwise(route)):
-            raise CrownheadError(f"the arrow {quote(move)} goes nowhere")
-        parts.append(_arrow(route, "#000" if is_print else color))
+        parts.append(_arrow(route_of(move, drawing.centres), "#000" if is_print else color))
     for number, (line, weight) in enumerate(lines, 1):
         parts.append(
             f'<text x="{width / 2:g}" y="{drawing.height + 3 + number * _CAPTION_LINE}" '
@@ -128,10 +127,18 @@ def to_png(svg: str) -> bytes:
     return svg_to_bytes(svg, font_files=fonts)
 
 
-def _centre(drawing: Drawing, square: str) -> complex:
-    if square not in drawing.centres:
+def route_of(move: str, centres: Mapping[str, complex]) -> list[complex]:
+    """The points that an arrow joins. Raises CrownheadError."""
+    route = [_centre(centres, square) for square in re.split("[-x]", move)]
+    if any(start == end for start, end in pairwise(route)):
+        raise CrownheadError(f"the arrow {quote(move)} goes nowhere")
+    return route
+
+
+def _centre(centres: Mapping[str, complex], square: str) -> complex:
+    if square not in centres:
         raise CrownheadError(f"there is no square {quote(square)} to mark")
-    return drawing.centres[square]
+    return centres[square]
 
 
 def _highlight(centre: complex, color: str | None) -> str:

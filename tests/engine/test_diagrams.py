@@ -37,6 +37,11 @@ def test_the_arrow_of_a_jump_follows_its_route():
     assert tuple(map(float, line[1].split(","))) == landing
 
 
+def test_a_number_steps_aside_for_an_arrow():
+    numbers = drawn(Board(), arrows=["32-27", "22-18", "10x19"]).findall("{*}text")
+    assert [text.text for text in numbers if text.get("text-anchor")] == ["15", "19", "32"]
+
+
 def test_a_highlight_lies_under_its_piece():
     drawing = drawn(Board("B:W17"), highlights={17: "red"}, numbers=False)
     *_, tint, disc, _ = drawing

@@ -1,10 +1,12 @@
 """Checkers diagrams, with Black at the top as in the books."""
 
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from crownhead.games.checkers.fen import SQUARES
 from crownhead.games.checkers.moves import read_squares, row_and_column, square_at
-from crownhead.games.diagram import CELL, Drawing, View
+from crownhead.games.diagram import CELL, Drawing, View, route_of
 
 
 class _Palette(NamedTuple):
@@ -28,6 +30,7 @@ _PALETTES = {
     ),
 }  # fmt: skip
 _FRAME = 4
+_CORNERS = (-1 - 1j, 1 - 1j, -1 + 1j, 1 + 1j)
 _CROWN = "m-10 7l-2-13 7 6 5-10 5 10 7-6-2 13z"
 
 
@@ -60,12 +63,22 @@ def draw(pieces: dict[int, str], view: View) -> Drawing:
         ground.append(f'<rect x="{left}" y="{top}" width="{CELL}" height="{CELL}" fill="{fill}"/>')
         if square in pieces:
             above.append(_draw_piece(pieces[square], x, y, palette))
-        if view.numbers:
-            above.append(
-                f'<text x="{left + 2}" y="{top + 9.5}" font-size="10" fill="{palette.number}">'
-                f"{square}</text>"
-            )
+    if view.numbers:
+        above += _draw_numbers(centres, view.arrows, palette.number)
     return Drawing(side, side, "".join(ground), "".join(above), centres)
+
+
+def _draw_numbers(centres: dict[str, complex], arrows: Iterable[str], ink: str) -> Iterator[str]:
+    """Each at the top left of its square, or in another corner if an arrow would hide it."""
+    crossed = set()
+    for start, end in (hop for move in arrows for hop in pairwise(route_of(move, centres))):
+        steps = round(abs((end - start).imag) / CELL)
+        crossed |= {start + (end - start) * (2 * n + 1) / (2 * steps) for n in range(steps)}
+    for name, centre in centres.items():
+        side = min(_CORNERS, key=lambda corner: centre + corner * CELL / 2 in crossed)
+        x, y = centre.real + 22.5 * side.real, centre.imag + 3.5 + 18.5 * side.imag
+        anchor = ' text-anchor="end"' if side.real > 0 else ""
+        yield f'<text x="{x:g}" y="{y:g}" font-size="10" fill="{ink}"{anchor}>{name}</text>'
 
 
 def _draw_piece(symbol: str, x: int, y: int, palette: _Palette) -> str:
