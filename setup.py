@@ -1,13 +1,18 @@
 """Builds the Cython kernels, and maps the source folders to their import names."""
 
 import os
+import shlex
+import shutil
+import subprocess
+import sys
 import sysconfig
 from fnmatch import fnmatch
 from multiprocessing import get_start_method
 from pathlib import Path
 
-from setuptools import Extension, setup
+from setuptools import Distribution, Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 
 FOLDERS = {
     "crownhead": "engine",
@@ -25,7 +30,10 @@ AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 # The module that asks the processor what it can do has to run on any. The others are too seldom
 # used, or do too little themselves, to repay a second build at every install.
 BASELINE_ONLY = {
-    f"crownhead.ext.{name}" for name in ("cpu", "checkers.selfplay", "othello.fitting")
+    "cpu",
+    "checkers.proofs.checker",
+    "checkers.selfplay",
+    "othello.fitting",
 }
 
 # Bounds checks and sanitizers, for fuzzing and debugging.
@@ -33,6 +41,12 @@ CHECKED = os.environ.get("CROWNHEAD_CHECKED") == "1"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 # A pattern such as "checkers.*" limits a developer's rebuild to those kernels.
 MODULE_PATTERN = "crownhead.ext." + os.environ.get("CROWNHEAD_MODULES", "*")
+# A released wheel serves every Python from 3.11 on. A build for one's own Python has no need to.
+STABLE_ABI = os.environ.get("CROWNHEAD_STABLE_ABI") == "1"
+ABI_MACROS = [("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else []
+
+# pip asks for `dist_info` before it fetches the dependencies, and only if it means to compile.
+COMPILING_COMMANDS = {"dist_info", "bdist_wheel", "editable_wheel", "build", "build_ext"}
 
 DIRECTIVES = {
     "language_level": 3,
@@ -60,7 +74,7 @@ def kernel_sources() -> dict[str, Path]:
     kernels = {dotted_name(path): path for path in sorted(Path("ext").rglob("*.pyx"))}
     target = os.environ.get("ARCHFLAGS") or sysconfig.get_platform()
     if target.endswith(("x86_64", "amd64")) and "arm64" not in target:
-        fast = kernels.keys() - BASELINE_ONLY
+        fast = kernels.keys() - {f"crownhead.ext.{name}" for name in BASELINE_ONLY}
         kernels |= {name + AVX2_SUFFIX: kernels[name] for name in sorted(fast)}
     return kernels
 
@@ -106,6 +120,50 @@ def rename_module(name: str, new_name: str) -> None:
     write_if_changed(tree_path(new_name, ".c"), code)
 
 
+def missing_tool() -> str | None:
+    """What has to be installed before the kernels can be compiled, if anything."""
+    if sys.platform == "win32":
+        from distutils.ccompiler import new_compiler
+        from distutils.errors import DistutilsPlatformError
+
+        try:
+            new_compiler().initialize()
+        except DistutilsPlatformError:
+            return (
+                'a C compiler: install Microsoft\'s Build Tools with "Desktop development with C++"'
+            )
+        return None
+    compiler = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC"))
+    # macOS has a stand-in for the compiler, so finding the program is not enough.
+    probe = [*compiler, "-fsyntax-only", "-x", "c", "-"]
+    if (
+        not shutil.which(compiler[0])
+        or subprocess.run(probe, input=b"#include <stdlib.h>\n", capture_output=True).returncode
+    ):
+        if sys.platform == "darwin":
+            return "a C compiler: run `xcode-select --install`"
+        return f"the C compiler {compiler[0]}: install it, as by `sudo apt install build-essential`"
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        return "Python's C headers: install them, as by `sudo apt install python3-dev`"
+    return None
+
+
+class Crownhead(Distribution):
+    def run_commands(self) -> None:
+        # Someone who has chosen a kind of compiler, such as mingw32, knows what is needed.
+        is_chosen = any("compiler" in options for options in self.command_options.values())
+        if COMPILING_COMMANDS & set(self.commands) and not is_chosen and (tool := missing_tool()):
+            sys.exit(f"Building Crownhead from source needs {tool}.")
+        super().run_commands()
+
+
+class BuildPackages(build_py):
+    def run(self) -> None:
+        # Whatever an older checkout left here would go into the wheel.
+        shutil.rmtree(Path(self.build_lib, "crownhead"), ignore_errors=True)
+        super().run()
+
+
 class SourceTree(build_ext):
     description = "lay the source out under its import names in build/tree"
 
@@ -122,7 +180,7 @@ class BuildKernels(build_ext):
             if name != extension.name:
                 rename_module(name, extension.name)
             extension.sources = [str(tree_path(extension.name, ".c"))]
-            extension.define_macros = translated[name].define_macros
+            extension.define_macros = translated[name].define_macros + ABI_MACROS
             extension.depends = [str(header) for header in TREE.rglob("*.h")]
         self.parallel = self.parallel or os.cpu_count()
         super().run()
@@ -133,7 +191,9 @@ class BuildKernels(build_ext):
             extension.extra_compile_args = ["/O2", *(["/arch:AVX2"] if avx2 else [])]
         else:
             optimisation = ["-O1", "-g", *SANITIZERS] if CHECKED else ["-O3", "-g0"]
-            extension.extra_compile_args = [*optimisation, *(AVX2_FLAGS if avx2 else [])]
+            # `char` is unsigned on Linux for Arm, and nowhere else that we run.
+            flags = ["-fsigned-char", *(AVX2_FLAGS if avx2 else [])]
+            extension.extra_compile_args = [*optimisation, *flags]
             extension.extra_link_args = SANITIZERS if CHECKED else []
         super().build_extension(extension)
 
@@ -148,9 +208,17 @@ setup(
     include_package_data=False,
     package_data={"": ["py.typed", "*.pyi", "data/**/*", "static/**/*"]},
     ext_modules=[
-        Extension(name, [path.as_posix()], include_dirs=[str(TREE / "crownhead/ext")])
+        Extension(
+            name,
+            [path.as_posix()],
+            include_dirs=[str(TREE / "crownhead/ext")],
+            # This only chooses the file's ending, which a cross build for Windows sets itself.
+            py_limited_api=STABLE_ABI and "SETUPTOOLS_EXT_SUFFIX" not in os.environ,
+        )
         for name, path in kernel_sources().items()
         if fnmatch(name, MODULE_PATTERN)
     ],
-    cmdclass={"build_ext": BuildKernels, "source_tree": SourceTree},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE_ABI else {},
+    distclass=Crownhead,
+    cmdclass={"build_ext": BuildKernels, "build_py": BuildPackages, "source_tree": SourceTree},
 )
