@@ -51,23 +51,23 @@ def measure() -> Iterator[str]:
     """Lines for people, each with the median and the range."""
     yield _spread("start to uciok", _start)
     with closing(TimedEngine(OUR_ENGINE)) as engine:
-        engine.configure(Hash=HASH_MIB, OwnBook="false")
+        engine.configure({"Hash": HASH_MIB, "OwnBook": "false"})
         middle_game = f"position fen {POSITIONS[2]}"
         long_game = f"position startpos moves {' '.join(_long_game())}"
 
         def stop() -> float:
             engine.ask(f"{middle_game}\ngo infinite", "info")
             time.sleep(MOVETIME_MS / 1000)
-            return engine.ask("stop", "bestmove").seconds
+            return engine.ask("stop", "bestmove")
 
         def overrun() -> float:
             engine.ask(f"ucinewgame\n{middle_game}\nisready", "readyok")
-            return engine.ask(f"go movetime {MOVETIME_MS}", "bestmove").seconds - MOVETIME_MS / 1000
+            return engine.ask(f"go movetime {MOVETIME_MS}", "bestmove") - MOVETIME_MS / 1000
 
         def set_up() -> float:
             # From another position, so that none of the moves has been played already.
             engine.ask(f"{middle_game}\nisready", "readyok")
-            return engine.ask(f"{long_game}\nisready", "readyok").seconds
+            return engine.ask(f"{long_game}\nisready", "readyok")
 
         yield _spread("stop to bestmove", stop)
         yield _spread(f"past a movetime of {MOVETIME_MS}", overrun)

@@ -6,6 +6,7 @@ import typer
 
 from crownhead import CrownheadError, Engine, Limit, ext
 from crownhead.apps.bench import latency, peers, work
+from crownhead.apps.jobs.console import require_extra
 from crownhead.apps.match.parsing import parse_player
 from crownhead.apps.match.settings import Pace
 
@@ -22,7 +23,7 @@ def bench(
     peer: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="CMD", help="Also time this engine, which needs `go perft`. Repeatable."
+            metavar="CMD", help="Also time this engine, given as for `match`. Repeatable."
         ),
     ] = None,
     movetime: Annotated[
@@ -30,6 +31,9 @@ def bench(
     ] = 150,
     answers: Annotated[
         bool, typer.Option("--latency", help="Also time start-up and answers, and weigh memory.")
+    ] = False,
+    in_bulk: Annotated[
+        bool, typer.Option("--arrays", help="Time only the NumPy functions, on one core.")
     ] = False,
 ) -> None:
     """Time perft and the search. With one thread the node count is the same everywhere.
@@ -43,6 +47,13 @@ def bench(
     if any(player.pace != Pace() for player in players):
         raise CrownheadError("a --peer takes no limit of its own; --movetime is that of all")
     print(f"build {ext.best_build()}")
+    if in_bulk:
+        require_extra("numpy", "numpy")
+        from crownhead.apps.bench.arrays import measure
+
+        for line in measure(Engine(evaluation=evaluation)):
+            print(line, flush=True)
+        return
     for line in latency.measure() if answers else ():
         print(line, flush=True)
     for line in peers.compare(players, threads, movetime) if players else ():

@@ -46,7 +46,8 @@ def match(
             None,
             "CMD",
             "An engine's command; give two or more. It may be followed, inside the quotes, by "
-            "name=, option.NAME=, tc=, movetime=, nodes=, depth=, dir= and protocol=ugi.",
+            "name=, option.NAME=, tc=, movetime=, nodes=, depth=, dir= and protocol= (uci, ugi, "
+            "hub, gtp, or checkerboard for a DLL).",
         ),
     ],
     option: Annotated[

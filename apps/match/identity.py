@@ -5,14 +5,13 @@ import hashlib
 import os
 import shlex
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from crownhead.apps.jobs.output import engine_files
-from crownhead.apps.match.parsing import find_program
 from crownhead.apps.match.settings import Player
 from crownhead.files.folders import named_path
+from crownhead.protocol.clients.command import find_program
 
 # Other files that an engine is given may be its logs, which change as it plays.
 SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".jar")
@@ -30,7 +29,7 @@ def player_settings(label: str, player: Player, defaults: Mapping[str, str]) -> 
     """`defaults` are the values that the engine declares for its options."""
 
     def command(text: str) -> object:
-        words = find_program(replace(player, command=tuple(shlex.split(text))))
+        words = find_program(shlex.split(text), player.folder)
         return [_path(player, word) or word for word in words]
 
     def folder(text: str) -> object:
@@ -55,7 +54,7 @@ def player_settings(label: str, player: Player, defaults: Mapping[str, str]) -> 
 
 def named_files(player: Player) -> Iterator[Path]:
     """Every file that its command or options name, and the databases in any folder that they do."""
-    words = [*find_program(player), *player.all_options.values()]
+    words = [*find_program(player.command, player.folder), *player.all_options.values()]
     for word in {*words, *(word.partition("=")[2] for word in words)}:
         if path := _path(player, word):
             named = engine_files({"EgdbPath": str(path)}) if path.is_dir() else [path]
@@ -76,7 +75,7 @@ def _option_value(player: Player, value: str) -> object:
 
 
 def _checksum(player: Player) -> str:
-    program, *arguments = find_program(player)
+    program, *arguments = find_program(player.command, player.folder)
     scripts = [word for word in arguments if word.endswith(SCRIPT_SUFFIXES)]
     data = [value for name, value in player.all_options.items() if name.lower() in DATA_OPTIONS]
     digests = []

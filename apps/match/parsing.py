@@ -1,20 +1,15 @@
 """How users write a match's engines, limits and tests. All raise CrownheadError."""
 
-import os
 import re
-import shlex
-import shutil
-import sysconfig
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 
 from crownhead import CrownheadError
 from crownhead.apps.arguments import split_option
-from crownhead.apps.match.settings import LIMIT_KEYS, Pace, Player, Streak, TimeControl
+from crownhead.apps.match.settings import Pace, Player, Streak, TimeControl
 from crownhead.apps.match.stats import Sprt
 from crownhead.errors import quote
+from crownhead.protocol.clients.command import parse_command
 
-PROTOCOLS = ("uci", "ugi")
 MAX_SPRT_ELO = 1000
 MAX_COUNT = 10**15 - 1
 # The referee must know these too, so each has a flag of its own.
@@ -24,59 +19,20 @@ _DECIMAL = r"[0-9]{1,7}(?:\.[0-9]{0,6})?|\.[0-9]{1,6}"
 _TIME_CONTROL = re.compile(
     rf"(?:([1-9][0-9]{{0,3}})/)?(?:([0-9]{{1,4}}):)?({_DECIMAL})(?:\+({_DECIMAL}))?"
 )
-_SETTING = re.compile(rf"(name|dir|protocol|{'|'.join(LIMIT_KEYS)}|option\.[^=]+)=(.*)", re.DOTALL)
 
 
 def parse_player(text: str, pace: Pace, shared_options: Iterable[str] = ()) -> Player:
     """Read a command that may be followed by settings, such as `./old name=Old option.Hash=64`."""
-    words = _split_command(text)
-    given: list[tuple[str, str]] = []
-    while words and (setting := _SETTING.fullmatch(words[-1])):
-        given.insert(0, (setting[1], setting[2]))
-        words.pop()
-    if not words or not words[0]:
-        raise CrownheadError(f"--engine {quote(text)} has no command")
-    settings = dict(given)
-    if (protocol := settings.get("protocol", "uci")) not in PROTOCOLS:
-        raise CrownheadError(f"protocol must be uci or ugi, not {quote(protocol)}")
-    if not settings.get("name", "").isprintable():
-        raise CrownheadError(f"the name {quote(settings['name'])} cannot be printed")
-    limits = {key: settings[key] for key in LIMIT_KEYS if key in settings}
-    options = (f"{key[7:]}={value}" for key, value in given if key.startswith("option."))
+    command = parse_command(text)
     return Player(
-        tuple(words),
-        parse_pace(**limits) if limits else pace,
-        settings.get("name") or None,
-        tuple(map(_parse_option, options)),
+        command.words,
+        parse_pace(**command.limits) if command.limits else pace,
+        command.name,
+        tuple(_parse_option(f"{name}={value}") for name, value in command.options),
         tuple(map(_parse_option, shared_options)),
-        settings.get("dir") or None,
-        protocol,
+        command.folder,
+        command.protocol,
     )
-
-
-def _split_command(text: str) -> list[str]:
-    if os.path.isfile(text):  # noqa: PTH113 (pathlib raises on a name that is too long)
-        return [text]
-    lexer = shlex.shlex(text, posix=True)
-    lexer.whitespace_split = True
-    lexer.commenters = ""
-    if os.name == "nt":
-        lexer.escape = ""
-    try:
-        return list(lexer)
-    except ValueError as error:
-        raise CrownheadError(f"--engine {quote(text)}: {str(error).lower()}") from None
-
-
-def find_program(player: Player) -> list[str]:
-    """The player's command on this machine, where our own scripts count as being on the PATH."""
-    program, *arguments = player.command
-    program = os.path.expanduser(program)  # noqa: PTH111 (pathlib would drop a leading ./)
-    local = Path(player.folder or ".", program).absolute()
-    if Path(program).name != program:
-        return [str(local), *arguments]
-    found = shutil.which(program) or shutil.which(program, path=sysconfig.get_path("scripts"))
-    return [found or (str(local) if os.path.isfile(local) else program), *arguments]  # noqa: PTH113
 
 
 def _parse_option(text: str) -> tuple[str, str]:

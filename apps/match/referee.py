@@ -6,25 +6,20 @@ import platform
 from collections.abc import Sequence
 from datetime import date
 
-from crownhead import BLACK, Board, CrownheadError, MoveError
+from crownhead import BLACK, CrownheadError, Limit
 from crownhead.apps.match.adjudication import adjudicate
 from crownhead.apps.match.records import Ending, Fixture, PlayedGame, Ply
 from crownhead.apps.match.roster import Entry, Identity, Roster, open_roster
 from crownhead.apps.match.settings import Pace, Player, Rules
-from crownhead.errors import quote
-from crownhead.protocol.clients.uci import (
-    EngineClient,
+from crownhead.protocol.clients import (
     EngineCrashError,
     EngineError,
     EngineFloodError,
     EngineSetupError,
     EngineTimeoutError,
 )
+from crownhead.protocol.clients.client import HANG_MOVETIME_FACTOR, HANG_SECONDS, Client, Question
 
-# Where nobody can lose on time, an engine this much too slow is taken to hang. It is generous,
-# since some engines keep to a move time only on average.
-HANG_SECONDS = 5
-HANG_MOVETIME_FACTOR = 10
 HANG_NODES_A_SECOND = 10_000
 HANG_DEPTH_SECONDS = 60
 LOGGED_LINES = 60
@@ -40,7 +35,6 @@ _ENDINGS = {
     EngineFloodError: Ending.FLOOD,
     EngineTimeoutError: Ending.HANG,
 }
-_CLOCK_PREFIXES = {"uci": ("b", "w"), "ugi": ("p1", "p2")}
 
 
 def introduce(entry: Entry, *, keep_engines: bool) -> Identity:
@@ -75,8 +69,7 @@ class Clock:
         self._move_limit = None
         if pace.movetime and rules.overrun is not None:
             self._move_limit = pace.movetime / 1000 + rules.overrun
-        fixed = {"movetime": pace.movetime, "nodes": pace.nodes, "depth": pace.depth}
-        self._fixed_limits = [f"{key} {value}" for key, value in fixed.items() if value]
+        self._fixed = pace.fixed_limit
 
     def patience(self) -> float:
         return self.left + self._margin if self.control else self._move_limit or self._timeout
@@ -87,19 +80,14 @@ class Clock:
             return f"{self.left:.3f} s on its clock"
         return f"{self._move_limit:.3f} s allowed" if self._move_limit else None
 
-    def limits(self, side: int, other: Clock, protocol: str) -> str:
-        words = self._fixed_limits.copy()
-        if self.control:
-            # Engines expect both clocks, so an opponent without one is shown with a copy.
-            shown = {side: self, 1 - side: other if other.control else self}
-            for index, prefix in enumerate(_CLOCK_PREFIXES[protocol]):
-                clock = shown[index]
-                increment = clock.control.increment if clock.control else 0
-                words.append(f"{prefix}time {max(int(clock.left * 1000), 1)}")
-                words.append(f"{prefix}inc {round(increment * 1000)}")
-            if self._moves_to_go:
-                words.append(f"movestogo {self._moves_to_go}")
-        return " ".join(words)
+    def limit(self, side: int, other: Clock) -> Limit:
+        if not self.control:
+            return self._fixed
+        # Engines expect both clocks, so an opponent without one is shown with a copy.
+        shown = [(clock.left, clock.control.increment) for clock in (self, other) if clock.control]
+        (black, black_inc), (white, white_inc) = shown[-side], shown[side - 1]
+        depth, nodes, moves = self._fixed.depth, self._fixed.nodes, self._moves_to_go or None
+        return Limit(None, depth, nodes, black, white, black_inc, white_inc, moves)
 
     def charge(self, seconds: float) -> None:
         """Account for a move. Raises OutOfTimeError."""
@@ -135,13 +123,7 @@ class Referee:
         self._roster = roster
         self._game = PlayedGame(fixture, date.today().strftime("%Y.%m.%d"))
         self._clocks = [Clock(entry.player.pace, rules) for entry in entries]
-        fen = fixture.opening.fen
-        self._board = rules.board(fen)
-        # Only the default game's start is the same whatever the engine's options are.
-        self._start = "startpos" if fen == Board().starting_fen else f"fen {fen}"
-        self._moves = ""
-        for move in fixture.opening.moves:
-            self._push(move)
+        self._board = rules.set_up(fixture.opening)
 
     def play(self) -> PlayedGame:
         """Raises CrownheadError if an engine cannot be set up, which says nothing of its play."""
@@ -174,34 +156,26 @@ class Referee:
             game.ending = Ending.ADJUDICATION
         return ruling is not None
 
-    def _play_move(self, side: int, client: EngineClient) -> Ply:
+    def _play_move(self, side: int, client: Client) -> Ply:
         legal = self._board.legal_moves
         forced = len(legal) == 1
         clock = self._clocks[side]
         if forced and self._rules.play_forced:
             clock.charge(0)
-            return Ply(self._push(legal[0]), side, forced)
-        position = f"{self._start} moves{self._moves}" if self._moves else self._start
-        limits = clock.limits(side, self._clocks[1 - side], client.protocol)
+            self._board.push(legal[0])
+            return Ply(str(legal[0]), side, forced)
+        limit = clock.limit(side, self._clocks[1 - side])
+        is_exact = self._rules.overrun is not None
         try:
-            reply = client.go(position, limits, clock.patience(), self._board.parse_move)
+            reply = client.go(Question(self._board, limit, clock.patience(), is_exact))
         except EngineTimeoutError:
             if allowance := clock.allowance():
                 raise OutOfTimeError(f"did not move with {allowance}") from None
             raise
         clock.charge(reply.seconds)
-        try:
-            move = self._push(reply.move)
-        except MoveError as error:
-            raise EngineError(f"played {quote(reply.move)}: {error}") from None
+        self._board.push(reply.move)
         seconds = round(reply.seconds, 6)
-        return Ply(move, side, forced, seconds, reply.score, reply.depth, reply.nodes)
-
-    def _push(self, text: str) -> str:
-        self._board.push(text)
-        move = str(self._board.peek())
-        self._moves += f" {move}"
-        return move
+        return Ply(str(reply.move), side, forced, seconds, reply.score, reply.depth, reply.nodes)
 
     def _forfeit(self, side: int, error: EngineError) -> None:
         game = self._game

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
-from crownhead.apps.match.parsing import find_program
 from crownhead.apps.match.settings import Player, Rules
-from crownhead.protocol.clients.uci import START_SECONDS, EngineClient
+from crownhead.protocol.clients.client import Client
+from crownhead.protocol.clients.command import start
 
 # Idle engines save a start, but hold on to their memory.
 MAX_KEPT_ENGINES = 6
@@ -36,11 +36,11 @@ class Identity(NamedTuple):
 
 class Roster:
     def __init__(self) -> None:
-        self._clients: dict[Entry, EngineClient] = {}
+        self._clients: dict[Entry, Client] = {}
 
-    def client(self, entry: Entry) -> EngineClient:
+    def client(self, entry: Entry) -> Client:
         """The entry's engine, started anew if need be. Raises EngineError."""
-        if entry not in self._clients or not self._clients[entry].is_alive():
+        if entry not in self._clients or not self._clients[entry].channel.is_alive():
             self.introduce(entry)
         return self._clients[entry]
 
@@ -48,21 +48,19 @@ class Roster:
         """Start the entry's engine and set its options. Raises EngineError."""
         _, player, rules = entry
         self.dismiss(entry)
-        client = EngineClient(
-            find_program(player),
-            folder=player.folder,
-            protocol=player.protocol,
-            patience=max(START_SECONDS, rules.timeout or 0),
-        )
+        client = start(player.command, player.protocol, player.folder, rules.timeout)
         self._clients[entry] = client
-        return Identity(client.name, client.defaults, _set_options(client, player, rules))
+        warnings = _set_options(client, player, rules)
+        if warning := client.check_limit(player.pace.fixed_limit):
+            warnings.append(warning)
+        return Identity(client.name, client.defaults, warnings)
 
     def dismiss(self, entry: Entry) -> list[str]:
         """Kill the entry's engine, and return what was last said."""
         if (client := self._clients.pop(entry, None)) is None:
             return []
-        client.kill()
-        return client.transcript()
+        client.channel.kill()
+        return client.channel.transcript()
 
     def make_room(self, entries: Collection[Entry]) -> None:
         if len(self._clients.keys() | entries) > MAX_KEPT_ENGINES:
@@ -92,16 +90,18 @@ def open_roster(*, keep: bool) -> Iterator[Roster]:
             roster.keep_only(())
 
 
-def _set_options(client: EngineClient, player: Player, rules: Rules) -> list[str]:
+def _set_options(client: Client, player: Player, rules: Rules) -> list[str]:
     """Send the rules and the user's options. Returns a warning for each that is not declared."""
     usual = Rules()
-    by_rule = [
-        ("Game", rules.game, usual.game),
-        ("Width", rules.width, usual.width),
-        ("Height", rules.height, usual.height),
-        ("DrawPlies", rules.draw_plies, usual.draw_plies),
+    unsaid = {
+        "Game": usual.game,
+        "Width": str(usual.width),
+        "Height": str(usual.height),
+        "DrawPlies": str(usual.draw_plies),
+    }
+    shared = [
+        rule for rule in client.rule_options(rules.board()).items() if rule not in unsaid.items()
     ]
-    shared = [(name, str(value)) for name, value, default in by_rule if value != default]
     own = {name.lower() for name, _ in player.options}
     warnings = [
         f"is given DrawPlies {value}, but the referee keeps to --draw-plies {rules.draw_plies}"
@@ -119,4 +119,5 @@ def _set_options(client: EngineClient, player: Player, rules: Rules) -> list[str
         client.set_option(name, value)
         if not client.declares(name):
             warnings.append(f"does not declare the option {name}; it is sent all the same")
+    client.get_ready()
     return warnings

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from crownhead import Board
+from crownhead import Board, Limit
 from crownhead.board import DEFAULT_DRAW_PLIES
 from crownhead.games import DEFAULT_GAME, get_game
 from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH, GameSettings
@@ -35,6 +35,11 @@ class Pace:
 
     def __str__(self) -> str:
         return " ".join(f"{key}={value}" for key in LIMIT_KEYS if (value := getattr(self, key)))
+
+    @property
+    def fixed_limit(self) -> Limit:
+        """All but the clock."""
+        return Limit(self.movetime and self.movetime / 1000, self.depth, self.nodes)
 
 
 @dataclass(frozen=True)

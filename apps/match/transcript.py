@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from crownhead import pdn
 from crownhead.apps.match.records import PlayedGame, Ply
 from crownhead.apps.match.settings import Player, Rules
-from crownhead.protocol.clients.uci import MATE_SCORE
+from crownhead.protocol.clients.client import MATE_SCORE
 
 
 def game_as_pdn(game: PlayedGame, players: Sequence[Player], rules: Rules) -> str:

@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
@@ -31,12 +31,18 @@ class LineProcess:
     Deadlines are on the clock of `time.perf_counter`. Starting raises OSError.
     """
 
-    def __init__(self, command: Sequence[str], folder: str | None = None) -> None:
+    def __init__(
+        self,
+        command: Sequence[str],
+        folder: str | None = None,
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
         pipe = subprocess.PIPE
         self._child = subprocess.Popen(
             command,
             bufsize=0,
             cwd=folder,
+            env=environment,
             stdin=pipe,
             stdout=pipe,
             stderr=pipe,

@@ -7,6 +7,7 @@ from crownhead.apps.match.records import Ending, Fixture
 from crownhead.apps.match.referee import Clock, OutOfTimeError, play_game
 from crownhead.apps.match.settings import Pace, Player, Rules, Streak, TimeControl
 from crownhead.openings import Opening
+from crownhead.protocol.clients.uci import UciClient, UgiClient
 from support.fake_engine import command
 
 
@@ -60,11 +61,11 @@ def test_a_clock_gains_its_increments_and_periods():
     clock = Clock(Pace(TimeControl(10, 1, moves=2)), Rules())
     other = Clock(Pace(TimeControl(5)), Rules())
     clock.charge(3)
-    assert clock.limits(1, other, "uci") == "btime 5000 binc 0 wtime 8000 winc 1000 movestogo 1"
+    told = UciClient.limits(clock.limit(1, other))
+    assert told == "btime 5000 binc 0 wtime 8000 winc 1000 movestogo 1"
     clock.charge(2)
-    assert (
-        clock.limits(0, other, "ugi") == "p1time 17000 p1inc 1000 p2time 5000 p2inc 0 movestogo 2"
-    )
+    told = UgiClient.limits(clock.limit(0, other))
+    assert told == "p1time 17000 p1inc 1000 p2time 5000 p2inc 0 movestogo 2"
     assert clock.least == 6
 
 

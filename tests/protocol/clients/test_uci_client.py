@@ -3,17 +3,17 @@ from contextlib import closing
 
 import pytest
 
-from crownhead import Board
-from crownhead.protocol.clients import process
-from crownhead.protocol.clients.uci import (
-    MATE_SCORE,
-    EngineClient,
+from crownhead import Board, Limit
+from crownhead.protocol.clients import (
     EngineCrashError,
     EngineError,
     EngineFloodError,
     EngineSetupError,
     EngineTimeoutError,
+    process,
 )
+from crownhead.protocol.clients.client import MATE_SCORE, Question
+from crownhead.protocol.clients.command import start
 from support.fake_engine import command
 
 
@@ -26,19 +26,23 @@ def _both_kinds_of_pipe(request, monkeypatch):
 pytestmark = pytest.mark.usefixtures("_both_kinds_of_pipe")
 
 
+def go(client, patience=60, board=None):
+    return client.go(Question(board or Board(), Limit(depth=3), patience))
+
+
 def test_the_handshake_gives_the_name_and_the_options():
-    with closing(EngineClient(command())) as client:
+    with closing(start(command())) as client:
         assert client.name == "Fake"
         assert client.declares("skill level")
         assert not client.declares("Hash")
         with pytest.raises(EngineError, match=r"Skill Level=bad: not a number\[2J"):
             client.set_option("Skill Level", "bad")
-    assert not client.is_alive()
+    assert not client.channel.is_alive()
 
 
 def test_a_reply_has_the_best_line_s_score_and_the_last_count_of_nodes():
-    with closing(EngineClient(command("--score", 25))) as client:
-        reply = client.go("startpos", "depth 3", 60)
+    with closing(start(command("--score", 25))) as client:
+        reply = go(client)
     assert reply.move in Board().legal_moves
     assert (reply.score, reply.depth, reply.nodes) == (25, 3, 42)
 
@@ -72,33 +76,33 @@ SCORES = {
 
 def test_only_an_exact_score_for_the_move_played_counts(tmp_path):
     script = tmp_path / "answer"
-    with closing(EngineClient(command("--script", script))) as client:
+    with closing(start(command("--script", script))) as client:
         for lines, expected in SCORES.items():
             script.write_text(f"{EXACT}\n{lines}\nbestmove 11-15")
-            reply = client.go("startpos", "depth 6", 60, Board().parse_move)
+            reply = go(client)
             assert (reply.score, reply.depth) == expected, lines
 
 
 def test_a_score_that_trails_one_move_is_not_given_to_the_next():
-    with closing(EngineClient(command("--say", "bestmove MOVE\ninfo score cp 900"))) as client:
-        assert [client.go("startpos", "depth 1", 60).score for _ in range(2)] == [None, None]
+    with closing(start(command("--say", "bestmove MOVE\ninfo score cp 900"))) as client:
+        assert [go(client).score for _ in range(2)] == [None, None]
 
 
 @pytest.mark.parametrize(("protocol", "moves"), [("uci", 5), ("ugi", 3)])
 def test_a_mate_is_counted_as_each_protocol_has_it(protocol, moves):
     engine = command("--say", "info score mate 5\nbestmove MOVE")
-    with closing(EngineClient(engine, protocol=protocol)) as client:
-        assert client.go("startpos", "depth 1", 60).score == MATE_SCORE - moves
+    with closing(start(engine, protocol=protocol)) as client:
+        assert go(client).score == MATE_SCORE - moves
 
 
 def test_crownhead_s_own_mate_is_the_same_in_both_protocols():
     engine = [sys.executable, "-c", "from crownhead.apps.main import main; main()"]
     for protocol in ("uci", "ugi"):
-        with closing(EngineClient(engine, protocol=protocol)) as client:
-            reply = client.go("fen W:W18:B14", "depth 3", 60)
+        with closing(start(engine, protocol=protocol)) as client:
+            reply = go(client, board=Board("W:W18:B14"))
             assert (reply.move, reply.score) == ("18x9", MATE_SCORE - 1)
             # The databases have this as won in 61 plies.
-            assert client.go("fen W:WK19,K23:B12,K28", "depth 3", 60).score == MATE_SCORE - 31
+            assert go(client, board=Board("W:WK19,K23:B12,K28")).score == MATE_SCORE - 31
 
 
 @pytest.mark.parametrize(
@@ -112,20 +116,20 @@ def test_crownhead_s_own_mate_is_the_same_in_both_protocols():
     ],
 )
 def test_each_failure_is_named(fault, patience, error, message):
-    with closing(EngineClient(command(fault))) as client:
+    with closing(start(command(fault))) as client:
         with pytest.raises(error, match=message):
-            client.go("startpos", "depth 1", patience)
-        client.kill()
+            go(client, patience)
+        client.channel.kill()
 
 
 def test_an_engine_that_has_stopped_reading_cannot_block_a_write():
-    with closing(EngineClient(command("hang"))) as client:
-        for position in ("startpos", "x" * 1_000_000):
+    with closing(start(command("hang"))) as client:
+        for request in ("go", "x" * 1_000_000):
             with pytest.raises(EngineTimeoutError):
-                client.go(position, "depth 1", 0.1)
-        client.kill()
+                client.channel.ask(request, "bestmove", 0.1)
+        client.channel.kill()
 
 
 def test_a_missing_program_is_named():
     with pytest.raises(EngineSetupError, match="no-such-engine"):
-        EngineClient(["no-such-engine"])
+        start(["no-such-engine"])

@@ -1,0 +1,1 @@
+"""What `crownhead perft` compares."""
