@@ -53,7 +53,7 @@ def perft(
             min=1,
             max=MAX_PERFT_DEPTH,
             metavar="N",
-            help=f"Plies: {OWN_DEPTH}, or as many as an --engine counts in about a second.",
+            help=f"Plies: {OWN_DEPTH}, or as many as an --engine counts in half a second.",
         ),
     ] = None,
     game: Annotated[str, typer.Option(metavar="NAME", help="The game.")] = DEFAULT_GAME,
@@ -118,13 +118,13 @@ def _check(command: str, tasks: list[tuple[Board, int | None]], timeout: int) ->
     player = parse_player(command, Pace())
     if player.pace != Pace():
         raise CrownheadError("the --engine takes no limit of its own; give --depth")
-    deepest = 0
+    deepest, rules = 0, None
     with closing(TimedEngine(player)) as engine:
         with engine.client() as client, progress_bar() as progress:
             count = partial(client.perft, patience=timeout)
             for board, depth in progress.track(tasks, description="Comparing"):
-                if board.game is not tasks[0][0].game or not deepest:
-                    engine.configure(client.rule_options(board), dict(player.options))
+                if (wanted := client.rule_options(board)) != rules:
+                    engine.configure(rules := wanted, dict(player.options))
                 reached, difference = _deepen(count, board, depth)
                 deepest = max(deepest, reached)
                 if difference:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from time import perf_counter
 
 from crownhead import BLACK, Board, Limit
+from crownhead.errors import quote
 from crownhead.games.checkers import Checkers
 from crownhead.games.checkers.fen import SQUARES
 from crownhead.protocol.clients.channel import KEPT_LINE_LENGTH, Channel
@@ -58,7 +59,8 @@ class HubClient(Client):
             self.defaults[name.lower()], self._names[name.lower()] = fields.get("value", ""), name
             variants = fields.get("values", "").split() if name == hub.VARIANT.name else ()
             if variants and hub.VARIANT.default not in variants:
-                raise EngineSetupError(f"has no variant {hub.VARIANT.default} among its own")
+                offered = quote(" ".join(variants))
+                raise EngineSetupError(f"has no variant {hub.VARIANT.default}, but only {offered}")
 
     def _send_option(self, name: str, value: str) -> None:
         name = self._names.get(name.lower(), name)

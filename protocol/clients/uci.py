@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from time import perf_counter
 from typing import ClassVar
 
 from crownhead import BLACK, WHITE, Board, Limit
+from crownhead.games.base import Game
 from crownhead.protocol.clients.channel import KEPT_LINE_LENGTH, Channel
 from crownhead.protocol.clients.client import (
     Client,
@@ -141,9 +143,13 @@ class UgiClient(UciClient):
 
 
 def _position(board: Board) -> str:
-    fen = board.starting_fen
-    if fen != _STARTPOS:
-        # The user's spelling may be one that only we can read.
-        fen = board.root().fen(count=True)
-    start = "position startpos" if fen == _STARTPOS else f"position fen {fen}"
+    start = _start(board.game, board.starting_fen)
     return f"{start} moves {' '.join(board.move_stack)}" if board.ply() else start
+
+
+@lru_cache(maxsize=16)
+def _start(game: Game, fen: str) -> str:
+    if fen == _STARTPOS:
+        return "position startpos"
+    # The user's spelling may be one that only we can read.
+    return f"position fen {Board(game, fen).fen(count=True)}"

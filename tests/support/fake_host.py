@@ -7,6 +7,7 @@ import json
 import os
 import struct
 import sys
+import time
 from pathlib import Path
 
 HEADER_BYTES = 70
@@ -61,6 +62,9 @@ def main(dll):
             print(f"reply 1 {values[name]}" if name in values else "reply 0 ?", flush=True)
         elif words[0] == "getmove":
             searches += 1
+            if searches == 1 and "loads_for" in behaviour:
+                print("status loading book\nstatus loading databases", flush=True)
+                time.sleep(behaviour["loads_for"])
             move, cells = play(words[1], int(words[2]))
             if searches == behaviour.get("stalls_at"):
                 sys.stdin.readline()

@@ -105,6 +105,14 @@ def test_one_that_overdraws_is_told_to_move_and_asked_again_if_it_has_not(dll):
     assert len(heard(dll, "getmove")) == 3
 
 
+def test_one_that_tells_of_its_loading_is_waited_for(dll):
+    write_dll(dll, loads_for=1.2, statuses=["status value=-300"])
+    with closing(start([str(dll)], "checkerboard")) as client:
+        client._patience = 1
+        client.new_game()
+        assert client.go(Question(Board("W:W21-32:B1-12"), QUICK, 60)).score == 300
+
+
 def test_what_cannot_be_run_is_named(dll, monkeypatch):
     def refusal():
         with pytest.raises(EngineSetupError) as caught:
