@@ -4,6 +4,7 @@ tests/fuzz/test_parsers.py gives each a few hundred inputs, and `.ci/fuzz` as ma
 """
 
 import io
+import json
 import os
 import shutil
 import tempfile
@@ -21,6 +22,8 @@ from crownhead import Board, CrownheadError, DataFileError, Engine, InvalidFenEr
 from crownhead.apps.book.graph import Graph, state_of
 from crownhead.apps.book.text import export_lines, import_lines
 from crownhead.apps.jobs.journal import JournalFormat, open_journal
+from crownhead.apps.play.web import library, questions, records, trees
+from crownhead.apps.play.web.positions import describe_tree
 from crownhead.book import Book
 from crownhead.book import format as book_format
 from crownhead.endgames import files
@@ -361,6 +364,19 @@ def _journals():
     return [path.read_bytes()]
 
 
+def saved_game(data):
+    with suppress(CrownheadError):
+        saved = questions.Question(data)
+        library.summary(saved)
+        describe_tree(saved.board(), trees.read_steps(saved))
+        records.write(saved)
+
+
+def _saved_games():
+    [record] = pdn.parse('[Event "E"] {a} 11-15! ({b} 9-13 (9-14)) 23-19 /FEN "B:W21:B1"/ 1-5 1-0')
+    return [json.dumps(trees.entry_of(record)).encode()]
+
+
 # Other engines
 
 _REPORTS = [
@@ -393,6 +409,7 @@ TARGETS = {
     "engine-command": Target(
         engine_command, lambda: [b'a.dll "name=A b" option.x=1 tc=1', b"MZ" + bytes(70)]
     ),
+    "saved-game": Target(saved_game, _saved_games),
     "journal": Target(journal, _journals),
     "fen": Target(fen, _fens),
     "pdn": Target(games, lambda: _GAMES),

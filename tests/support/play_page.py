@@ -8,8 +8,11 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
+from crownhead import pdn
 from crownhead.apps.play.web.server import BoardServer
 from support.process import PATIENCE
+
+WINDOWS = [(320, 568), (568, 320), (800, 600), (1366, 650)]
 
 
 @contextmanager
@@ -42,7 +45,8 @@ class PlayPage:
         return self.page.locator(selector)
 
     def press(self, label):
-        self.page.get_by_role("button", name=label, exact=True).click()
+        place = self["dialog[open]"].last if self["dialog[open]"].count() else self.page
+        place.get_by_role("button", name=label, exact=True).click()
 
     def choose(self, label):
         self.page.get_by_role("radio", name=label, exact=True).check()
@@ -62,16 +66,46 @@ class PlayPage:
         self.rests()
 
     def load(self, text):
-        if self["#game"].is_hidden():
-            self.press("Analyse")
+        address = self.page.url
         self.press("Load PDN or FEN")
         self["#import-text"].fill(text)
         self.press("Load")
-        expect(self["#import"]).to_be_hidden()
+        expect(self.page).not_to_have_url(address)
+        self.rests()
+
+    def load_file(self, path):
+        self.press("Load PDN or FEN")
+        self["#import-file"].set_input_files(path)
+        expect(self["#found"]).to_contain_text(" games")
+
+    def saved(self):
+        """The records that Save offers."""
+        self.press("Save")
+        expect(self["#download"]).to_be_enabled()
+        records = list(pdn.parse(self["#export-pdn"].input_value()))
+        self.press("Close")
+        return records
+
+    def visit(self, move):
+        self["#moves"].get_by_text(move, exact=True).click()
+        self.rests()
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+
+    def another_tab(self):
+        page = self.page.context.new_page()
+        page.goto(self.page.url)
+        return PlayPage(page)
+
+    def play(self, *moves):
+        for move in moves:
+            self.type_move(move)
+            expect(self["#moves [aria-current]"]).to_have_text(move)
         self.rests()
 
     def rests(self):
-        expect(self["#game"]).to_have_attribute("data-phase", "waiting")
+        expect(self["body:not([inert]) #game[data-phase=waiting]"]).to_be_visible()
 
     def centre(self, square, board="#board"):
         cell = f'[data-square="{square}"]'
@@ -113,14 +147,32 @@ class PlayPage:
         expect(self[f'{board} .board[aria-label$=" position {fen}"]']).to_be_visible()
 
     def lists(self, *moves):
+        """The whole tree, as PDN orders it."""
         expect(self["#moves button"]).to_have_text(list(moves))
         self.rests()
 
     def moves(self, count):
-        """The move list, once it is so long."""
-        expect(self["#moves button"]).to_have_count(count)
+        """The main line, once it is so long."""
+        expect(self["#moves .pair button"]).to_have_count(count)
         self.rests()
-        return self["#moves button"].all_inner_texts()
+        return self["#moves .pair button"].all_inner_texts()
 
     def says(self, text):
         expect(self["#status"].get_by_role("status")).to_contain_text(text)
+
+
+def boxes(page, selector):
+    """Where each element that is on show lies on the page, by its id or else its text."""
+    script = """elements => elements.filter(each => each.checkVisibility()).map(each => {
+        const { x, y, width, height } = each.getBoundingClientRect();
+        return [each.id || each.textContent, [x, y + scrollY, width, height].map(Math.round)];
+    })"""
+    return dict(page.locator(selector).evaluate_all(script))
+
+
+def is_in_view(page, selector):
+    script = """elements => elements.length > 0 && elements.every(each => {
+        const { left, top, right, bottom, width } = each.getBoundingClientRect();
+        return width && left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight + 0.5;
+    })"""
+    return page.locator(selector).evaluate_all(script)

@@ -1,17 +1,17 @@
 // The analysis report. Step n shows the position after n moves, and the verdict on the last of them.
 "use strict";
 
-const VERDICT_NAMES = { forced: "Forced", only: "Only move", inaccuracy: "Inaccuracy", mistake: "Mistake", blunder: "Blunder" };
+const VERDICT_NAMES = { forced: "Forced", ballot: "Ballot", only: "Only move", inaccuracy: "Inaccuracy", mistake: "Mistake", blunder: "Blunder" };
 const ERRORS = ["inaccuracy", "mistake", "blunder"];
 // Each with its heading on a phone.
 const PLAYER_COLUMNS = [
-  ["Player", "Player"], ["Games", "Games"], ["Moves", ""], ["Best moves", "Best"], ["Only moves", "!"],
-  ["Inaccuracies", "?!"], ["Mistakes", "?"], ["Blunders", "??"], ["Average loss", "Loss"],
+  ["Player", "Player"], ["Games", "Games"], ["Moves", ""], ["Best moves", "Best"], ["Fine moves", "!"],
+  ["Inaccuracies", "?!"], ["Mistakes", "?"], ["Blunders", "??"], ["Average cost", "Cost"],
 ];
 
 const dataElements = (kind) => [...document.querySelectorAll(`script.${kind}`)];
 const read = (element) => JSON.parse(element.textContent);
-const inMen = (score) => (score / 100).toFixed(2);
+const percent = (share, places = 0) => `${(100 * share).toFixed(places)}%`;
 const playedIn = (position) => position.candidates.find(({ move }) => move === position.played);
 const moveName = (position) => `${position.number} ${position.played}${position.mark}`;
 
@@ -19,19 +19,19 @@ function playerTable(players, withGames) {
   const count = (value, verdict) => html("td", { class: value > 0 && verdict }, String(value));
   const heading = ([name, short]) => html("th", { scope: "col", title: name }, html("span", { class: "long" }, name), html("span", { class: "short" }, short));
   const rows = players.map((player) => {
-    const choices = player.moves - player.forced;
+    const choices = player.moves - player.forced - player.balloted;
     return html(
       "tr",
       {},
       html("td", {}, player.name),
       withGames && count(player.games),
       html("td", {}, html("span", { class: "long" }, String(player.moves))),
-      html("td", {}, choices ? `${Math.round((100 * player.best) / choices)}%` : ""),
-      count(player.only, "only"),
+      html("td", {}, choices ? percent(player.best / choices) : ""),
+      count(player.finds, "only"),
       count(player.inaccuracies, "inaccuracy"),
       count(player.mistakes, "mistake"),
       count(player.blunders, "blunder"),
-      html("td", {}, inMen(player.average_loss)),
+      html("td", {}, percent(player.average_cost, 1)),
     );
   });
   const header = html("tr", {}, PLAYER_COLUMNS.filter(([name]) => withGames || name !== "Games").map(heading));
@@ -81,10 +81,12 @@ class Report {
     this.followAddress();
   }
 
-  /** The address ends in `#game.step`, so that a reload or a link keeps its place. */
+  /** The address ends in `#game.step`, and in `b` before that move, so that a reload or a link keeps its place. */
   followAddress() {
     const [game, step] = location.hash.slice(1).split(".").map((part) => parseInt(part, 10));
+    const isBefore = location.hash.endsWith("b");
     this.open((game || 1) - 1, step || 0);
+    if (isBefore) this.showChoice(this.step);
   }
 
   open(index, step = 0) {
@@ -95,18 +97,15 @@ class Report {
     byId("games").selectedIndex = this.index;
     byId("previous-game").disabled = this.index === 0;
     byId("next-game").disabled = this.index === this.games.length - 1;
-    byId("title").textContent = game.title;
-    byId("details").textContent = game.details.join(" · ");
-    const { inaccuracy, mistake, blunder } = game.thresholds;
-    byId("legend").textContent =
-      `Scores are for the side that moves. A loss of ${inMen(inaccuracy)} is an inaccuracy (?!), ${inMen(mistake)} a mistake (?) ` +
-      `and ${inMen(blunder)} a blunder (??), as is any move that changes a proved result. An only move (!) avoids all mistakes.`;
+    byId("title").textContent = byId("title").title = game.title;
+    byId("details").textContent = byId("details").title = game.details.join(" · ");
+    byId("legend").textContent = game.legend;
+    byId("build").textContent = game.build ?? "";
     for (const section of document.querySelectorAll(".with-moves")) section.hidden = !this.played.length;
     this.isPicture = "picture" in game.frames[0];
     this.board.element.toggleAttribute("hidden", this.isPicture);
     byId("picture").hidden = !this.isPicture;
-    byId("flip").hidden = this.isPicture;
-    byId("controls").hidden = this.isPicture && !this.played.length;
+    byId("flip").disabled = this.isPicture;
     byId("players").replaceChildren(playerTable(game.players, false));
     this.drawSeats();
     this.drawMoves();
@@ -123,7 +122,8 @@ class Report {
 
   /** Along the line that is open, or else the game. A lone position has its best line for a game. */
   stepBy(plies) {
-    if (this.line) this.follow(this.line.rank, this.line.plies + plies);
+    if (this.line?.plies === 0) this.goTo(plies > 0 ? this.place + plies : this.place - 1);
+    else if (this.line) this.follow(this.line.rank, this.line.plies + plies);
     else if (this.played.length) this.goTo(this.step + plies);
     else if (plies > 0) this.follow(0, plies);
   }
@@ -131,9 +131,10 @@ class Report {
   /** Show the position so many plies into the line of a candidate. */
   follow(rank, wanted) {
     const moves = this.game.positions[this.place].candidates[rank]?.line;
-    if (!moves || this.isPicture || wanted < 1) return this.goTo(this.step);
+    if (!moves || this.isPicture) return this.goTo(this.step);
+    if (wanted < 1) return this.showChoice(this.step);
     const plies = Math.min(wanted, moves.length);
-    const isNext = plies === (this.line?.rank === rank ? this.line.plies : 0) + 1 && (plies > 1 || this.step === 0);
+    const isNext = plies === (this.line?.rank === rank ? this.line.plies : 0) + 1 && (plies > 1 || this.step === 0 || this.line?.plies === 0);
     this.line = { rank, plies };
     const fen = moves.slice(0, plies).reduce(fenAfter, this.game.frames[this.place].fen);
     if (isNext) this.board.play(moves[plies - 1], fen);
@@ -142,16 +143,22 @@ class Report {
     this.drawControls(true, plies < moves.length);
   }
 
+  /** The verdict on a move, with the board as it stood when the move was chosen. */
+  showChoice(step) {
+    this.goTo(step);
+    if (!this.step) return;
+    this.line = { rank: 0, plies: 0 };
+    this.drawBoard(this.place, false);
+    this.drawControls(this.place > 0, true);
+    history.replaceState(null, "", `#${this.index + 1}.${this.step}b`);
+  }
+
   drawControls(canGoBack, canGoOn) {
     byId("first").disabled = byId("back").disabled = !canGoBack;
     byId("last").disabled = byId("forward").disabled = !canGoOn;
-    byId("resume").hidden = !this.line || !this.played.length;
+    byId("resume").disabled = !this.line || !this.played.length;
     byId("verdict").querySelector("[aria-current]")?.removeAttribute("aria-current");
-    byId("verdict").querySelector(".line.open")?.classList.remove("open");
-    if (!this.line) return;
-    const button = this.lineButtons[this.line.rank][this.line.plies - 1];
-    button.setAttribute("aria-current", "step");
-    byId("verdict").querySelectorAll(".line")[this.line.rank].classList.add("open");
+    if (this.line?.plies) this.lineButtons[this.line.rank][this.line.plies - 1].setAttribute("aria-current", "step");
   }
 
   goTo(wanted) {
@@ -160,7 +167,7 @@ class Report {
     const isNext = step === this.step + 1 && !this.line;
     this.step = step;
     this.line = null;
-    this.drawBoard(isNext);
+    this.drawBoard(step, isNext);
     this.drawVerdict();
     this.graph.select(step);
     this.drawControls(step > 0, this.played.length ? step < this.played.length : this.lineButtons.length > 0);
@@ -180,22 +187,23 @@ class Report {
   drawSeats() {
     ["top-seat", "bottom-seat"].forEach((id, place) => {
       const side = this.board.flipped ? 1 - place : place;
-      byId(id).hidden = this.isPicture || !this.played.length;
-      byId(id).replaceChildren(html("span", { class: `disc side-${side}` }), this.game.names[side]);
+      const parts = [html("span", { class: `disc side-${side}` }), html("span", {}, this.game.names[side])];
+      byId(id).replaceChildren(...(this.isPicture || !this.played.length ? [] : parts));
     });
   }
 
-  drawBoard(animate) {
-    const { fen, caption, picture } = this.game.frames[this.step];
+  /** Arrows are of moves yet to be made: an error that comes next, and what was better. */
+  drawBoard(step, animate) {
+    const { fen, caption, picture } = this.game.frames[step];
     byId("fen").textContent = caption;
     if (this.isPicture) {
       byId("picture").src = `data:image/svg+xml,${encodeURIComponent(picture)}`;
       return;
     }
-    const last = this.played[this.step - 1];
-    const best = (last ?? this.game.positions[0]).candidates[0];
+    const [last, next] = [this.played[step - 1], this.played[step]];
+    const best = (next ?? this.game.positions[0]).candidates[0];
     let arrows = best && !this.played.length ? [{ move: best.move }] : [];
-    if (ERRORS.includes(last?.verdict)) arrows = [{ move: last.played, kind: last.verdict }, { move: best.move }];
+    if (ERRORS.includes(next?.verdict) || step === this.game.decision?.place) arrows = [{ move: next.played, kind: next.verdict }, { move: best.move }];
     if (animate) this.board.play(last.played, fen, { arrows });
     else this.board.show(fen, { lastMove: last?.played, arrows });
   }
@@ -214,9 +222,10 @@ class Report {
       { class: "headline" },
       last ? moveName(last) : opening,
       (last || !this.played.length) && verdict && html("span", { class: `badge ${position.verdict}` }, verdict),
-      html("small", {}, last?.loss ? `${side} gives away ${inMen(last.loss)}` : `Scores for ${side}`),
+      html("small", {}, last?.cost >= 0.005 ? `${side} gives away ${percent(last.cost)}` : `Scores for ${side}`),
     );
     byId("verdict").replaceChildren(headline, this.candidateRows(position, Boolean(last)));
+    byId("verdict").scrollTop = 0;
     if (comment) byId("verdict").append(html("p", { class: "comment" }, comment));
   }
 
@@ -237,7 +246,7 @@ class Report {
     this.moveButtons = this.played.map((position, place) =>
       html(
         "button",
-        { class: `move side-${position.side} ${position.verdict}`, tabindex: -1, click: () => this.goTo(place + 1) },
+        { class: `move side-${position.side} ${position.mark && position.verdict}`, tabindex: -1, click: () => this.goTo(place + 1) },
         position.played + position.mark,
         html("small", {}, playedIn(position).value),
       ),
@@ -250,30 +259,30 @@ class Report {
   }
 
   drawTurningPoints() {
-    const rows = this.game.turningPoints.map((place) => {
+    const { turningPoints, decision } = this.game;
+    const places = new Set([...(decision ? [decision.place] : []), ...turningPoints]);
+    const rows = [...places].map((place) => {
       const position = this.played[place];
       const [best] = position.candidates;
       return html(
         "button",
-        { class: `turning-point ${position.verdict}`, click: () => this.goTo(place + 1) },
+        { class: `turning-point ${position.verdict}`, click: () => this.showChoice(place + 1) },
         html("b", {}, moveName(position)),
-        `${playedIn(position).value}, where ${best.move} gives ${best.value}`,
+        place === decision?.place ? `Decided the game: ${decision.text}` : `${playedIn(position).value}, where ${best.move} gives ${best.value}`,
       );
     });
-    byId("turning-points").replaceChildren(...(rows.length ? rows : ["No single move turned this game."]));
+    byId("turning-points").replaceChildren(...(rows.length ? rows : [html("p", {}, "No single move turned this game.")]));
   }
 
   drawGraph() {
-    // The graph's scale suits checkers, where a game is decided at 400.
-    const scale = 400 / this.game.thresholds.decided;
-    const forBlack = ({ side }, score) => (side ? -score : score) * scale;
+    const forBlack = ({ side }, chances) => (side ? -1 : 1) * (2 * chances - 1);
     const { positions, sides } = this.game;
     const points = this.played.map((position) => ({
-      score: forBlack(position, playedIn(position).score),
+      lead: forBlack(position, playedIn(position).chances),
       mark: ERRORS.includes(position.verdict) && position.verdict,
     }));
     this.graph.sides = sides;
-    this.graph.show([{ score: forBlack(positions[0], positions[0].score) }, ...points], 0);
+    this.graph.show([{ lead: forBlack(positions[0], positions[0].chances) }, ...points], 0);
   }
 }
 

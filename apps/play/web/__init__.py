@@ -1,1 +1,1 @@
-"""The page and its server. The page keeps the game; the server answers questions about it."""
+"""The page and its server. The page edits a game; the server knows the rules, and keeps it."""

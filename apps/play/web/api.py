@@ -1,4 +1,4 @@
-"""What the page can ask. Each request carries its whole game, so the server holds none."""
+"""What the page can ask. A question about a game carries the game."""
 
 import json
 from collections.abc import Awaitable, Callable, Mapping
@@ -16,13 +16,15 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from crownhead import Board, CrownheadError, Engine, Limit, SearchControl, __version__
+from crownhead import Board, CrownheadError, Engine, Limit, SearchControl, __version__, pdn
 from crownhead.apps.play import starts, wording
-from crownhead.apps.play.web import positions, records
+from crownhead.apps.play.web import positions, records, trees
 from crownhead.apps.play.web.analysis import Analyst
+from crownhead.apps.play.web.databases import Databases
 from crownhead.apps.play.web.files import file_routes
 from crownhead.apps.play.web.guard import Guard
-from crownhead.apps.play.web.questions import PAGE_GAMES, Json, Question, check_game
+from crownhead.apps.play.web.library import Library
+from crownhead.apps.play.web.questions import MAX_PLIES, PAGE_GAMES, Json, Question, check_game
 from crownhead.apps.play.web.searches import EnginePool, Report, SearchResponse
 from crownhead.games import DEFAULT_GAME, get_game
 from crownhead.games.base import USUAL_HEIGHT, USUAL_WIDTH
@@ -39,6 +41,9 @@ class Settings(NamedTuple):
     options: Mapping[str, object] = MappingProxyType({})
     #: Whether a game with a friend is served too.
     is_shared: bool = False
+    proof_seconds: float = 600.0
+    #: For each position of a whole game.
+    review_nodes: int = 500_000
 
 
 def _answer(content: Json, status: int = 200) -> Response:
@@ -52,10 +57,11 @@ async def _refuse(request: Request, error: Exception) -> Response:
     return _answer({"error": str(error)}, 400)
 
 
-def _question_route(name: str, handle: Callable[[Question], Response]) -> Route:
+def _question_route(name: str, handle: Callable[[Question], Json | Response]) -> Route:
     async def endpoint(request: Request) -> Response:
         body = await request.body()
-        return await run_in_threadpool(lambda: handle(Question(body)))
+        answer = await run_in_threadpool(lambda: handle(Question(body)))
+        return answer if isinstance(answer, Response) else _answer(answer)
 
     return _post(name, endpoint)
 
@@ -70,7 +76,7 @@ def _describe_game(name: str) -> Json:
     for key, start in game.presentation.starts.items():
         board = Board(game, start.fen or None)
         task, side = starts.task(board, start), board.turn.value
-        offered[key] = {"name": start.name, "task": task, "side": side}
+        offered[key] = {"name": start.name, "task": task, "side": side, "goal": start.goal}
     return {
         "title": wording.title(game),
         "sides": game.player_names,
@@ -81,6 +87,10 @@ def _describe_game(name: str) -> Json:
     }
 
 
+def _version(version: Question) -> Json:
+    return {"writer": version.get("writer", ""), "count": version.get("count", 0)}
+
+
 class Api:
     """`app` is the ASGI application. `on_quit` is called when the page's Quit is chosen."""
 
@@ -89,14 +99,33 @@ class Api:
         self._pool = pool
         self._on_quit = on_quit
         self._random = Random(settings.seed)
-        questions = {
+        self._library = Library()
+        self._databases = Databases(str(settings.options.get("EgdbPath", "")), pool.renew)
+        questions: dict[str, Callable[[Question], Json | Response]] = {
             "menu": self._menu,
             "start": self._start,
             "positions": self._positions,
+            "quit": self._quit,
+            # The engine
             "move": self._move,
             "analyse": self._analyse,
+            "graph": self._graph,
+            "review": self._review,
+            # The list of games
+            "list": lambda _: {"entries": list(self._library.summaries())},
+            "open": lambda question: self._library.read(question.get("id", "")) or {},
+            "keep": self._keep,
+            "delete": self._delete,
+            "write": lambda question: {"pdn": records.write(question)},
             "export": self._export,
-            "quit": self._quit,
+            "find": self._find,
+            "pick": self._pick,
+            # Endgame databases
+            "databases": self._known_endings,
+            "build/estimate": lambda question: self._databases.estimate(question.get("pieces", 0)),
+            "build/progress": lambda _: self._databases.progress(),
+            "build/start": self._start_build,
+            "build/stop": self._stop_build,
         }
         self.app = Starlette(
             routes=[
@@ -106,33 +135,49 @@ class Api:
             ],
             middleware=[Middleware(Guard)],
             exception_handlers=dict.fromkeys(
-                (CrownheadError, HTTPException, ClientDisconnect), _refuse
+                (CrownheadError, OSError, HTTPException, ClientDisconnect), _refuse
             ),
         )
 
-    def _menu(self, question: Question) -> Response:
-        games = {name: _describe_game(name) for name in PAGE_GAMES}
+    def _menu(self, question: Question) -> Json:
         levels = [
             {"name": name, "depth": LEVELS[name].depth if name in LEVELS else None}
             for name in LEVEL_NAMES
         ]
         sides = OPTIONS["Width"], OPTIONS["Height"]
         widths, heights = (list(range(side.min, side.max + 1)) for side in sides)
-        menu = {"version": __version__, "games": games, "usualGame": DEFAULT_GAME, "levels": levels}
-        return _answer({**menu, "widths": widths, "heights": heights})
+        return {
+            "version": __version__,
+            "games": {name: _describe_game(name) for name in PAGE_GAMES},
+            "usualGame": DEFAULT_GAME,
+            "levels": levels,
+            "fullStrength": FULL_STRENGTH,
+            "widths": widths,
+            "heights": heights,
+            "isShared": self._settings.is_shared,
+            "limits": {"plies": MAX_PLIES, "steps": trees.MAX_STEPS, "nesting": pdn.MAX_NESTING},
+        }
 
-    def _start(self, question: Question) -> Response:
-        game = question.game()
-        usual = {"width": USUAL_WIDTH, "height": USUAL_HEIGHT}
-        size = {name: question.get(name, default) for name, default in usual.items()}
-        board, title = starts.set_up(game, question.get("start", "normal"), self._random, **size)
-        return _answer(
-            {"game": game, "fen": board.root().fen(), "moves": board.move_stack, "title": title}
-        )
+    def _start(self, question: Question) -> Json:
+        """A new game: from a `fen` and `moves`, or else from a `start` of the menu."""
+        if question.get("fen", ""):
+            board, title = question.board(), ""
+        else:
+            usual = {"width": USUAL_WIDTH, "height": USUAL_HEIGHT}
+            size = {name: question.get(name, default) for name, default in usual.items()}
+            start = question.get("start", "normal")
+            board, title = starts.set_up(question.game(), start, self._random, **size)
+        tags = {"Event": title or "Casual game", "Date": date.today().strftime("%Y.%m.%d")}
+        record = pdn.Record.from_board(board, tags | {"Black": "?", "White": "?"})
+        return trees.entry_of(record, has_ended=False)
 
-    def _positions(self, question: Question) -> Response:
-        described = positions.describe_game(question.board(), question.get("firstPly", 0))
-        return _answer({"positions": described})
+    def _positions(self, question: Question) -> Json:
+        return {"positions": positions.describe_tree(question.board(), trees.read_steps(question))}
+
+    def _quit(self, question: Question) -> Response:
+        response = _answer({})
+        response.background = BackgroundTask(self._on_quit)
+        return response
 
     def _move(self, question: Question) -> Response:
         board = question.board()
@@ -148,29 +193,56 @@ class Api:
         return SearchResponse(self._pool, job)
 
     def _analyse(self, question: Question) -> Response:
-        game = question.board()
-        ply, unscored = question.get("ply", game.ply()), set(question.get_list("unscored", int))
-        if not 0 <= ply <= game.ply():
-            raise CrownheadError(f"ply must be from 0 to {game.ply()}")
+        board, seconds = question.board(), self._settings.analysis_seconds
+        return SearchResponse(self._pool, lambda *work: Analyst(*work).analyse(board, seconds))
 
-        def job(engine: Engine, control: SearchControl, report: Report) -> None:
-            analyst = Analyst(engine, control, report)
-            analyst.analyse(game, ply, unscored, self._settings.analysis_seconds)
+    def _graph(self, question: Question) -> Response:
+        board, plies = question.board(), set(question.get_list("plies", int))
+        return SearchResponse(self._pool, lambda *work: Analyst(*work).graph(board, plies))
 
-        return SearchResponse(self._pool, job)
+    def _review(self, question: Question) -> Response:
+        record, nodes = trees.records_of(question)[0], self._settings.review_nodes
+        return SearchResponse(self._pool, lambda *work: Analyst(*work).review(record, nodes))
+
+    def _keep(self, question: Question) -> Json:
+        version, base = _version(question.part("version")), _version(question.part("base"))
+        entry = question.part("entry")
+        return {"isCopied": self._library.keep(question.get("id", ""), entry, version, base)}
+
+    def _delete(self, question: Question) -> Json:
+        self._library.delete(question.get("id", ""))
+        return {}
 
     async def _import(self, request: Request) -> Response:
-        game = check_game(request.query_params.get("game", DEFAULT_GAME))
-        return _answer(await run_in_threadpool(records.read, await request.body(), game))
+        query, data = request.query_params, await request.body()
+        name, game = query.get("name", ""), check_game(query.get("game", DEFAULT_GAME))
+        answer = await run_in_threadpool(
+            records.load, self._library, data, name, game, is_partial="partial" in query
+        )
+        return _answer(answer)
 
-    def _export(self, question: Question) -> Response:
-        tags = {"Event": question.get("title", "") or "Casual game"}
-        tags["Date"] = date.today().strftime("%Y.%m.%d")
-        names = zip(("Black", "White"), question.get_list("names", str), strict=False)
-        tags |= {tag: name or "?" for tag, name in names}
-        return _answer({"pdn": records.write(question.board(), tags, question.get("source", ""))})
+    def _export(self, question: Question) -> Json:
+        return {"pdn": records.export(self._library, question.get_list("ids", str))}
 
-    def _quit(self, question: Question) -> Response:
-        response = _answer({})
-        response.background = BackgroundTask(self._on_quit)
-        return response
+    def _find(self, question: Question) -> Json:
+        return records.find(records.collection(self._library, question.get("id", "")), question)
+
+    def _pick(self, question: Question) -> Json:
+        games = records.collection(self._library, question.get("id", ""))
+        if not 0 <= (number := question.get("number", 0)) < len(games):
+            raise CrownheadError("there is no such record")
+        is_partial = question.get("isPartial", False)
+        return records.add_record(self._library, games[number], is_partial=is_partial)
+
+    def _known_endings(self, question: Question) -> Response:
+        return SearchResponse(
+            self._pool, lambda engine, _, report: report({"pieces": engine.endgames.pieces})
+        )
+
+    def _start_build(self, question: Question) -> Json:
+        self._databases.start(question.get("pieces", 0))
+        return {}
+
+    def _stop_build(self, question: Question) -> Json:
+        self._databases.stop()
+        return {}

@@ -1,10 +1,11 @@
 """Everything that the page needs to know of the rules, position by position."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from crownhead import Board, Outcome
 from crownhead.apps.play import wording
 from crownhead.apps.play.web.questions import Json
+from crownhead.apps.play.web.trees import Step
 
 
 def replay(board: Board) -> Iterator[Board]:
@@ -16,14 +17,27 @@ def replay(board: Board) -> Iterator[Board]:
         yield current
 
 
-def describe_game(board: Board, first_ply: int = 0) -> list[Json]:
-    """The positions of the board's game, from `first_ply` to the last."""
-    positions = []
-    opening = None
+def describe_tree(board: Board, steps: Sequence[Step]) -> list[Json]:
+    """The position at each step of a tree whose root is `board`. Raises CrownheadError."""
+    game, opening = board.game, None
     for current in replay(board):
-        opening = board.game.position_name(current) or opening
-        if current.ply() >= first_ply:
-            positions.append(describe(current) | {"opening": opening})
+        opening = game.position_name(current) or opening
+    positions = [describe(board) | {"opening": opening}]
+    boards, last_child = {0: board}, {step.parent: index for index, step in enumerate(steps)}
+    for index, step in enumerate(steps[1:], 1):
+        is_last = last_child[step.parent] == index
+        board = boards.pop(step.parent) if is_last else boards[step.parent].copy()
+        if step.start:
+            board.set_fen(step.start)
+        mover = board.turn.value
+        if step.move or not step.start:
+            board.push(step.move)
+        if step.setup:
+            board.set_fen(step.setup)
+        opening = game.position_name(board) or positions[step.parent]["opening"]
+        positions.append(describe(board) | {"opening": opening, "mover": mover})
+        if index in last_child:
+            boards[index] = board
     return positions
 
 

@@ -1,5 +1,7 @@
 """Reads what the page sends, and trusts none of it."""
 
+from __future__ import annotations
+
 import json
 from typing import Any, TypeVar
 
@@ -12,9 +14,9 @@ MAX_PLIES = 2000
 MAX_FEN_LENGTH = 1000
 
 Json = dict[str, Any]
-T = TypeVar("T", str, int)
+T = TypeVar("T", str, int, bool)
 
-_TYPE_NAMES = {str: "text", int: "a whole number"}
+_TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false"}
 
 
 def check_game(name: str) -> str:
@@ -29,26 +31,39 @@ def check_game(name: str) -> str:
 class Question:
     """A request's JSON object. Every method raises CrownheadError for a field that is wrong."""
 
-    def __init__(self, body: bytes) -> None:
+    def __init__(self, body: bytes | Json, name: str = "the request") -> None:
         try:
-            self._fields = json.loads(body)
+            fields = json.loads(body) if isinstance(body, bytes) else body
         except (ValueError, RecursionError):
-            raise CrownheadError("the request is not JSON") from None
-        if not isinstance(self._fields, dict):
-            raise CrownheadError("the request is not a JSON object")
+            raise CrownheadError(f"{name} is not JSON") from None
+        if not isinstance(fields, dict):
+            raise CrownheadError(f"{name} is not a JSON object")
+        self.fields: Json = fields
 
     def get(self, name: str, default: T) -> T:
         """A field of the same type as its default."""
-        value = self._fields.get(name, default)
+        value = self.fields.get(name, default)
         if type(value) is not type(default):
             raise CrownheadError(f"{name} must be {_TYPE_NAMES[type(default)]}")
         return value
 
     def get_list(self, name: str, kind: type[T]) -> list[T]:
-        values = self._fields.get(name, [])
+        values = self.fields.get(name, [])
         if not isinstance(values, list) or any(type(value) is not kind for value in values):
             raise CrownheadError(f"{name} must be a list, each item {_TYPE_NAMES[kind]}")
         return values
+
+    def part(self, name: str) -> Question:
+        return Question(self.fields.get(name, {}), name)
+
+    def parts(self, name: str) -> list[Question]:
+        if not isinstance(values := self.fields.get(name, []), list):
+            raise CrownheadError(f"{name} must be a list")
+        return [Question(value, f"one of the {name}") for value in values]
+
+    def texts(self, name: str) -> dict[str, str]:
+        part = self.part(name)
+        return {key: part.get(key, "") for key in part.fields}
 
     def game(self) -> str:
         return check_game(self.get("game", DEFAULT_GAME))

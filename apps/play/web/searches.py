@@ -12,7 +12,7 @@ from starlette.types import Receive, Scope, Send
 from crownhead import CrownheadError, Engine, SearchControl
 from crownhead.apps.play.web.questions import Json
 
-MAX_ENGINES = 4
+MAX_ENGINES = 6
 # A page that starts a search has often just dropped another, whose engine is about to be free.
 WAIT_SECONDS = 3.0
 
@@ -41,6 +41,10 @@ class EnginePool:
         self.running.add(control)
         return asyncio.create_task(self._run(job, control, report))
 
+    def renew(self) -> None:
+        """Later searches get new engines, which find the files that are there now."""
+        self._idle = []
+
     def stop_all(self) -> None:
         for control in self.running:
             control.stop()
@@ -48,12 +52,13 @@ class EnginePool:
     async def _run(self, job: Job, control: SearchControl, report: Report) -> None:
         try:
             # The engine used last is the likeliest to have this game in its table.
-            engine = self._idle.pop() if self._idle else self._make_engine()
+            idle = self._idle
+            engine = idle.pop() if idle else self._make_engine()
             try:
                 await asyncio.to_thread(job, engine, control, report)
             finally:
-                self._idle.append(engine)
-        except CrownheadError as error:
+                idle.append(engine)
+        except (CrownheadError, OSError) as error:
             report({"error": str(error)})
         except Exception:
             report({"error": "the search failed; the terminal that runs Crownhead shows why"})

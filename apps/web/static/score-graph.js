@@ -19,12 +19,12 @@ class ScoreGraph {
     new ResizeObserver(() => this.draw()).observe(parent);
   }
 
-  /** From -1 to 1. */
+  /** A score, in which a man is 100, as a lead from -1 to 1. */
   static squash(score) {
     return score / (Math.abs(score) + ScoreGraph.KNEE);
   }
 
-  /** A point is `{score, mark}`: Black's score (a man is 100) or null, and a verdict to mark. */
+  /** A point is `{lead, mark}`: Black's lead from -1 to 1, or null, and a verdict to mark. */
   show(points, current = this.current) {
     this.points = points;
     this.current = current;
@@ -41,8 +41,8 @@ class ScoreGraph {
     return MARGIN + ((this.width - 2 * MARGIN) * index) / Math.max(1, this.points.length - 1);
   }
 
-  y(score) {
-    return this.height / 2 - (this.height / 2 - ScoreGraph.MARGIN) * ScoreGraph.squash(score);
+  y(lead) {
+    return this.height / 2 - (this.height / 2 - ScoreGraph.MARGIN) * lead;
   }
 
   indexAt(clientX) {
@@ -55,8 +55,8 @@ class ScoreGraph {
     if (!this.width) return;
     const { width, height } = this;
     const known = this.points
-      .map((point, index) => ({ ...point, x: this.x(index), y: this.y(point.score) }))
-      .filter((point) => point.score != null);
+      .map((point, index) => ({ ...point, x: this.x(index), y: this.y(point.lead) }))
+      .filter((point) => point.lead != null);
     const curve = known.map(({ x, y }) => `${x},${y}`).join(" ");
     const area = known.length ? `${known[0].x},${height / 2} ${curve} ${known.at(-1).x},${height / 2}` : "";
     // A nested svg clips the area to one side of the middle line.
@@ -66,12 +66,12 @@ class ScoreGraph {
         { y: top, width, height: height / 2, viewBox: `0 ${top} ${width} ${height / 2}` },
         svg("polygon", { class: name, points: area }),
       );
-    const rule = (score) => svg("line", { class: score ? "grid" : "grid level", x2: width, y1: this.y(score), y2: this.y(score) });
+    const rule = (lead) => svg("line", { class: lead ? "grid" : "grid level", x2: width, y1: this.y(lead), y2: this.y(lead) });
     this.cursor = svg("line", { class: "cursor", y2: height });
     this.element.replaceChildren(
       half("black-lead", 0),
       half("white-lead", height / 2),
-      ...[100, 0, -100].map(rule),
+      ...[0.5, 0, -0.5].map(rule),
       svg("text", { x: 14, y: 16 }, `${this.sides[0]} ahead`),
       svg("text", { x: 14, y: height - 8 }, `${this.sides[1]} ahead`),
       svg("polyline", { class: "curve", points: curve }),

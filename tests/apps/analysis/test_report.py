@@ -4,6 +4,7 @@ import pytest
 
 from crownhead import Board
 from support.analyses import FORMULA, MARKUP, analyse, game_with_awkward_text
+from support.play_page import WINDOWS, boxes, is_in_view
 
 pytestmark = pytest.mark.system
 
@@ -55,20 +56,25 @@ def test_the_board_follows_the_keys(page):
     assert pieces_on(page) == Board().piece_map()
 
 
-def test_a_turning_point_shows_the_blunder_and_survives_a_reload(page):
+def test_a_turning_point_shows_the_choice_on_the_position_before_it(page):
     page.click(".turning-point:has-text('4... 19-16')")
     page.reload()
     assert page.inner_text("#verdict .badge") == "Blunder"
-    assert page.locator(".arrow").count() == 2
     assert page.inner_text(".move[aria-current]").startswith("19-16??")
+    board = Board(page.inner_text("#fen"))
+    assert page.locator(".arrow").count() == 2
+    assert pieces_on(page) == board.piece_map()
+    assert set(page.locator(".candidates b").all_inner_texts()) <= set(board.legal_moves)
+    page.keyboard.press("ArrowRight")
+    board.push("19-16")
+    assert (pieces_on(page), page.locator(".arrow").count()) == (board.piece_map(), 0)
 
 
 def test_a_better_line_can_be_followed_and_left(page):
     page.click(".turning-point:has-text('4... 19-16')")
-    game_position = page.inner_text("#fen")
-    page.keyboard.press("ArrowLeft")
     board = Board(page.inner_text("#fen"))
     page.keyboard.press("ArrowRight")
+    game_position = page.inner_text("#fen")
     page.click(".candidates b .step >> nth=0")
     for _ in range(4):
         board.push(page.inner_text(".step[aria-current]"))
@@ -96,7 +102,7 @@ def test_a_count_is_shown_and_is_not_taken_for_a_piece(open_report):
 
 def test_a_click_on_the_graph_goes_to_that_move(page):
     width = page.locator(".graph").bounding_box()["width"]
-    page.click(".graph", position={"x": width - 8, "y": 60})
+    page.click(".graph", position={"x": width - 8, "y": 40})
     assert page.inner_text("#verdict .headline").startswith("5. 12x19")
 
 
@@ -114,10 +120,19 @@ def test_other_records_can_be_chosen_and_bad_ones_are_listed(page):
     assert "record 2" in page.inner_text("#errors")
 
 
-def test_nothing_overflows_a_phone(page):
-    page.set_viewport_size({"width": 360, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert page.locator("#players").evaluate("table => table.scrollWidth == table.clientWidth")
+def test_controls_stay_where_they_are_in_any_window(page):
+    for width, height in WINDOWS:
+        page.set_viewport_size({"width": width, "height": height})
+        page.select_option("#games", index=0)
+        page.evaluate("scrollTo(0, 0)")
+        controls = "#board, #chooser > *, #controls > *"
+        places = boxes(page, controls)
+        assert is_in_view(page, controls)
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.locator("#players").evaluate("table => table.scrollWidth == table.clientWidth")
+        for action in ["#last", "#back", ".turning-point", ".candidates .step", "#next-game"]:
+            page.locator(action).first.dispatch_event("click")
+            assert boxes(page, controls) == places
 
 
 def test_another_game_is_shown_as_a_picture(open_report):

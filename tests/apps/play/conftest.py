@@ -1,14 +1,18 @@
+import shutil
+
 import pytest
 from playwright.sync_api import expect
 
 from crownhead.apps.play.web.api import Settings
+from crownhead.apps.play.web.library import Library
 from support.play_page import PlayPage, serving
 from support.process import PATIENCE
 
 
 @pytest.fixture(scope="module")
 def server():
-    with serving(Settings(move_seconds=0.05, analysis_seconds=0.1, seed=1)) as running:
+    settings = Settings(move_seconds=0.05, analysis_seconds=0.1, seed=1, review_nodes=2000)
+    with serving(settings) as running:
         yield running
 
 
@@ -23,13 +27,14 @@ def patient_server():
 def open_page(browser, server):
     """An error in the page's scripts, or a request to anywhere else, fails the test."""
     contexts, faults = [], []
+    shutil.rmtree(Library().folder, ignore_errors=True)
 
     def open_page(server=server, **options):
-        options = {"viewport": {"width": 1000, "height": 760}, "reduced_motion": "reduce"} | options
+        options = {"viewport": {"width": 1366, "height": 650}, "reduced_motion": "reduce"} | options
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
         own = (server.address, "blob:")
-        page.on("pageerror", lambda error: faults.append(error))
+        contexts[-1].on("weberror", lambda failure: faults.append(failure.error))
         page.on("console", lambda line: "Failed to load" in line.text or faults.append(line.text))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.goto(server.address)

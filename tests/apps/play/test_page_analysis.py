@@ -1,6 +1,5 @@
-import json
 import re
-from pathlib import Path
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +8,7 @@ from crownhead import Board, pdn
 from crownhead.book import Book
 from crownhead.endgames import Endgames
 from support.matches import wait_until
+from support.play_page import is_in_view
 
 pytestmark = pytest.mark.system
 
@@ -22,14 +22,14 @@ def test_the_score_bar_and_the_best_lines_follow_the_position(page):
         page.load(fen)
         expect(page["#analysis"]).to_have_attribute("aria-busy", "false")
         expect(page["#score-bar"]).to_have_attribute("aria-valuenow", re.compile(share))
-    lines = [text.split() for text in page["#lines .line > span"].all_inner_texts()]
+    lines = [line.locator("button").all_inner_texts() for line in page["#lines .line"].all()]
     assert len({line[0] for line in lines}) == 3
     for line in lines:
         board = Board(fen)
         for move in line:
             board.push(move)
-    page["#lines .line"].nth(1).click()
-    page.lists(lines[1][0])
+    page["#lines .line"].nth(1).locator("button").last.click()
+    page.lists(*lines[1])
     page.press("Analysis")
     expect(page["#score-bar"]).to_be_hidden()
 
@@ -39,22 +39,23 @@ def test_the_books_moves_and_the_openings_name_are_shown(page):
     page.press("Analyse")
     for move, name in [("11-15", "Old Faithful"), ("23-18", "Cross")]:
         in_book = [entry.move for entry in Book().moves(board)]
-        expect(page["#book .chip strong"]).to_have_text(in_book)
+        expect(page["#known .chip strong"]).to_have_text(in_book)
         page.type_move(move)
         expect(page["#opening"]).to_have_text(name)
         board.push(move)
     page.press("First position")
     choice = Book().moves(Board())[0].move
-    page["#book .chip:enabled"].filter(has_text=choice).click()
+    page["#known .chip"].filter(has_text=choice).click()
     expect(page["#moves [aria-current]"]).to_have_text(choice)
     page.load("B:W25-32:B1-8")
-    expect(page["#book"]).to_be_hidden()
+    expect(page["#analysis"]).to_have_attribute("aria-busy", "false")
+    expect(page["#known .chip"]).to_have_count(0)
 
 
 def test_every_move_of_an_ending_has_its_result(page):
     board = Board("W:WK19,K23:B12,K28")
     page.load(board.fen())
-    chips = page["#results .chip"]
+    chips = page["#known .chip"]
     expect(chips.first).to_have_text("23-27 Win in 31")
     expect(page["#lines .score"].first).to_have_text("White in 31")
     shown = dict(text.lower().split()[:2] for text in chips.all_inner_texts())
@@ -68,39 +69,15 @@ def test_the_move_list_and_the_graph_lead_to_positions(page):
     page.load(GAME)
     page.lists(*RECORD.moves)
     page.shows(FENS[0])
-    page.press("8-11")
+    page.visit("8-11")
     page.shows(FENS[3])
-    expect(page["#comment"]).to_have_text("solid")
+    expect(page["#comment"]).to_have_value("solid")
     expect(page["#graph .curve"]).to_have_attribute("points", re.compile(r"^(\S+ ){6}\S+$"))
     graph = page["#graph .graph"]
     graph.click(position={"x": graph.bounding_box()["width"] - 6, "y": 30})
     page.shows(FENS[6])
     expect(page["#opening"]).to_have_text("Old Fourteenth")
     expect(page["#moves [aria-current]"]).to_have_text("17-13")
-
-
-def test_trying_another_move_does_not_lose_a_loaded_game(page):
-    page.load(GAME)
-    page.press("23-19")
-    page.rests()
-    page.click(9, 14)
-    page.lists("11-15", "23-19", "9-14")
-    expect(page["#comment"]).to_be_hidden()
-    page.press("Back to the game")
-    page.lists(*RECORD.moves)
-    page.shows(FENS[2])
-
-
-def test_the_engine_can_take_a_side_in_a_loaded_game_and_give_it_up(page):
-    page.load("1. 11-15 *")
-    page.press("Last position")
-    page.press("Play Crownhead")
-    page.type_move("23-19")
-    page.moves(3)
-    page.says("Your move")
-    page.press("Play both sides")
-    page.press("Undo")
-    page.says("Black to move")
 
 
 def test_a_game_is_saved_as_pdn_and_its_position_as_fen(open_page):
@@ -118,25 +95,6 @@ def test_a_game_is_saved_as_pdn_and_its_position_as_fen(open_page):
     assert page.page.evaluate("navigator.clipboard.readText()") == record.board().fen()
 
 
-def test_the_game_that_the_release_saved_opens_whole(page):
-    stored = json.loads((Path(__file__).parents[2] / "released/page.json").read_text())
-    page.page.evaluate("items => Object.assign(localStorage, items)", stored)
-    page.page.reload()
-    expect(page["#level"]).to_have_value("hard")
-    expect(page["#start"]).to_have_value("eight-men")
-    page.press("Continue your game")
-    page.lists("11-15", "23-19", "9-13")
-    page.press("Back to the game")
-    page.lists("11-15", "23-19", "8-11", "22-17")
-    page.press("Save")
-    with page.page.expect_download() as download:
-        page.press("Download")
-    [record] = pdn.read(download.value.path())
-    assert (record.players, record.result) == (("A", "B"), "1/2-1/2")
-    assert record.nodes[0].comment == 'The "Old Faithful"'
-    assert record.nodes[2].variations[0].nodes[0].move == "9-14"
-
-
 def test_a_position_keeps_its_count_of_plies_without_progress(page):
     page.start("Two people", fen="W:WK19,K23:B12,K28:H78")
     expect(page["#board [data-square]:not(.square):has(circle)"]).to_have_count(4)
@@ -149,12 +107,10 @@ def test_a_position_keeps_its_count_of_plies_without_progress(page):
 def test_a_game_is_chosen_from_a_file_and_a_faulty_one_says_why(page, tmp_path):
     path = tmp_path / "games.pdn"
     path.write_text(f'{GAME}\n[Black "José"]\n1. 9-13 9-14 *\n', encoding="utf-16")
-    page.press("Analyse")
-    page.press("Load PDN or FEN")
-    page["#import-file"].set_input_files(path)
-    expect(page["#records option"]).to_contain_text(["Club night", "José"])
-    page["#records"].select_option(index=1)
-    expect(page["#import-problem"]).to_contain_text("9-14 is illegal")
+    page.load_file(path)
+    expect(page["#found-games .about"]).to_contain_text(["Club night", "José"])
+    page["#found-games .about"].last.click()
+    expect(page["#confirm-text"]).to_contain_text("9-14 is illegal")
     page.press("Load up to there")
     page.lists("9-13")
 
@@ -165,10 +121,10 @@ def test_bad_text_is_refused_and_the_game_stays(page):
     page["#import-text"].fill("W:W21,33:B1")
     page.press("Load")
     expect(page["#import-problem"]).to_contain_text("no square 33")
-    page["#import-file"].set_input_files(
-        {"name": "large.pdn", "mimeType": "text/plain", "buffer": b" " * (3 << 20)}
-    )
-    expect(page["#import-problem"]).to_contain_text("limit of 2 MiB")
+    page["#import-text"].fill("hello world")
+    page.press("Load")
+    expect(page["#import-problem"]).to_contain_text("this is not PDN")
+    expect(page["#confirm"]).to_be_hidden()
     page.press("Close")
     page.lists(*RECORD.moves)
 
@@ -176,16 +132,15 @@ def test_bad_text_is_refused_and_the_game_stays(page):
 def test_text_from_a_pdn_stays_text(page):
     markup = "<img src=x onerror=alert(1)><b id=injected>"
     record = f'[Event "{markup}"]\n[Black "{markup}"]\n{{{markup}}} 1. 11-15 *\n'
-    page.press("Analyse")
-    page.press("Load PDN or FEN")
-    page["#import-text"].fill(record * 2)
-    page.press("Load")
-    expect(page["#records option"].first).to_contain_text(markup)
-    page.press("Load")
-    for place in ("#game-title", "#far-player strong", "#comment"):
+    page.load(record * 2)
+    page["#found-games .about"].filter(has_text=markup).first.click()
+    for place in ("#game-title", "#far-player strong", "#moves .remark"):
         expect(page[place]).to_have_text(markup)
     page.press("Save")
     expect(page["#export-pdn"]).to_have_value(re.compile(re.escape(markup)))
+    page.press("Close")
+    page.press("Your games")
+    expect(page["#entries .about"].first).to_contain_text(markup)
     expect(page["#injected"]).to_have_count(0)
 
 
@@ -196,3 +151,78 @@ def test_closing_the_tab_stops_its_search(open_page, patient_server):
     assert patient_server.pool.running
     page.page.close()
     wait_until(lambda: not patient_server.pool.running)
+
+
+def test_every_move_of_an_ending_and_the_whole_of_a_line_can_be_seen(page):
+    page.load("B:WK1,K32:BK14,K15,K23")
+    expect(page["#known .chip"]).to_have_count(12)
+    expect(page["#known-count"]).to_contain_text("12 moves")
+    assert is_in_view(page.page, "#known .chip")
+    page.load("W:WK19,K23:B12,K28")
+    expect(page["#lines .line"].first.locator("button")).to_have_count(61)
+    assert (
+        page["#lines .line"].first.evaluate("""line => [...line.children].filter(
+        move => move.getBoundingClientRect().bottom <= line.getBoundingClientRect().bottom
+    ).length""")
+        > 16
+    )
+
+
+def test_enter_on_a_book_move_leaves_the_focus_on_the_next(page):
+    page.press("Analyse")
+    page["#known .chip"].first.focus()
+    for count in (1, 2):
+        expect(page["#known .chip"].first).to_be_focused()
+        page.keys("Enter")
+        page.moves(count)
+
+
+def test_a_long_games_graph_has_every_point(page):
+    random, board = Random(5), Board("othello")
+    while board.legal_moves:
+        board.push(random.choice(board.legal_moves))
+    page.load(pdn.dumps(pdn.Record.from_board(board)))
+    points = re.compile(rf"^(\S+ ){{{board.ply()}}}\S+$")
+    expect(page["#graph .curve"]).to_have_attribute("points", points)
+
+
+def test_a_whole_game_is_analysed_and_its_deciding_move_found(page):
+    page.load('[FEN "W:W30,K31,K32:BK23,K28"] 1... 30-26 2. 23x30 *')
+    page.tab("Review")
+    page.press("Analyse all moves")
+    expect(page["#decision"]).to_contain_text("30-26 turns a win into")
+    page.page.reload()
+    page.press("Deciding move")
+    expect(page["#moves [aria-current]"]).to_have_attribute("data-mark", "??")
+    page.press("Better")
+    page.rests()
+    [record] = page.saved()
+    assert (record.moves, len(record.nodes[0].variations)) == (["30-26", "23x30"], 1)
+
+
+def test_a_collection_is_filtered_by_player_result_and_position(page, tmp_path):
+    games = [
+        ("Ann", "Bob", "11-15 23-19 8-11 22-17 1-0"),
+        ("Bob", "Ann", "11-16 23-19 0-1"),
+        ("Cy", "Ann", "11-15 22-18 1/2-1/2"),
+        ("Cy", "Bob", "11-15 23-19 9-14 0-1"),
+        *[("Di", "Di", "9-13 *")] * 50,
+    ]
+    path = tmp_path / "club.pdn"
+    path.write_text("".join('[Black "{}"]\n[White "{}"]\n{}\n\n'.format(*each) for each in games))
+    page.load_file(path)
+    found = page["#found-games strong"]
+    page.press("More of the other 4")
+    expect(found).to_have_count(54)
+    page["[name=player]"].fill("ann")
+    expect(found).to_contain_text(["1. ", "2. ", "3. "])
+    page["#filters [name=result]"].select_option("win")
+    expect(found).to_have_text(["1. Ann \u2013 Bob", "2. Bob \u2013 Ann"])
+    page["#filters [name=result]"].select_option("")
+    page["[name=player]"].fill("")
+    page["[name=byPosition]"].check()
+    page.press("11-15: 3 games. Black won 1, 1 drawn, White won 1")
+    expect(page[".next-move strong"]).to_have_text(["23-19", "22-18"])
+    found.last.click()
+    page.lists("11-15", "23-19", "9-14")
+    expect(page["#moves [aria-current]"]).to_have_text("11-15")

@@ -40,7 +40,7 @@ def test_quit_asks_and_then_stops_the_server(open_page):
     with serving(Settings()) as server:
         page = open_page(server)
         page.press("Quit")
-        page.press("Stay")
+        page.press("Cancel")
         assert not server.should_exit
         page.press("Quit")
         page["#confirm-yes"].click()
@@ -95,7 +95,7 @@ def test_a_position_is_set_up_by_hand(page):
     page.shows("W:WK30:B9")
     page.press("Edit position")
     page.press("Normal position")
-    page.press("Cancel")
+    page.press("Back")
     page.shows("W:WK30:B9")
 
 
@@ -193,13 +193,15 @@ def test_undo_and_redo_go_from_turn_to_turn(page):
     page.shows(after(*moves).fen())
     page.press("Previous move")
     page.says("An earlier position")
-    page.press("Let Crownhead move")
+    page.press("Let it move")
     page.says("Your move")
     page.press("Undo")
     page.rests()
     page.click(9, 13)
-    expect(page["#moves button"].first).to_have_text("9-13")
+    assert page.moves(2)[0] == "9-13"
     expect(page["#redo"]).to_be_disabled()
+    [record] = page.saved()
+    assert [node.move for node in record.nodes[0].variations[0].nodes][:1] == moves[:1]
 
 
 def test_undo_stops_the_engines_thinking(open_page, patient_server):
@@ -242,19 +244,6 @@ def test_play_again_is_offered_at_the_end(page):
     page.lists()
 
 
-def test_leaving_a_game_asks_first_and_keeps_it(page):
-    page.start("Two people")
-    page.click(11, 15)
-    page.lists("11-15")
-    page.press("Home")
-    page.press("Stay")
-    expect(page["#game"]).to_be_visible()
-    page.press("Home")
-    page.press("Leave")
-    page.press("Continue your game")
-    page.shows(after("11-15").fen())
-
-
 def test_a_reload_keeps_the_game(page):
     page.start(level="hard")
     page.click(11, 15)
@@ -267,11 +256,17 @@ def test_a_reload_keeps_the_game(page):
     expect(page["#near-player"]).to_contain_text("Hard")
 
 
-def test_a_damaged_saved_game_leads_home(page):
-    page.start()
-    page.page.evaluate("""sessionStorage["crownhead.1.game"] = '{"moves": ["1-32"]}'""")
-    page.page.reload()
-    expect(page["#start-note"]).to_contain_text("The saved game cannot be opened.")
+def test_a_game_keeps_its_level_whatever_is_chosen_at_home(page):
+    page.start(level="easy")
+    page.click(11, 15)
+    page.moves(2)
+    page.press("Home")
+    page["#level"].select_option("hard")
+    page.press("Continue your game")
+    page.press("Play both sides")
+    page.press("Play Crownhead")
+    expect(page["#far-player"]).to_contain_text("Easy")
+    assert page.saved()[0].players == ("", "Crownhead (easy)")
 
 
 def test_a_lost_connection_is_explained_and_loses_nothing(page):
@@ -286,7 +281,7 @@ def test_a_lost_connection_is_explained_and_loses_nothing(page):
 def test_the_keyboard_alone_plays(page):
     page.keys("Tab", "Tab", "ArrowRight", "ArrowRight", "Tab", "Tab", "Enter")
     page.rests()
-    page.keys("Tab", "Tab", "Tab")
+    page.keys("Tab", "Tab")
     expect(page["#board .board"]).to_be_focused()
     page.keys("ArrowDown", "ArrowLeft", "Enter")
     expect(page["#announcer"]).to_have_text("11, black man, selected; it can go to 15 or 16")
@@ -338,6 +333,14 @@ def test_connect4_is_played_on_a_board_of_the_chosen_size(open_page):
     expect(page["#board .winning"]).to_have_count(4)
 
 
+def test_a_full_column_says_so(page):
+    page.start("Connect-4", "Two people", width=5, height=1)
+    lane = page['#board [data-column="1"]'].bounding_box()
+    page.play("1")
+    page.page.mouse.click(lane["x"] + lane["width"] / 2, lane["y"] + lane["height"] / 2)
+    page.says("Column 1 is full.")
+
+
 @pytest.mark.parametrize(("scheme", "is_bright"), [("light", True), ("dark", False)])
 def test_a_phone_fits_the_page_and_plays_by_touch(open_page, scheme, is_bright):
     page = open_page(viewport={"width": 360, "height": 700}, has_touch=True, color_scheme=scheme)
@@ -352,6 +355,7 @@ def test_a_phone_fits_the_page_and_plays_by_touch(open_page, scheme, is_bright):
     for square in (11, 15):
         page.page.touchscreen.tap(*page.centre(square))
     page.lists("11-15")
+    page.tab("Engine")
     page.press("Analysis")
-    expect(page["#lines .line"].first).to_be_enabled()
+    expect(page["#lines button"].first).to_be_visible()
     assert overflow() <= 0

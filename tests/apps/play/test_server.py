@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from crownhead import Board, Score, pdn
-from crownhead.apps.play.web import guard, questions, records, scores, searches
+from crownhead import Board, Score
+from crownhead.apps.play.web import guard, questions, scores, searches
 from support.matches import wait_until
 from support.play_page import send
 from support.process import COMMAND, PATIENCE, run
@@ -123,7 +123,8 @@ def test_a_path_is_never_opened(server, tmp_path):
     path.write_text(ANNOTATED)
     with send(server.address, "/api/import", str(path)) as response:
         assert b"11-15" not in response.read()
-    assert "Club" not in ask(server, "export", {"source": str(path)})["pdn"]
+    for name in ("open", "delete", "find"):
+        assert "not the name" in ask(server, name, {"id": str(path.with_suffix(""))}, 400)["error"]
 
 
 @pytest.mark.parametrize(
@@ -145,7 +146,14 @@ def test_a_path_is_never_opened(server, tmp_path):
         ("start", {"start": "sixth"}, "no start is called 'sixth'"),
         ("move", {"level": "god"}, "Level must be"),
         ("move", {"fen": "B:W22:B"}, "the game is over"),
-        ("analyse", {"ply": 1}, "ply must be from 0 to 0"),
+        ("positions", {"steps": [{}, {"parent": 1, "move": "11-15"}]}, "do not make a tree"),
+        ("positions", {"steps": [{}, {"parent": 0, "move": "11-19"}]}, "11-19 is illegal"),
+        ("write", {"steps": [7]}, "not a JSON object"),
+        ("write", {"tags": {"Event": 1}}, "Event must be text"),
+        ("keep", {"id": "0" * 20, "entry": {"kind": "x"}}, "kind must be"),
+        ("pick", {"id": "0" * 20}, "has been deleted"),
+        ("build/start", {"pieces": 99}, "99"),
+        ("import", b"hello world", "not PDN"),
         ("import", b" \n", "no game or position"),
         ("import", b"%PDF-1.7", "PDF"),
     ],
@@ -177,10 +185,10 @@ def test_the_level_is_obeyed(patient_server):
 
 
 def test_scores_are_the_first_players(server):
-    game = {"fen": "W:W21,22,23,24,25,26,27,28:B1,2,3,4,5", "moves": ["22-18"], "unscored": [0, 1]}
+    game = {"fen": "W:W21,22,23,24,25,26,27,28:B1,2,3,4,5", "moves": ["22-18"]}
+    assert ask(server, "analyse", game)["score"]["lead"] < -100
     for ply in (0, 1):
-        answer = ask(server, "analyse", game | {"ply": ply})
-        assert max(answer["score"]["lead"], *answer["leads"].values()) < -100
+        assert ask(server, "graph", game | {"plies": [ply]})["lead"] < -100
 
 
 def test_a_drawn_ending_is_shown_as_one(server):
@@ -201,54 +209,6 @@ def test_every_move_near_the_end_has_its_result(server, monkeypatch, game, fen, 
     monkeypatch.setattr("crownhead.apps.play.web.knowledge.SOLVING_SECONDS", PATIENCE)
     rows = ask(server, "analyse", {"game": game, "fen": fen})["results"]
     assert {row["move"]: row["text"] for row in rows} == texts
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_file_is_read_however_it_was_saved(encoding):
-    data = '[Black "José"]\r\n1. 11-15 23-19 *\r\n'.encode(encoding)
-    [record] = records.read(data, "checkers")["records"]
-    assert (record["names"], record["moves"]) == (("José", ""), ["11-15", "23-19"])
-
-
-@pytest.mark.parametrize("shown", questions.PAGE_GAMES)
-@pytest.mark.parametrize("game", questions.PAGE_GAMES)
-def test_positions_and_games_load_whatever_is_on_show(shown, game):
-    board = Board(game)
-    board.push(board.legal_moves[0])
-    [position] = records.read(board.fen().encode(), shown)["records"]
-    assert (position["game"], position["fen"]) == (game, board.fen())
-    [record] = records.read(records.write(board, {}).encode(), shown)["records"]
-    assert (record["game"], record["moves"]) == (game, board.move_stack)
-
-
-def test_a_mistyped_position_is_judged_as_one_of_the_game_on_show():
-    [record] = records.read(b"XO- X", "othello")["records"]
-    assert "64 cells" in record["error"]
-
-
-@pytest.mark.parametrize("shown", questions.PAGE_GAMES)
-def test_a_rule_of_dashes_is_not_an_empty_board(shown):
-    [record] = records.read(b"-------\n1. 11-15 *", shown)["records"]
-    assert record["moves"] == ["11-15"]
-
-
-def test_what_the_page_cannot_follow_is_said():
-    [record] = records.read(b'1. 11-15 /FEN "W:W21:B1"/ 21-17 *', "checkers")["records"]
-    assert record["moves"] == ["11-15"]
-    assert "another position after ply 1" in record["error"]
-    many = records.read(b"B:W21:B1\n" * (records.MAX_RECORDS + 1), "checkers")
-    assert (len(many["records"]), many["more"]) == (records.MAX_RECORDS, True)
-
-
-def test_a_loaded_game_is_saved_with_its_notes():
-    [original] = pdn.parse(ANNOTATED)
-    board = original.board()
-    assert list(pdn.parse(records.write(board, {}, ANNOTATED))) == [original]
-    board.pop()
-    board.push("22-18")
-    [changed] = pdn.parse(records.write(board, {}, ANNOTATED))
-    assert changed.nodes == [original.nodes[0], pdn.Node("22-18")]
-    assert (changed.tags["Event"], changed.comment, changed.result) == ("Club", "Start", "*")
 
 
 def test_a_win_that_a_rule_may_draw_is_not_shown_as_one_nor_as_a_lead_of_many_men():

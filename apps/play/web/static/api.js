@@ -6,7 +6,7 @@ function explain(error) {
   return error instanceof TypeError ? new Error(NO_ANSWER) : error;
 }
 
-async function post(name, body, signal) {
+export async function post(name, body, signal) {
   const isFile = body instanceof Blob;
   const response = await fetch(`/api/${name}`, {
     method: "POST",
@@ -25,7 +25,7 @@ export function sentence(cause) {
 
 /** `body` is an object, or a Blob. */
 export async function ask(name, body = {}, signal = undefined) {
-  const answer = await (await post(name, body, signal)).json();
+  const answer = await (await post(name, body, signal)).json().catch((error) => Promise.reject(explain(error)));
   signal?.throwIfAborted();
   return answer;
 }
@@ -48,7 +48,10 @@ export async function* search(name, body, signal) {
   }
 }
 
-export async function bestMove(question, signal) {
-  for await (const { move } of search("move", question, signal)) return move;
-  throw new Error(NO_ANSWER);
+/** The one report of a search that has no more. */
+export async function consult(name, body, signal) {
+  let answer;
+  for await (answer of search(name, body, signal));
+  signal.throwIfAborted();
+  return answer ?? Promise.reject(new Error(NO_ANSWER));
 }

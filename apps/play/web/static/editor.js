@@ -3,7 +3,8 @@
 import { ask } from "./api.js";
 import { describeSquare, squareAt } from "./boards/checkers.js";
 import { Grid } from "./boards/grid.js";
-import { onClicks, onSubmit, segment, showScreen } from "./page.js";
+import * as library from "./library.js";
+import { goBack, Latest, onClicks, onSubmit, segment, showScreen } from "./page.js";
 
 const PIECES = {
   "Black man": { color: "black", king: false },
@@ -13,7 +14,9 @@ const PIECES = {
 };
 
 export class Editor {
-  constructor() {
+  /** `start(choices)` starts a game from what has been set up. */
+  constructor({ start }) {
+    this.checking = new Latest((error) => this.explain(error.message));
     this.fields = byId("editor-form").elements;
     this.drawing = new CheckersBoard(byId("editor-board"));
     const onSquare = (action) => (cell) => action(squareAt(this.drawing, cell));
@@ -28,37 +31,46 @@ export class Editor {
     byId("palette").append(segment("piece", "none", "Remove"));
     this.fields.piece.value = "Black man";
     for (const radio of this.fields.turn) radio.addEventListener("change", () => this.redraw());
-    byId("editor-fen").addEventListener("input", ({ target }) => this.check(target.value));
-    onSubmit(byId("editor-form"), () => this.finish(this.playable));
+    byId("editor-fen").addEventListener("input", ({ target }) => this.change(target.value));
+    onSubmit(byId("editor-form"), () => start({ ...this.entry.choices, fen: this.playable }).catch((error) => this.explain(error.message)));
     onClicks({
-      clear: () => this.load(`${this.fields.turn.value}:W:B`),
-      reset: () => this.load(this.normalFen),
-      "editor-cancel": () => this.finish(null),
+      clear: () => this.set(`${this.fields.turn.value}:W:B`),
+      reset: () => this.set(this.normalFen),
+      "editor-cancel": goBack,
     });
   }
 
-  /** Resolves to the FEN of a position that can be played, or to null on Cancel. */
-  async edit(fen = null) {
-    this.normalFen ??= (await ask("start")).fen;
-    this.load(fen ?? this.normalFen);
+  /** The entry has the `fen` on the board, the `text` in its field, and the `choices` to start with. */
+  async show(id, signal) {
+    const { entry, version } = await library.load(id);
+    this.normalFen ??= (await ask("start", { game: entry.game })).fen;
+    signal.throwIfAborted();
+    Object.assign(this, { id, entry, version });
+    this.take(entry.fen || this.normalFen);
+    this.check((byId("editor-fen").value = entry.text ?? entry.fen));
     showScreen("editor");
-    return new Promise((resolve) => (this.finish = resolve));
   }
 
   take(fen) {
+    this.entry.fen = fen;
     this.pieces = CheckersBoard.readFen(fen);
     this.fields.turn.value = fen[0];
     this.drawing.show(fen);
   }
 
-  load(fen) {
+  set(fen) {
     this.take(fen);
-    byId("editor-fen").value = fen;
-    this.check(fen);
+    this.change((byId("editor-fen").value = fen));
+  }
+
+  change(text) {
+    this.entry.text = text;
+    library.keep(this.id, this.entry, this.version);
+    this.check(text, true);
   }
 
   redraw() {
-    this.load(CheckersBoard.writeFen(this.fields.turn.value, this.pieces));
+    this.set(CheckersBoard.writeFen(this.fields.turn.value, this.pieces));
   }
 
   /** Placing a piece on its like removes it. */
@@ -69,19 +81,18 @@ export class Editor {
     this.redraw();
   }
 
-  async check(fen) {
-    this.checking?.abort();
-    const { signal } = (this.checking = new AbortController());
-    let problem;
-    try {
-      const [position] = (await ask("positions", { fen: fen || " " }, signal)).positions;
-      this.take(position.fen);
-      this.playable = position.fen;
-      problem = position.counts.includes(0) ? "Each side needs a piece." : position.outcome?.reason;
-    } catch (error) {
-      if (signal.aborted) return;
-      problem = error.message;
-    }
+  check(text, isChange = false) {
+    byId("editor-start").disabled = true;
+    this.checking.run(async (signal) => {
+      const [position] = (await ask("positions", { game: this.entry.game, fen: text || " " }, signal)).positions;
+      const isNew = position.fen !== this.entry.fen;
+      this.take((this.playable = position.fen));
+      if (isChange && isNew) library.keep(this.id, this.entry, this.version);
+      this.explain(position.counts.includes(0) ? "Each side needs a piece." : position.outcome?.reason);
+    });
+  }
+
+  explain(problem) {
     byId("editor-problem").textContent = problem ?? "";
     byId("editor-start").disabled = Boolean(problem);
   }

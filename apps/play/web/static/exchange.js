@@ -1,110 +1,102 @@
 // The dialogs that load and save PDN and FEN.
 
 import { ask, sentence } from "./api.js";
-import { onClicks } from "./page.js";
+import { menu } from "./menu.js";
+import { confirmed, download, go, Latest, onClicks } from "./page.js";
+import { forget } from "./storage.js";
 
-function describeRecord({ index, names = [], title, result, moves, fen, error }) {
-  const players = names.some(Boolean) && names.map((name) => name || "?").join(" – ");
-  const words = [players, title, result !== "*" && result].filter(Boolean).join(", ");
-  const content = moves?.length ? moves.slice(0, 4).join(" ") : fen;
-  return `${index}. ${words || content || ""}${error ? " (faulty)" : ""}`;
+const DETAILS = ["Black", "White", "Event", "Date"];
+
+/** `request(isPartial)` puts a record in the list. Of a faulty one, the person may want the sound part. */
+export async function addRecord(request) {
+  const answer = await request(false);
+  if (!answer.problem) return answer;
+  return (await confirmed("This record has a fault", sentence(answer.problem), "Load up to there")) ? request(true) : {};
 }
 
-export class Exchange {
-  constructor({ load }) {
-    this.onLoad = load;
-    byId("import-text").addEventListener("input", () => this.offer([]));
-    byId("records").addEventListener("change", () => this.showFault());
-    byId("records").addEventListener("dblclick", () => this.loadChosen());
+export class Loader {
+  constructor() {
+    this.loading = new Latest((error) => (byId("import-problem").textContent = error.message));
     byId("import-file").addEventListener("change", ({ target }) => {
-      if (target.files.length) this.read(target.files[0]);
+      const [file] = target.files;
+      if (file) this.read(file, file.name);
       target.value = "";
     });
+    byId("import").addEventListener("close", () => this.loading.stop());
     onClicks({
       "choose-file": () => byId("import-file").click(),
-      load: () => (this.records.length ? this.loadChosen() : this.read(new Blob([byId("import-text").value]))),
-      "copy-fen": () => this.copy(byId("export-fen")),
-      "copy-pdn": () => this.copy(byId("export-pdn")),
-      download: () => this.download(),
+      load: () => this.read(new Blob([byId("import-text").value]), "Pasted games"),
     });
-    this.offer([]);
   }
 
-  /** The games of the last file stay on offer, so that one can go through them. */
-  showImport(game) {
-    this.gameName = game.game;
-    if (this.records.length < 2) this.offer([]);
+  /** `game` is that of records which do not tell theirs. */
+  show(game) {
+    this.game = game;
+    byId("import-problem").textContent = "";
     byId("import").showModal();
   }
 
-  offer(records, more = false) {
-    this.records = records;
-    byId("records-field").hidden = records.length < 2;
-    const count = records.length.toLocaleString("en");
-    byId("records").labels[0].textContent = more ? `The first ${count} records; the rest are left out` : `${count} records`;
-    byId("records").replaceChildren(...records.map((record) => new Option(describeRecord(record))));
-    byId("records").selectedIndex = 0;
-    this.showFault();
-  }
-
-  get chosen() {
-    return this.records[byId("records").selectedIndex];
-  }
-
-  showFault() {
-    const { error, fen } = this.chosen ?? {};
-    byId("import-problem").textContent = error ? sentence(error) : "";
-    byId("load").textContent = error && fen ? "Load up to there" : "Load";
-    byId("load").disabled = Boolean(error && !fen);
-  }
-
-  async read(blob) {
-    this.offer([]);
-    try {
-      const { records, more } = await ask(`import?game=${this.gameName}`, blob);
-      this.offer(records, more);
-      if (records.length === 1 && !records[0].error) await this.loadChosen();
-    } catch (error) {
-      byId("import-problem").textContent = error.message;
-    }
-  }
-
-  async loadChosen() {
-    if (!this.chosen?.fen) return;
-    try {
-      await this.onLoad(this.chosen);
+  read(blob, name) {
+    byId("import-problem").textContent = "";
+    this.loading.run(async (signal) => {
+      const query = (isPartial) => new URLSearchParams({ game: this.game, name, ...(isPartial && { partial: 1 }) });
+      const { id, collection } = await addRecord((isPartial) => ask(`import?${query(isPartial)}`, blob, signal));
+      if (!id && !collection) return;
       byId("import-text").value = "";
-      byId("import").close();
-    } catch (error) {
-      byId("import-problem").textContent = error.message;
-    }
+      if (id) forget(`view.${id}`);
+      go(...(id ? ["game", id] : ["collection", collection]));
+    });
+  }
+}
+
+export class Saver {
+  constructor(onChange) {
+    this.fields = byId("details").elements;
+    this.writing = new Latest((error) => this.note(error.message));
+    byId("details").addEventListener("input", ({ target }) => {
+      this.game.describe(target.name === "result" ? {} : { [target.name]: target.value }, this.fields.result.value);
+      onChange();
+      this.write();
+    });
+    onClicks({
+      "copy-fen": () => this.copy(byId("export-fen")),
+      "copy-pdn": () => this.copy(byId("export-pdn")),
+      download: () => download(byId("export-pdn").value, this.game.title, "pdn"),
+    });
   }
 
-  async showExport(game, names) {
+  show(game) {
+    this.game = game;
+    const values = { ...game.tags, Black: game.names[0], White: game.names[1] };
+    for (const name of DETAILS) this.fields[name].value = values[name] ?? "";
+    menu.games[game.game].sides.forEach((side, index) => (this.fields[DETAILS[index]].labels[0].textContent = side));
+    this.fields.result.value = game.result;
     byId("export-fen").value = game.position.fen;
-    byId("export-pdn").value = byId("export-note").textContent = "";
-    try {
-      const { title, source } = game;
-      byId("export-pdn").value = (await ask("export", { ...game.upTo(), names, title, source })).pdn;
-    } catch (error) {
-      byId("export-note").textContent = error.message;
-    }
+    this.write();
     byId("export").showModal();
+  }
+
+  write() {
+    const offer = (text) => {
+      byId("export-pdn").value = text;
+      byId("download").disabled = byId("copy-pdn").disabled = !text;
+    };
+    offer("");
+    this.note("");
+    this.writing.run(async (signal) => offer((await ask("write", this.game.entry, signal)).pdn));
+  }
+
+  note(text) {
+    byId("export-note").textContent = text;
   }
 
   async copy(field) {
     field.select();
     try {
       await navigator.clipboard.writeText(field.value);
-      byId("export-note").textContent = "Copied.";
+      this.note("Copied.");
     } catch {
-      byId("export-note").textContent = "The text is selected; copy it with your keyboard.";
+      this.note("The text is selected; copy it with your keyboard.");
     }
-  }
-
-  download() {
-    const href = URL.createObjectURL(new Blob([byId("export-pdn").value], { type: "application/x-draughts-pdn" }));
-    html("a", { href, download: "crownhead.pdn" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 }

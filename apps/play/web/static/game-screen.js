@@ -1,11 +1,16 @@
-// The screen on which a game is played: takes moves, lets the engine reply, and shows the state.
+// The screen on which a game is played or studied: takes moves, lets the engine reply, and has every
+// view drawn again from the game.
 
-import { Analysis } from "./analysis.js";
-import { bestMove } from "./api.js";
+import { consult } from "./api.js";
+import { continuation, lineFrom } from "./game.js";
 import { boardOf, menu } from "./menu.js";
-import { MoveList } from "./move-list.js";
-import { capitalise, onClicks, onSubmit, swatch } from "./page.js";
-import { describeStatus, nameMove, PASS } from "./status.js";
+import { capitalise, counted, Latest, onClicks, onSubmit, pause, showScreen, swatch } from "./page.js";
+import { CollectionPane } from "./panes/collection.js";
+import { EnginePane } from "./panes/engine.js";
+import { MovesPane } from "./panes/moves.js";
+import { ReviewPane } from "./panes/review.js";
+import { Tabs } from "./panes/tabs.js";
+import { describeStatus, lastChance, nameMove, PASS } from "./status.js";
 import { recall, remember } from "./storage.js";
 
 // An instant reply is easy to miss.
@@ -24,158 +29,182 @@ const SHORTCUTS = {
   end: "last",
 };
 
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
 export class GameScreen {
   constructor({ playAgain }) {
     this.numbers = recall("numbers") ?? true;
-    this.moveList = new MoveList((ply) => this.goTo(ply));
-    this.analysis = new Analysis({
-      play: (move) => this.tryMove(move),
-      goTo: (ply) => this.goTo(ply),
-      suggest: (move) => this.board.suggest(this.hinted ?? move),
-      explain: (error) => this.say(error.message),
-    });
+    this.activity = new Latest((error) => this.fail(error));
+    this.hinting = new Latest((error) => this.say(error.message));
+    this.judging = new Latest(() => {});
+    this.tabs = new Tabs(() => this.game && this.render());
+    // What a pane may do to the screen.
+    const screen = {
+      play: (moves) => this.tryMoves(moves),
+      goTo: (step) => this.goTo(step),
+      explore: (step, moves) => this.explore(step, moves),
+      render: () => this.render(),
+      suggest: () => this.suggest(),
+    };
+    this.engine = new EnginePane(screen);
+    this.review = new ReviewPane(screen);
+    this.collection = new CollectionPane(screen);
+    this.panes = [new MovesPane(screen), this.engine, this.review, this.collection];
     this.actions = {
-      "Play again": () => this.begin(() => playAgain(this.game)),
-      "Analyse the game": () => this.toggleAnalysis(),
-      "Back to the game": () => this.begin((signal) => this.game.returnToMainLine(signal).then(() => this.settle(signal))),
-      "Let Crownhead move": () => this.begin((signal) => this.think(signal)),
-      "Try again": () => this.goTo(this.game.ply),
-      Pass: () => this.tryMove(PASS),
+      "Play again": () => playAgain(this.game).catch((error) => this.say(error.message)),
+      "Analyse the game": () => this.analyseGame(),
+      "Back to the game": () => this.goTo(this.game.departure),
+      "Take it back": () => this.goTo(lastChance(this.game), { isTakingBack: true }),
+      "Let it move": () => this.begin((signal) => this.think(signal)),
+      "Try again": () => this.begin((signal) => this.think(signal)),
+      Pass: () => this.tryMoves([PASS]),
     };
     onClicks({
-      undo: () => this.goTo(this.game.undoPly),
-      redo: () => this.goTo(this.game.redoPly),
+      undo: () => this.goTo(this.game.undoStep, { isTakingBack: true }),
+      redo: () => this.goTo(this.game.redoStep, { isTakingBack: this.game.isTakingBack }),
       hint: () => this.hint(),
       flip: () => this.flip(),
       numbers: () => this.toggleNumbers(),
       analysing: () => this.toggleAnalysis(),
-      first: () => this.goTo(0),
-      back: () => this.goTo(this.game.ply - 1),
-      next: () => this.goTo(this.game.ply + 1),
-      last: () => this.goTo(this.game.moves.length),
+      first: () => this.goTo(this.game.root),
+      back: () => this.goTo(this.game.current.parent),
+      next: () => this.goTo(continuation(this.game.current)),
+      last: () => this.goTo(lineFrom(this.game.current).at(-1)),
     });
     onSubmit(byId("typing"), () => this.playTyped());
     addEventListener("keydown", (event) => this.pressKey(event));
   }
 
-  open(game) {
+  /** With `mayReply` false the engine waits, as another tab may be asking it. */
+  open(game, { mayReply = true } = {}) {
     const Board = (this.Board = boardOf(game.game));
+    this.close();
     this.game = game;
-    this.sides = menu.games[game.game].sides;
+    showScreen("game");
     byId("game").dataset.board = menu.games[game.game].board;
-    byId("game-title").textContent = game.title || menu.games[game.game].title;
-    byId("game-title").classList.toggle("plain", !game.title);
-    byId("flip").hidden = !Board.CAN_FLIP;
-    byId("edit").hidden = !Board.CAN_EDIT;
-    byId("opponent").textContent = game.engine === null ? "Play Crownhead" : "Play both sides";
+    byId("flip").disabled = !Board.CAN_FLIP;
+    byId("edit").disabled = !Board.CAN_EDIT;
     byId("board").replaceChildren();
     this.board = new Board(byId("board"), game.position, {
-      play: (move) => this.tryMove(move),
+      play: (move) => this.tryMoves([move]),
       say: (text) => this.say(text),
     });
     byId("game").style.setProperty("--aspect", this.board.aspect);
     this.board.flip(game.flipped);
     this.board.showNumbers(this.numbers);
-    this.goTo(game.ply);
+    this.begin((signal) => this.settle(signal, mayReply && !continuation(game.current)));
   }
 
   close() {
-    this.activity?.abort();
-    this.analysis.stop();
+    this.game = null;
+    for (const part of [this.activity, this.hinting, this.judging, ...this.panes]) part.stop();
   }
 
   /** Runs `work(signal)` in place of whatever was going on: a move, a search, a hint. */
-  async begin(work) {
-    this.activity?.abort();
-    const { signal } = (this.activity = new AbortController());
+  begin(work) {
+    this.hinting.stop();
     this.message = this.hinted = null;
     this.phase = "moving";
-    try {
-      await work(signal);
-    } catch (error) {
-      if (signal.aborted) return;
-      this.phase = this.game.isPersonsTurn ? "waiting" : "failed";
-      this.board.show(this.game.position, this.game.isPersonsTurn);
-      this.say(error.message);
-    }
+    return this.activity.run(work);
   }
 
-  goTo(ply) {
+  fail(error) {
+    this.phase = this.game.isPersonsTurn ? "waiting" : "failed";
+    this.board.show(this.game.position, this.game.isPersonsTurn);
+    this.message = error.message;
+    this.render();
+  }
+
+  goTo(step, options) {
     return this.begin(async (signal) => {
-      const isStep = ply === this.game.ply + 1;
-      this.game.ply = ply;
-      if (isStep) await this.animate(signal);
-      await this.settle(signal);
+      const before = this.game.current;
+      this.game.goTo(step, options);
+      await this.animate(before, signal);
+      await this.settle(signal, !step.children.length && !step.result);
     });
   }
 
-  /** A move from the person: on the board, typed, or out of the analysis. */
-  tryMove(move) {
-    if (this.phase === "waiting" && this.game.isPersonsTurn) this.begin((signal) => this.play(move, signal));
+  /** Moves from the person: on the board, typed, or out of a pane. In play, only the first. */
+  tryMoves(moves) {
+    if (this.phase !== "waiting" || !this.game.isPersonsTurn) return;
+    this.begin((signal) => this.play(this.game.isPlaying ? moves.slice(0, 1) : moves, signal));
+  }
+
+  /** Adds a line from a step, and shows its first move. */
+  explore(step, moves) {
+    this.begin(async (signal) => {
+      this.game.goTo(step);
+      await this.game.play(moves, signal);
+      this.game.goTo(step.children.find(({ move }) => move === moves[0]));
+      await this.settle(signal, false);
+    });
   }
 
   playTyped() {
     const text = byId("typed").value.trim();
     if (!text || this.phase !== "waiting" || !this.game.isPersonsTurn) return;
     byId("typed").value = "";
-    this.tryMove(text.replace(/(\d)[\s,]+(?=\d)/g, "$1-"));
+    this.tryMoves([text.replace(/(\d)[\s,]+(?=\d)/g, "$1-")]);
   }
 
-  async play(move, signal) {
-    this.phase = "moving";
+  async play(moves, signal) {
+    const before = this.game.current;
+    this.phase = byId("game").dataset.phase = "moving";
     this.board.freeze();
-    await this.game.play(move, signal);
-    await this.animate(signal);
-    await this.settle(signal);
+    await this.game.play(moves, signal);
+    await this.animate(before, signal);
+    await this.settle(signal, true);
   }
 
-  async animate(signal) {
-    this.analysis.stop();
+  async animate(before, signal) {
+    const { current } = this.game;
+    if (current.parent !== before || current.start || !current.position.lastMove) return;
     this.render();
-    await this.board.animate(this.game.position);
+    await this.board.animate(current.position);
     signal.throwIfAborted();
   }
 
-  /** Shows the position at rest, and lets the engine move if the game is waiting for it. */
-  async settle(signal) {
+  /** Shows the position at rest. If `mayReply`, the engine moves when it is its turn. */
+  async settle(signal, mayReply) {
     const { game } = this;
-    this.phase = "waiting";
     this.board.show(game.position, game.isPersonsTurn);
+    if (mayReply && !game.outcome && game.position.turn === game.opponent) return this.think(signal);
+    this.phase = "waiting";
     this.render();
-    this.analysis.follow(game, this.sides);
-    if (game.isAtEnd && !game.outcome && !game.isPersonsTurn) await this.think(signal);
+    if (game.task && game.isPersonsTurn && !game.current.standing) this.judge(game.current);
   }
 
   async think(signal) {
     const { game } = this;
     this.phase = "thinking";
     this.render();
-    const question = { ...game.upTo(game.ply), level: game.level };
-    const [move] = await Promise.all([bestMove(question, signal), pause(LEAST_THINKING_MS)]);
-    await this.play(move, signal);
+    const question = { ...game.upTo(), level: game.level };
+    const [{ move }] = await Promise.all([consult("move", question, signal), pause(LEAST_THINKING_MS)]);
+    signal.throwIfAborted();
+    await this.play([move], signal);
   }
 
-  async hint() {
-    const { game } = this;
-    const { signal } = this.activity;
+  judge(step) {
+    this.judging.run(async (signal) => {
+      step.standing = await consult("standing", this.game.upTo(step), signal);
+      this.renderStatus();
+    });
+  }
+
+  hint() {
     this.say("Looking for a good move…");
-    this.isHinting = true;
-    this.render();
-    try {
-      this.hinted = await bestMove(game.upTo(game.ply), signal);
-      this.board.suggest(this.hinted);
-      this.message = `Hint: ${nameMove(game, this.hinted)}.`;
-    } catch (error) {
-      if (!signal.aborted) this.message = error.message;
-    }
-    this.isHinting = false;
-    this.render();
+    this.hinting.run(async (signal) => {
+      ({ move: this.hinted } = await consult("move", this.game.upTo(), signal));
+      this.suggest();
+      this.say(`Hint: ${nameMove(this.game, this.hinted)}.`);
+    });
+  }
+
+  suggest() {
+    this.board.suggest(this.phase === "moving" ? null : (this.hinted ?? this.engine.bestMove));
   }
 
   flip() {
     this.game.flipped = !this.game.flipped;
+    this.game.keepView();
     this.board.flip(this.game.flipped);
     this.render();
   }
@@ -189,18 +218,38 @@ export class GameScreen {
 
   toggleAnalysis() {
     this.game.analysing = !this.game.analysing;
-    this.analysis.follow(this.game, this.sides);
-    this.render();
+    this.game.keepView();
+    this.tabs.choose("analysis");
+  }
+
+  analyseGame() {
+    Object.assign(this.game, { isPlaying: false, analysing: true }).keep();
+    this.open(this.game);
+    this.tabs.choose("review");
+    this.review.start();
+  }
+
+  /** To the next or the previous move that was tried in the same position, or after the last. */
+  changeVariation(direction) {
+    const { current } = this.game;
+    const siblings = current.parent?.children ?? [];
+    const step = siblings[siblings.indexOf(current) + direction] ?? (direction > 0 && !continuation(current) && current.children[0]);
+    if (step) this.goTo(step);
   }
 
   pressKey(event) {
     const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
-    if (event.key === "Escape" && event.target === byId("typed")) byId("game").focus();
-    if (isTaken || byId("game").hidden || event.target.closest("input, dialog[open]")) return;
+    if (isTaken || !this.game || event.target.closest("dialog[open]")) return;
+    if (event.target.closest("input:not([type=checkbox]), textarea, select")) {
+      if (event.key === "Escape") byId("game").focus({ preventScroll: true });
+      return;
+    }
     const key = event.key.toLowerCase();
-    const button = Object.hasOwn(SHORTCUTS, key) && byId(SHORTCUTS[key]);
-    if (key === "m") byId("typed").focus();
-    else if (button && !button.hidden) button.click();
+    if (key === "m" || key === "c") {
+      this.tabs.choose("record");
+      byId(key === "m" ? "typed" : "comment").focus();
+    } else if (key === "arrowup" || key === "arrowdown") this.changeVariation(key === "arrowup" ? -1 : 1);
+    else if (Object.hasOwn(SHORTCUTS, key)) byId(SHORTCUTS[key]).click();
     else return;
     event.preventDefault();
   }
@@ -211,48 +260,46 @@ export class GameScreen {
     this.renderStatus();
   }
 
-  /** For a saved game; empty for a person whose name is not known. */
-  playerNames() {
-    const { engine, level, names } = this.game;
-    return names.map((name, side) => (side === engine ? `Crownhead (${level})` : name));
-  }
-
   render() {
     const { game } = this;
-    game.save();
     const near = (this.Board.HAS_HOME_SIDES ? game.flipped : (game.engine !== 0) !== game.flipped) ? 0 : 1;
     this.renderPlayer(byId("near-player"), near);
     this.renderPlayer(byId("far-player"), 1 - near);
     byId("game").dataset.near = near;
     byId("game").classList.toggle("analysing", game.analysing);
-    byId("undo").disabled = game.undoPly === null;
-    byId("redo").disabled = byId("next").disabled = byId("last").disabled = game.isAtEnd;
-    byId("first").disabled = byId("back").disabled = game.ply === 0;
-    byId("hint").disabled = !game.isPersonsTurn || this.phase !== "waiting" || this.isHinting;
+    byId("game-title").textContent = game.title;
+    byId("opponent").textContent = game.opponent === null ? "Play Crownhead" : "Play both sides";
+    byId("opponent").disabled = game.opponent === null && Boolean(game.position.outcome);
+    byId("undo").disabled = !game.undoStep;
+    byId("redo").disabled = !game.redoStep;
+    byId("next").disabled = byId("last").disabled = !continuation(game.current);
+    byId("first").disabled = byId("back").disabled = !game.current.parent;
+    byId("hint").disabled = !game.isPersonsTurn;
     byId("numbers").ariaPressed = this.numbers;
     byId("analysing").ariaPressed = game.analysing;
-    this.moveList.show(game);
+    for (const pane of this.panes) pane.show(game);
+    this.suggest();
     this.renderStatus();
   }
 
   renderPlayer(element, side) {
     const { game } = this;
-    const isEngine = side === game.engine;
+    const color = menu.games[game.game].sides[side];
+    const isEngine = side === game.opponent;
     const name = isEngine ? "Crownhead" : game.names[side] || (game.engine === null ? "" : "You");
-    const level = game.level === "max" ? "Full strength" : capitalise(game.level);
-    const count = game.position.counts[side];
+    const level = game.level === menu.fullStrength ? "Full strength" : game.level && capitalise(game.level);
     const noun = this.Board.PIECE;
     element.classList.toggle("to-move", !game.outcome && game.position.turn === side);
     element.replaceChildren(
       swatch(game.game, side),
-      html("strong", {}, name || this.sides[side]),
-      html("span", {}, name && (isEngine ? `${this.sides[side]} · ${level}` : this.sides[side])),
-      html("span", { class: "count" }, noun && `${count} ${noun}${count === 1 ? "" : "s"}`),
+      html("strong", {}, name || color),
+      html("span", {}, isEngine ? `${color} · ${level}` : Boolean(name) && name !== color && color),
+      html("span", { class: "count" }, noun && counted(game.position.counts[side], noun)),
     );
   }
 
   renderStatus() {
-    const { headline, message, tone, actions } = describeStatus(this.game, this.sides, this.phase);
+    const { headline, message, tone, actions } = describeStatus(this.game, this.phase);
     const write = (id, text) => byId(id).textContent === text || (byId(id).textContent = text);
     write("headline", headline);
     write("message", this.message ?? message);
@@ -262,6 +309,7 @@ export class GameScreen {
     // Buttons that stay are left alone, so that they keep the focus.
     if (row.textContent === actions.join("")) return;
     const button = (label, index) => html("button", { class: index ? "button" : "button primary", click: this.actions[label] }, label);
+    if (row.contains(document.activeElement)) byId("game").focus({ preventScroll: true });
     row.replaceChildren(...actions.map(button));
   }
 }

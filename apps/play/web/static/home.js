@@ -2,7 +2,7 @@
 
 import { ask } from "./api.js";
 import { boardOf, menu } from "./menu.js";
-import { capitalise, onSubmit, segment, showScreen, swatch } from "./page.js";
+import { capitalise, Latest, onSubmit, segment, showScreen, swatch } from "./page.js";
 import { recall, remember } from "./storage.js";
 
 const FIRST_CHOICES = { game: menu.usualGame, side: "0", level: "medium", start: "normal", width: 7, height: 6 };
@@ -14,11 +14,13 @@ const NOTES = {
 
 function describeLevel({ name, depth }) {
   if (!depth) return "Full strength";
-  return `${capitalise(name)} · looks ${depth} ${depth === 1 ? "move" : "moves"} ahead`;
+  return `${capitalise(name)} · ${depth} ${depth === 1 ? "move" : "moves"} ahead`;
 }
 
 export class Home {
   constructor({ start }) {
+    this.previewing = new Latest((error) => this.explain(error));
+    byId("shared-game").hidden = !menu.isShared;
     this.form = byId("choices");
     this.fields = this.form.elements;
     const options = (numbers) => numbers.map((number) => new Option(number));
@@ -58,11 +60,10 @@ export class Home {
     const endings = html("optgroup", { label: "A classic ending" }, ...options(true));
     endings.hidden = !endings.children.length;
     byId("start").replaceChildren(new Option("The normal position", "normal"), ...options(false), ...byHand, endings);
-    byId("start-field").hidden = byId("start").length === 1;
+    byId("start").disabled = byId("start").length === 1;
   }
 
-  show({ canContinue }) {
-    byId("continue").hidden = !canContinue;
+  show() {
     showScreen("home");
     this.update();
   }
@@ -90,27 +91,22 @@ export class Home {
     menu.games[game].sides.forEach((name, index) => {
       this.fields.side[index].nextElementSibling.replaceChildren(swatch(game, index), name);
     });
-    byId("level").disabled = side === "both";
+    byId("start-field").hidden = menu.games[game].isSized;
     byId("size-field").hidden = !menu.games[game].isSized;
     const task = menu.games[game].starts[start]?.task;
-    this.note(task ? `${task}.` : (NOTES[start] ?? ""));
-    this.preview();
+    byId("level").disabled = side === "both" || Boolean(task);
+    this.note(task ? `${task}. Crownhead plays it at full strength.` : (NOTES[start] ?? ""));
+    this.previewing.run((signal) => this.preview(signal));
   }
 
-  async preview() {
-    this.previewing?.abort();
-    const { signal } = (this.previewing = new AbortController());
+  async preview(signal) {
     const choices = this.choices;
     if (["ballot", "by-hand"].includes(choices.start)) choices.start = "normal";
-    try {
-      const { fen } = await ask("start", choices, signal);
-      byId("preview-board").replaceChildren();
-      const Board = boardOf(choices.game);
-      const board = new Board(byId("preview-board"), { fen });
-      board.flip(Board.HAS_HOME_SIDES && choices.side !== "1");
-      board.showNumbers(false);
-    } catch (error) {
-      if (!signal.aborted) this.explain(error);
-    }
+    const { fen } = await ask("start", choices, signal);
+    byId("preview-board").replaceChildren();
+    const Board = boardOf(choices.game);
+    const board = new Board(byId("preview-board"), { fen });
+    board.flip(Board.HAS_HOME_SIDES && choices.side !== "1");
+    board.showNumbers(false);
   }
 }

@@ -3,6 +3,18 @@
 import { menu } from "./menu.js";
 
 export const capitalise = (word) => word[0].toUpperCase() + word.slice(1);
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const showResult = (result) => (result === "*" ? "" : result.replaceAll("1/2", "½"));
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Books of problems give the colours for names. */
+export const hasPlayers = (names = []) => names.some((name) => !/^(Black|Red|White|)$/i.test(name));
+
+/** What to call a game in a list. */
+export function nameGame({ names = [], title, moves, fen }) {
+  const players = hasPlayers(names) && names.map((name) => name || "?").join(" – ");
+  return players || title || moves?.join(" ") || fen || "Unreadable";
+}
 
 /** Calls each handler on a click on the element with that id. */
 export function onClicks(handlers) {
@@ -16,10 +28,56 @@ export function onSubmit(form, handler) {
   });
 }
 
+/** Work of which only the latest matters: starting anew aborts what was going on. */
+export class Latest {
+  /** `onError` hears of every failure but an abort. */
+  constructor(onError) {
+    this.onError = onError;
+  }
+
+  async run(work) {
+    this.stop();
+    const { signal } = (this.controller = new AbortController());
+    try {
+      await work(signal);
+    } catch (error) {
+      if (!signal.aborted) this.onError(error);
+    }
+  }
+
+  stop() {
+    this.controller?.abort();
+  }
+}
+
 export function showScreen(id) {
+  if (!byId(id).hidden) return;
   for (const screen of document.querySelectorAll(".screen")) screen.hidden = screen.id !== id;
   byId(id).focus({ preventScroll: true });
   scrollTo(0, 0);
+}
+
+/** Goes to a screen, so that the browser's Back returns from it. */
+export function go(...address) {
+  history.pushState({ isInside: true }, "", address.length ? `#${address.join("/")}` : location.pathname);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+export function goBack() {
+  if (history.state?.isInside) history.back();
+  else go();
+}
+
+/** Replaces what is in a box. If that had the focus, the box keeps it for what comes next. */
+export function refill(box, children) {
+  const hadFocus = box.contains(document.activeElement);
+  box.replaceChildren(...children);
+  if (hadFocus) (box.querySelector("button:enabled") ?? box).focus({ preventScroll: true });
+}
+
+/** A move with what is known of it, which a click plays. */
+export function chip({ move, result, text }, play) {
+  return html("button", { class: `chip ${result ?? ""}`, click: () => play([move]) }, html("strong", {}, move), ` ${text}`);
 }
 
 /** Resolves to whether the person agreed. */
@@ -33,6 +91,13 @@ export function confirmed(title, text, yes) {
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
   });
+}
+
+export function download(content, name, extension) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  const stem = name.replace(/\.[a-z]{3}$/i, "").replace(/[^\p{L}\p{N}]+/gu, " ").trim().slice(0, 80);
+  html("a", { href, download: `${stem || "crownhead"}.${extension}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** One radio button of a `.segments` group. */

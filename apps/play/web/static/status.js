@@ -1,51 +1,83 @@
 // What to say of a game, and what to offer next.
 
-import { boardOf } from "./menu.js";
+import { continuation, pathTo } from "./game.js";
+import { boardOf, menu } from "./menu.js";
 
 export const PASS = "pass";
+const RANKS = { loss: -1, draw: 0, win: 1 };
 
 export const nameMove = (game, move) => `${boardOf(game.game).MOVE_PREFIX ?? ""}${move}`;
+const sideName = (game, side) => menu.games[game.game].sides[side];
+
+/** Whether best play from a step still meets the task; undefined if that is not known. */
+function holdsTask({ task }, { standing, position }) {
+  if (!standing) return undefined;
+  const [least, most] = [RANKS[standing.least], RANKS[standing.most]];
+  const [worst, best] = position.turn === task.side ? [least, most] : [-most, -least];
+  return worst >= RANKS[task.goal] ? true : best < RANKS[task.goal] ? false : undefined;
+}
+
+/** The last step on the way here at which the task was known to be in hand. */
+export const lastChance = (game) => pathTo(game.current).findLast((step) => holdsTask(game, step)) ?? game.root;
 
 function describeEnd(game) {
   const { winner, headline, reason } = game.outcome;
-  const isAgainstEngine = game.engine !== null && winner !== null;
+  const isPlayed = game.isPlaying || (game.choices && !game.departure);
+  const status = { headline, message: reason, tone: "over", actions: [] };
+  if (isPlayed) status.actions = ["Play again", "Analyse the game"];
+  if (isPlayed && game.engine !== null && winner !== null) status.headline = winner === game.engine ? "Crownhead wins" : "You win!";
+  if (game.task) {
+    const { side, goal } = game.task;
+    const isDone = winner === side || (winner === null && goal === "draw");
+    const whose = side === game.engine ? "Crownhead’s task" : "Task";
+    Object.assign(status, { headline: `${whose} ${isDone ? "done" : "failed"}`, message: `${headline}. ${reason}` });
+  }
+  return status;
+}
+
+function describeThrownAway(game) {
+  const culprit = pathTo(game.current)[lastChance(game).ply + 1];
+  const isKnown = culprit && game.current.ply - culprit.ply < 2;
+  const result = game.task.goal === "draw" ? `${sideName(game, game.task.side)} loses` : "the win is gone";
   return {
-    headline: isAgainstEngine ? (winner === game.engine ? "Crownhead wins" : "You win!") : headline,
-    message: reason,
-    tone: "over",
-    actions: game.analysing ? ["Play again"] : ["Play again", "Analyse the game"],
+    headline: `${game.task.goal === "draw" ? "Draw" : "Win"} thrown away`,
+    message: `With best play ${result}${isKnown ? ` after ${culprit.move}` : ""}.`,
+    tone: "notice",
+    actions: ["Take it back"],
   };
 }
 
-function describeLastMove(game, sides) {
+function describeLastMove(game) {
   const { lastMove, turn } = game.position;
-  if (!lastMove || game.ply <= game.givenPlies) return "";
-  const mover = game.engine === null ? sides[1 - turn] : turn === game.engine ? "You" : "Crownhead";
+  if (!lastMove || game.current.ply <= game.givenPlies) return "";
+  const mover = game.opponent === null ? sideName(game, 1 - turn) : turn === game.opponent ? "You" : "Crownhead";
   if (lastMove === PASS) return `${mover} had no move, and passed.`;
   return `${mover} played ${nameMove(game, lastMove)}.`;
 }
 
-function describeTurn(game, sides, phase) {
+function describeTurn(game, phase) {
   const { turn, moves, compulsion } = game.position;
-  const lastMove = describeLastMove(game, sides);
+  const lastMove = describeLastMove(game);
   if (game.isPersonsTurn) {
+    const holds = game.task && holdsTask(game, game.current);
+    if (holds === false) return describeThrownAway(game);
+    const progress = holds ? ` The ${game.task.goal} is in hand.` : "";
     return {
-      headline: game.engine === null ? `${sides[turn]} to move` : "Your move",
-      message: compulsion ?? (lastMove || boardOf(game.game).HOW_TO_MOVE),
+      headline: game.opponent === null ? `${sideName(game, turn)} to move` : "Your move",
+      message: compulsion ?? (lastMove || boardOf(game.game).HOW_TO_MOVE) + progress,
       tone: compulsion ? "notice" : "plain",
       actions: moves.includes(PASS) ? ["Pass"] : [],
     };
   }
-  if (phase === "failed") return { headline: "Crownhead cannot move", message: "", tone: "notice", actions: ["Try again"] };
-  if (phase === "thinking" || game.isAtEnd) {
-    return { headline: "Crownhead is thinking", message: lastMove, tone: "busy", actions: [] };
-  }
-  return { headline: "An earlier position", message: lastMove, tone: "plain", actions: ["Let Crownhead move"] };
+  if (phase === "failed") return { headline: "No reply", message: "", tone: "notice", actions: ["Try again"] };
+  if (phase !== "waiting") return { headline: "Crownhead is thinking", message: lastMove, tone: "busy", actions: [] };
+  const headline = continuation(game.current) ? "An earlier position" : "Crownhead to move";
+  return { headline, message: lastMove, tone: "plain", actions: ["Let it move"] };
 }
 
 /** `phase` is `waiting`, `moving`, `thinking` or `failed`. An action is its button's label. */
-export function describeStatus(game, sides, phase) {
-  const status = game.outcome ? describeEnd(game) : describeTurn(game, sides, phase);
-  if (game.mainLine) status.actions.push("Back to the game");
+export function describeStatus(game, phase) {
+  const status = game.outcome ? describeEnd(game) : describeTurn(game, phase);
+  if (game.departure) status.actions.splice(1, 1, "Back to the game");
   return status;
 }

@@ -3,7 +3,6 @@
 import { CELL, Grid } from "./grid.js";
 
 const FRAME = 16;
-const FOOTER = 34;
 const HOLE = 39;
 const SIDES = { X: 0, O: 1 };
 
@@ -19,7 +18,9 @@ export class Connect4 {
     const rows = rowsOf(position.fen);
     [this.width, this.height] = [rows[0].length, rows.length];
     const columns = Array.from({ length: this.width }, (_, index) => index + 1);
-    const [width, height] = [this.width * CELL + 2 * FRAME, this.height * CELL + FRAME + FOOTER];
+    // The larger the board, the smaller it is drawn, and its numbers must still be read on a phone.
+    const fontSize = 3.5 * Math.max(this.width, this.height + 2);
+    const [width, height] = [this.width * CELL + 2 * FRAME, this.height * CELL + FRAME + 1.4 * fontSize];
     this.aspect = width / height;
     this.layers = { stones: svg("g"), marks: svg("g", { class: "marks" }), suggested: svg("g") };
     const holes = columns.flatMap((column) =>
@@ -28,7 +29,7 @@ export class Connect4 {
         return `M${cx - HOLE} ${cy}a${HOLE} ${HOLE} 0 1 0 ${2 * HOLE} 0a${HOLE} ${HOLE} 0 1 0 ${-2 * HOLE} 0z`;
       }),
     );
-    const label = (column) => svg("text", { class: "number", x: this.centre(column, 1).cx, y: this.height * CELL + 18 }, column);
+    const label = (column) => svg("text", { class: "number", x: this.centre(column, 1).cx, y: this.height * CELL + fontSize - 4 }, column);
     this.element = svg(
       "svg",
       { class: "board connect4", viewBox: `${-FRAME} ${-FRAME} ${width} ${height}`, role: "img" },
@@ -40,6 +41,7 @@ export class Connect4 {
       this.layers.suggested,
     );
     this.element.style.setProperty("--aspect", this.aspect);
+    this.element.style.setProperty("--number-size", `${fontSize}px`);
     parent.append(this.element);
     this.show(position, false);
     if (!listener) return;
@@ -48,7 +50,11 @@ export class Connect4 {
       columns: this.width,
       rows: 1,
       cellHeight: this.height * CELL,
-      press: onColumn((column) => this.isActive && this.position.moves.includes(column) && listener.play(column)),
+      press: onColumn((column) => {
+        if (!this.isActive) return;
+        if (this.position.moves.includes(column)) listener.play(column);
+        else listener.say(`Column ${column} is full.`);
+      }),
       describe: onColumn((column) => {
         const stones = this.stonesIn(column).map((side) => ["red", "yellow"][side]);
         return `Column ${column}: ${stones.join(", ") || "empty"}`;

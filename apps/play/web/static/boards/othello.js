@@ -41,7 +41,11 @@ export class Othello {
     if (!listener) return;
     const onSquare = (action) => (cell) => action(SQUARES[this.place(8 * cell.row + cell.column)]);
     new Grid(this.element, {
-      press: onSquare((square) => this.isActive && this.position.moves.includes(square) && listener.play(square)),
+      press: onSquare((square) => {
+        if (!this.isActive) return;
+        if (this.position.moves.includes(square)) listener.play(square);
+        else listener.say(this.position.compulsion ?? `${square} is not a legal move. ${Othello.HOW_TO_MOVE}`);
+      }),
       describe: onSquare((square) => {
         const color = COLORS[this.position.fen[SQUARES.indexOf(square)]];
         return `${square}, ${color ?? (this.position.moves.includes(square) ? "a legal move" : "empty")}`;
