@@ -14,7 +14,7 @@ from crownhead.games.base import Game, GameSettings, Solution
 from crownhead.limit import Limit
 from crownhead.options import OPTIONS, Options, OptionValue, parse_options
 from crownhead.results import InfoListener, PlayResult
-from crownhead.score import Score
+from crownhead.score import Result, Score
 from crownhead.search import sources
 from crownhead.search.control import SearchControl
 from crownhead.search.knowledge import PATH_OPTIONS, Knowledge
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from crownhead.book import Book, BookMove
     from crownhead.endgames import Endgames
     from crownhead.ext.search.interface import Evaluator
+    from crownhead.proofs.proof import Finding, FindingListener
 
 # The scores in the table depend on these.
 SCORING_OPTIONS = frozenset({"DrawPlies", "EgdbPath", "EgdbPieces", "Evaluation", "WeightsFile"})
@@ -203,19 +204,46 @@ class Engine:
         *,
         control: SearchControl | None = None,
         on_info: InfoListener | None = None,
+        on_progress: FindingListener | None = None,
     ) -> Solution | None:
         """The exact value of a position, or None if the limit or `control.stop()` comes first.
 
-        A game without a solver is searched until a win or a loss is proved.
+        Checkers goes to the prover, whose bounds so far `on_progress` hears of. A game with
+        neither a solver nor a prover is searched until a win or a loss is proved.
         """
         board = self._board(board)
         request = resolve(self._options, board, limit or Limit(), 1, None, control, on_info)
         with self._turns.take():
-            return sources.solve(request, self._knowledge(board.game), self._tables)
+            return sources.solve(request, self._knowledge(board.game), self._tables, on_progress)
 
     def can_solve(self, board: Position) -> bool:
         """Whether `solve` is sure to end, given time."""
         return self._board(board).game.solver is not None
+
+    def prove(
+        self,
+        board: Position,
+        limit: Limit | None = None,
+        *,
+        goal: Result | None = None,
+        with_proof: bool = False,
+        control: SearchControl | None = None,
+        on_progress: FindingListener | None = None,
+    ) -> Finding:
+        """What can be proved within the limit, if endless play is a draw and nothing else is.
+
+        A `goal` of `win` or `draw` asks only whether the mover gets at least that. Raises
+        LimitError for a depth, and CrownheadError unless `can_prove`.
+        """
+        board = self._board(board)
+        request = resolve(self._options, board, limit or Limit(), 1, None, control)
+        with self._turns.take():
+            prover = self._tables.prover(self._knowledge(board.game))
+            return prover.prove(request, goal, with_proof, on_progress)
+
+    def can_prove(self, board: Position) -> bool:
+        """Whether its game has a prover."""
+        return self._knowledge(self._board(board).game).proofs is not None
 
     def book_moves(self, board: Position) -> list[BookMove]:
         """The book's moves, best first; none if it is damaged."""

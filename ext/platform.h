@@ -81,6 +81,16 @@ static inline uint64_t ch_multiply_high(uint64_t a, uint64_t b) {
 #define ch_load_flag(address) __atomic_load_n(address, __ATOMIC_RELAXED)
 #endif
 
+/* A lock that is only ever tried, on a uint32_t that is 0 while it is free. */
+
+#if defined(_MSC_VER)
+#define ch_try_lock(address) (!_InterlockedExchange((volatile long *)(address), 1))
+#define ch_unlock(address) ((void)_InterlockedExchange((volatile long *)(address), 0))
+#else
+#define ch_try_lock(address) (!__atomic_exchange_n(address, 1, __ATOMIC_ACQUIRE))
+#define ch_unlock(address) __atomic_store_n(address, 0, __ATOMIC_RELEASE)
+#endif
+
 /* As many floats as the processor adds at once. `+` and `*` work on them, with plain floats too.
    MSVC has no such type, and MinGW cannot keep one on its stack. */
 
@@ -94,7 +104,7 @@ typedef float ch_floats;
 #else
 #define CH_LANES 4
 #endif
-typedef float ch_floats __attribute__((vector_size(4 * CH_LANES), aligned(4), may_alias));
+typedef float ch_floats __attribute__((vector_size(4 * CH_LANES), aligned(4)));
 typedef int32_t ch_masks __attribute__((vector_size(4 * CH_LANES)));
 #define ch_where(condition, values) ((ch_floats)((condition) & (ch_masks)(values)))
 #endif

@@ -136,6 +136,10 @@ def engine_files(options: Mapping[str, object]) -> Iterator[Path]:
     """The user's files that an engine with these options reads."""
     values = parse_options(options)
     yield from (named_path(value) for name, value in values.items() if name.endswith("File"))
+    if values.get("ProofPath"):
+        from crownhead.proofs.shelf import proof_files
+
+        yield from proof_files(values["ProofPath"])
     folder = folders_for(values.get("EgdbPath"))[0]
     with suppress(OSError):
         yield from (p for p in folder.iterdir() if p.suffix in FORMATS or p.name == CONTENTS)

@@ -36,11 +36,18 @@ class FileFormat(NamedTuple):
     oldest: int = 1
 
     def pack(self, payload: bytes) -> bytes:
-        return _HEADER.pack(self.magic, self.version, zlib.crc32(payload), len(payload)) + payload
+        return self._header(payload) + payload
 
-    def write(self, path: Path, payload: bytes) -> None:
-        with replacing(path) as file:
-            file.write(self.pack(payload))
+    def write(self, path: Path, *parts: bytes | memoryview, overwrite: bool = True) -> None:
+        """The payload is the parts in a row."""
+        with replacing(path, overwrite=overwrite) as file:
+            file.writelines((self._header(*parts), *parts))
+
+    def _header(self, *parts: bytes | memoryview) -> bytes:
+        checksum = 0
+        for part in parts:
+            checksum = zlib.crc32(part, checksum)
+        return _HEADER.pack(self.magic, self.version, checksum, sum(map(len, parts)))
 
     def read(self, path: Path) -> bytes:
         """The payload. Raises DataFileError, naming the file, if it is not whole and ours."""

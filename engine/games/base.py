@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from crownhead.games.searching import Searching
     from crownhead.openings import Opening
     from crownhead.options import Options
+    from crownhead.proofs.shelf import Shelf
 
 # A position, as the integers that its kernel packs and unpacks.
 Fields = tuple[int, ...]
@@ -205,13 +206,17 @@ class Game(ABC):
         return self.kernel.Evaluator()
 
     def evaluation(self, options: Options, on_problem: ProblemListener) -> Evaluation:
-        """Raises OptionError for a file that the options name, as do the next two."""
+        """Raises OptionError for a file that the options name, as do the next three."""
         return Evaluation()
 
     def book(self, options: Options, on_problem: ProblemListener) -> OwnBook | None:
         return None
 
     def endgames(self, options: Options, on_problem: ProblemListener) -> Endgames | None:
+        return None
+
+    def proofs(self, options: Options, on_problem: ProblemListener) -> Shelf | None:
+        """The proofs to play from, if the game has a prover."""
         return None
 
     @property

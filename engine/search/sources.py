@@ -1,15 +1,23 @@
 """The line that a request runs down: from the first source that may know a move, to the search."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from crownhead.games.base import Evaluation, Solution
 from crownhead.results import Info, PlayResult
-from crownhead.score import MATE_SCORE, Score
+from crownhead.score import MATE_SCORE, PROVED_SCORE, Score
 from crownhead.search.knowledge import Knowledge
 from crownhead.search.levels import LEVELS, play_at
 from crownhead.search.request import Request, Search, Source, amended
 from crownhead.search.tables import Tables
+
+if TYPE_CHECKING:
+    from crownhead.proofs.proof import FindingListener
+
+GLANCE_NODES = 30_000
 
 
 def answer(request: Request, knowledge: Knowledge, tables: Tables) -> PlayResult:
@@ -44,6 +52,8 @@ def _sources(request: Request, knowledge: Knowledge, tables: Tables) -> Iterator
             if solver and not request.control.pondering:
                 yield solver.play
         if endgames:
+            if request.is_for_play and request.multipv == 1 and knowledge.proofs:
+                yield partial(knowledge.proofs.play, endgames)
             from crownhead.endgames.playing import play_from
 
             yield partial(play_from, endgames)
@@ -66,11 +76,53 @@ def _game_over(request: Request, search: Search) -> PlayResult:
     return PlayResult((Info(0, 0, 1, score, ()),))
 
 
-def solve(request: Request, knowledge: Knowledge, tables: Tables) -> Solution | None:
-    """By the game's solver, or else by searching until a win or a loss is proved."""
+def solve(
+    request: Request, knowledge: Knowledge, tables: Tables, on_progress: FindingListener | None
+) -> Solution | None:
+    """By the game's solver or its prover, or else by searching until a win or a loss is proved."""
     board, endgames = request.board, knowledge.endgames
     if solver := tables.solver(board.game, in_play=False):
         return solver.solve(request)
+    if not (knowledge.proofs and endgames) or board.is_game_over() or endgames.probe(board):
+        return _solve_by_search(request, knowledge, tables)
+    return _solve_by_proof(request, knowledge, tables, on_progress)
+
+
+def _solve_by_proof(
+    request: Request, knowledge: Knowledge, tables: Tables, on_progress: FindingListener | None
+) -> Solution | None:
+    # A glance finds a short win with its length, which a proof does not give.
+    lines: list[Info] = []
+
+    def note(info: Info) -> None:
+        lines.append(info)
+        if request.on_info:
+            request.on_info(info)
+
+    budget = request.budget
+    nodes = min(GLANCE_NODES, budget.nodes // 4 + 1) if budget.nodes else GLANCE_NODES
+    glance = request._replace(budget=budget if budget.depth else budget.within(nodes=nodes))
+    if solution := _solve_by_search(glance._replace(on_info=note), knowledge, Tables(1, 1)):
+        return solution
+    spent = lines[-1].nodes if lines else 0
+    budget = budget._replace(depth=0, nodes=budget.nodes and max(budget.nodes - spent, 1))
+    if request.budget.depth:
+        # A proof has no depth, so it gets the nodes that the search took to reach it.
+        budget = budget.within(nodes=max(spent, GLANCE_NODES))
+    found = tables.prover(knowledge).prove(request._replace(budget=budget), on_progress=on_progress)
+    if found.result is None:
+        return None
+    if found.result != "draw" and not tables.prover(knowledge).is_in_time(request, found):
+        return _solve_by_search(request, knowledge, tables)
+    score = {"win": PROVED_SCORE, "draw": 0, "loss": -PROVED_SCORE}[found.result]
+    pv = (found.move,) if found.move else lines[-1].pv[:1] if lines else ()
+    if request.on_info and pv:
+        request.on_info(Info(1, 1, 1, Score(score), pv, spent + found.nodes, request.elapsed()))
+    return Solution(score, pv, spent + found.nodes)
+
+
+def _solve_by_search(request: Request, knowledge: Knowledge, tables: Tables) -> Solution | None:
+    board, endgames = request.board, knowledge.endgames
 
     def stop_at_proof(info: Info) -> None:
         if request.on_info:

@@ -1,8 +1,11 @@
 """What every dialect drives: an engine, the position, and searches that can be interrupted."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from crownhead import Board, CrownheadError, Engine, Info, Limit, Move, MoveError, PlayResult
 from crownhead.board import MAX_PERFT_DEPTH
@@ -11,8 +14,13 @@ from crownhead.limit import MAX_COUNT, MAX_DEPTH
 from crownhead.protocol.server.scheduler import Scheduler
 from crownhead.results import InfoListener
 
+if TYPE_CHECKING:
+    from crownhead.proofs.proof import FindingListener
+
 # Where the databases say whether there is a mate, a search only chooses among equal moves.
 KNOWN_ENDING_DEPTH = 8
+# After the end of input, so that a script that is piped in gets its easy proofs.
+PROOF_GRACE_SECONDS = 10
 
 
 class ProtocolError(CrownheadError):
@@ -137,12 +145,18 @@ class Controller:
             control.hold(until_stopped=False)
         return result
 
-    def solve(self, on_info: InfoListener | None = None) -> Solution | None:
-        """The position's exact value, or None if it is stopped first."""
-        board = self.board
-        # Without a solver the search may never find a proof, so the end of input stops it.
-        with self.scheduler.searching(infinite=not self.engine.can_solve(board)) as control:
-            return self.engine.solve(board, control=control, on_info=on_info)
+    def solve(
+        self, limit: Limit, on_info: InfoListener, on_progress: FindingListener
+    ) -> Solution | None:
+        """The position's exact value, or None if the limit or a stop comes first."""
+        board, engine = self.board, self.engine
+        # Without a solver there may never be an answer, so the end of input stops it.
+        is_endless = limit.is_infinite() and not engine.can_solve(board)
+        grace = PROOF_GRACE_SECONDS if engine.can_prove(board) else 0
+        with self.scheduler.searching(infinite=is_endless, grace=grace) as control:
+            return engine.solve(
+                board, limit, control=control, on_info=on_info, on_progress=on_progress
+            )
 
     def divide(self, depth: int) -> Iterator[tuple[Move, int]]:
         """The perft count under each move. Raises ProtocolError if it is stopped."""

@@ -29,6 +29,7 @@ class Scheduler:
         self._control: SearchControl | None = None
         self._is_infinite = False
         self._answers_pings = True
+        self._grace = 0.0
         self._input_ended = False
         self._pings: dict[Task, Task] = {}
         self.is_quitting = False
@@ -72,12 +73,21 @@ class Scheduler:
 
     @contextmanager
     def searching(
-        self, *, infinite: bool = False, ponder: bool = False, answers_pings: bool = True
+        self,
+        *,
+        infinite: bool = False,
+        ponder: bool = False,
+        answers_pings: bool = True,
+        grace: float = 0,
     ) -> Iterator[SearchControl]:
-        """For a task: the control that interruptions reach its search by."""
+        """For a task: the control that interruptions reach its search by.
+
+        An infinite search goes on for `grace` seconds after the end of input.
+        """
         control = SearchControl(ponder=ponder)
         with self._lock:
             self._control, self._is_infinite, self._answers_pings = control, infinite, answers_pings
+            self._grace = grace
             self._steer()
         try:
             yield control
@@ -101,8 +111,13 @@ class Scheduler:
         if control.pondering and self._running <= self._ponderhit_up_to:
             control.ponderhit()
         waits_for_input = self._is_infinite or control.pondering
-        if self._running <= self._stopped_up_to or (self._input_ended and waits_for_input):
+        is_deserted = self._input_ended and waits_for_input
+        if self._running <= self._stopped_up_to or (is_deserted and not self._grace):
             control.stop()
+        elif is_deserted:
+            timer = threading.Timer(self._grace, control.stop)
+            timer.daemon = True
+            timer.start()
         while self._pings and self._answers_pings and not control.stopped:
             self._pings.popitem()[1]()
 

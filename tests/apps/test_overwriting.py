@@ -12,6 +12,7 @@ from support.books import entry, graph_of
 from support.commands import COMMANDS, run_in
 from support.fake_engine import command_line as fake
 from support.process import COMMAND
+from support.proofs import EXCHANGE, proof_of
 
 pytest.importorskip("resource")
 
@@ -34,6 +35,9 @@ RUNS = {
     ("match", "--json"): ("out.json", MATCH),
     ("match", "--pdn"): ("out.pdn", MATCH),
     ("pdn", "--output"): ("out.jsonl", ["../games.pdn"]),
+    ("proof export", "--output"): ("out.txt", ["../a.proof"]),
+    ("proof pdn", "--output"): ("out.pdn", ["../a.proof"]),
+    ("prove", "--output"): ("out.proof", ["--fen", EXCHANGE, "--jobs", 1]),
 }
 BOOK = graph_of(entry("", {})).pack()
 
@@ -53,6 +57,7 @@ def test_a_file_is_replaced_only_when_asked_and_when_all_goes_well(tmp_path, com
     arguments = [*command.split(), *others, option, name]
     (tmp_path / "games.pdn").write_text("1. 11-15 23-19 *")
     (tmp_path / "a.book").write_bytes(BOOK)
+    proof_of(EXCHANGE).save(tmp_path / "a.proof")
     (folder := tmp_path / "here").mkdir()
     old = BOOK if name.endswith(".book") else b"The user's own."
     neighbours = {folder / f"{name}{suffix}" for suffix in (".partial", ".lock")}

@@ -24,6 +24,7 @@ from crownhead.apps.book.text import export_lines, import_lines
 from crownhead.apps.jobs.journal import JournalFormat, open_journal
 from crownhead.apps.play.web import library, questions, records, trees
 from crownhead.apps.play.web.positions import describe_tree
+from crownhead.apps.proving.survey import read_cases
 from crownhead.book import Book
 from crownhead.book import format as book_format
 from crownhead.endgames import files
@@ -34,6 +35,9 @@ from crownhead.games import GAME_NAMES
 from crownhead.games.checkers import network
 from crownhead.games.checkers.fen import format_fen
 from crownhead.options import OPTIONS
+from crownhead.proofs import Proof
+from crownhead.proofs import proof as proof_format
+from crownhead.proofs.strategy import LINE, Strategy, split
 from crownhead.protocol.clients.client import Question
 from crownhead.protocol.clients.command import CLIENTS, parse_command
 from crownhead.protocol.clients.executables import machine_of
@@ -45,6 +49,7 @@ from crownhead.protocol.server.streams import read_lines
 from crownhead.score import Score
 from support import RELEASED
 from support.books import board_after, entry, graph_of
+from support.proofs import SHORT_WIN, proof_of, proving_engine
 
 SEARCH_SECONDS = 0.001
 NODES = Limit(nodes=200)
@@ -404,7 +409,32 @@ def engine_command(data):
         assert parse_command(_text(data)).protocol in CLIENTS
 
 
+def _use_proof(payload):
+    with suppress(CrownheadError):
+        proof = Proof.open(_file("proof", proof_format.FORMAT.pack(payload)))
+        endgames = proving_engine().endgames
+        proof.line(proof.board(), endgames)
+        proof.check(endgames)
+        assert len(list(proof.export())) == len(proof) + len(proof.strategies)
+
+
+def proof_lines(data):
+    """What zlib packs in a proof, which its own checksum would otherwise shield."""
+    proof = proof_of(SHORT_WIN)
+    lines = split(data[: len(data) // LINE.size * LINE.size])
+    changed = Proof(proof.board(), 4, [Strategy.of_lines(proof.strategies[0].claim, lines)])
+    _use_proof(changed.to_bytes()[HEADER_BYTES:])
+
+
+def survey_table(data):
+    with suppress(CrownheadError):
+        list(read_cases(str(_file("table", data))))
+
+
 TARGETS = {
+    "proof": Target(_use_proof, lambda: [proof_of(SHORT_WIN).to_bytes()[HEADER_BYTES:]]),
+    "proof-lines": Target(proof_lines, lambda: [bytes(proof_of(SHORT_WIN).strategies[0].lines())]),
+    "survey": Target(survey_table, lambda: [b"fen\tresult\nW:W18:B14\twin\n"]),
     "engine-report": Target(engine_report, lambda: _REPORTS),
     "engine-command": Target(
         engine_command, lambda: [b'a.dll "name=A b" option.x=1 tc=1', b"MZ" + bytes(70)]

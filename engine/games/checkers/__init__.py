@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from crownhead.games.diagram import Drawing, View
     from crownhead.openings import Opening
     from crownhead.options import Options
+    from crownhead.proofs.shelf import Shelf
 else:
     kernel = ext.load("checkers.kernel")
 
@@ -102,6 +103,11 @@ class Checkers(Game):
 
         check_folder(options["EgdbPath"])
         return Endgames(options["EgdbPath"], options["EgdbPieces"], on_problem)
+
+    def proofs(self, options: Options, on_problem: ProblemListener) -> Shelf:
+        from crownhead.proofs.shelf import Shelf
+
+        return Shelf(options["ProofPath"], on_problem)
 
 
 CHECKERS = Checkers()

@@ -1,10 +1,13 @@
 """UCI and UGI, spoken as one dialect. docs/protocol.md is the reference."""
 
+from __future__ import annotations
+
 import re
 from functools import partial
-from typing import ClassVar
+from time import perf_counter
+from typing import TYPE_CHECKING, ClassVar
 
-from crownhead import BLACK, WHITE, Info, __version__
+from crownhead import BLACK, WHITE, Info, Limit, __version__
 from crownhead.errors import quote
 from crownhead.options import OPTIONS, find_option, format_value
 from crownhead.protocol.dialects.uci.go import parse_go
@@ -13,6 +16,9 @@ from crownhead.protocol.server.controller import Controller, ProtocolError, numb
 from crownhead.protocol.server.dialect import Dialect, read_count, split_word
 from crownhead.protocol.server.streams import Output
 from crownhead.score import result_of
+
+if TYPE_CHECKING:
+    from crownhead.proofs import Finding
 
 # Those of the specifications, which count after unknown words. Ours do not: `fen` and `moves` are
 # also the rest of a mistyped `position`.
@@ -176,8 +182,26 @@ class Uci(Dialect):
             total += leaves
         self.send(f"nodes {total if depth else 1}")
 
-    def _solve(self, _: str) -> None:
-        solution = self.controller.solve(self._send_info)
+    def _solve(self, text: str) -> None:
+        board = self.controller.board
+        go, start = parse_go(text, board), perf_counter()
+        others = ("searchmoves", "ponder", "mate", "perft")
+        if ignored := " ".join([*go.ignored, *(word for word in others if getattr(go, word))]):
+            self.send(f"info string ignored {quote(ignored)}")
+        told, told_seconds = False, 0
+
+        def tell(found: Finding) -> None:
+            nonlocal told, told_seconds
+            if (seconds := perf_counter() - start) > told_seconds + 1:
+                told_seconds = int(seconds)
+                rate = int(found.nodes / seconds)
+                self.send(f"info nodes {found.nodes} nps {rate} time {int(1000 * seconds)}")
+            if found.bounds.claims(board.turn) and not found.result and not told:
+                told = True
+                self.send(f"info string {found.bounds.describe(board.turn)}")
+
+        limit = Limit() if go.infinite else go.limit
+        solution = self.controller.solve(limit, self._send_info, tell)
         if solution is None:
             self.send("solved unknown")
             return

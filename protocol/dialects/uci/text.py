@@ -19,7 +19,7 @@ go btime MS wtime MS [binc MS] [winc MS] [movestogo N]
                                  search; may be followed by ponder or searchmoves M...
 go perft N                       count the move sequences N plies long
 moves M...                       play these moves
-solve                            find the exact value of the position
+solve [the limits of go]         find the exact value of the position
 probe                            the endgame databases' result, and that of each move
 book                             the opening book's moves, best first
 stop, ponderhit                  end the search; end pondering and start the clock

@@ -1,0 +1,1 @@
+"""Long proofs: the job, its tree on disk, and its share-out over a cluster."""

@@ -1,0 +1,1 @@
+"""The prover, and the checker of its proofs."""

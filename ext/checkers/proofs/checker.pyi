@@ -1,0 +1,13 @@
+from collections.abc import Callable
+
+from crownhead.proofs.strategy import Buffer
+
+class FlawError(Exception): ...
+
+class Checker:
+    marks: bytearray
+    def __init__(
+        self, data: Buffer, side: int, wins: bool, address: int, report: Callable[[int], object]
+    ) -> None: ...
+    def check_from(self, black: int, white: int, kings: int, side: int) -> None: ...
+    def check_the_rest(self) -> None: ...
