@@ -1,10 +1,12 @@
 """Keeps other sites, and requests of any size, away from the server."""
 
+import json
 import re
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
+from starlette.requests import Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 2 << 20
@@ -22,6 +24,17 @@ _RESPONSE_HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
+
+
+def answer(content: object, status: int = 200) -> Response:
+    # In ASCII, as half a surrogate pair from a request could not be written in UTF-8.
+    return Response(json.dumps(content), status, media_type="application/json")
+
+
+async def refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return answer({"error": error.detail}, error.status_code)
+    return answer({"error": str(error)}, 400)
 
 
 def _check_size(size: int, limit: int) -> None:
@@ -71,5 +84,5 @@ class Guard:
             self.check(scope, headers)
             _check_size(int(headers.get("content-length", 0)), limit)
         except HTTPException as refusal:
-            app = JSONResponse({"error": refusal.detail}, refusal.status_code)
+            app = answer({"error": refusal.detail}, refusal.status_code)
         await app(scope, receive_within_limit, send_with_headers)

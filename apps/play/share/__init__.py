@@ -1,0 +1,1 @@
+"""A game between two people on two computers, which the host's server referees."""
