@@ -20,7 +20,10 @@ def checkerboard() -> None:
 
 @app.command()
 def install(
-    folder: Annotated[Path, typer.Argument(help="The folder that CheckerBoard is in.")],
+    folder: Annotated[
+        Path | None,
+        typer.Argument(help="The folder that CheckerBoard is in.", show_default="its usual one"),
+    ] = None,
     name: Annotated[
         str, typer.Option(help="The DLL's name. Each copy keeps options of its own.")
     ] = installer.DEFAULT_NAME,
@@ -33,6 +36,6 @@ def install(
 
     Example: crownhead checkerboard install "C:\\Program Files (x86)\\CheckerBoard"
     """
-    dll = installer.install(folder, name=name, program=program)
+    dll = installer.install(folder or installer.find_checkerboard(), name=name, program=program)
     print(f"Installed {dll}")
     print(f"In CheckerBoard, choose {dll.name} under Engine > Select.")

@@ -1,9 +1,10 @@
 """Puts the bridge into CheckerBoard's folder."""
 
+import os
 import re
 import shutil
-import struct
 import sys
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from crownhead import CrownheadError
 from crownhead.errors import quote
 from crownhead.files.text import read_lines
 from crownhead.files.writing import check_writable, replacing
+from crownhead.protocol.clients.executables import X86, machine_of
 
 DEFAULT_NAME = "crownhead64"
 _DATA = Path(__file__).parent / "data"
@@ -18,7 +20,7 @@ _HELP_FILE = "crownhead.htm"
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,39}", re.ASCII)
 # Only our own DLL has the name of its registry key in it.
 _MARK = rb"Software\Crownhead\CheckerBoard"
-_X86_MACHINE = 0x14C
+_SETUP_KEY = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\CheckerBoard64_is1"
 
 _HEADING = "# The engine that {}.dll starts."
 _NATIVE_NOTE = "Under Wine, a path that begins with / is a native program."
@@ -27,6 +29,10 @@ _PROGRAM_LINE = re.compile(r"(?i)\s*program\s*=")
 
 class InstallError(CrownheadError):
     """The bridge cannot be put where it was asked for."""
+
+
+class AccessDeniedError(InstallError):
+    """CheckerBoard's folder needs an administrator, or the DLL there is in use."""
 
 
 def install(folder: Path, *, name: str = DEFAULT_NAME, program: Path | None = None) -> Path:
@@ -59,11 +65,29 @@ def install(folder: Path, *, name: str = DEFAULT_NAME, program: Path | None = No
         engines.mkdir(exist_ok=True)
         _write_all(contents)
     except PermissionError:
-        raise InstallError(
+        raise AccessDeniedError(
             f"cannot write in {engines}: close CheckerBoard, and if it is under Program Files, "
             f"run this from an administrator's prompt"
         ) from None
     return dll
+
+
+def find_checkerboard() -> Path:
+    """The folder where CheckerBoard's setup program has put it. Raises InstallError."""
+    folders = []
+    if sys.platform == "win32":
+        import winreg
+
+        with suppress(OSError), winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, _SETUP_KEY) as key:
+            folders.append(Path(winreg.QueryValueEx(key, "InstallLocation")[0]))
+        drive = Path(os.environ.get("SYSTEMDRIVE", "C:") + "/")
+    else:
+        drive = Path(os.environ.get("WINEPREFIX") or Path.home() / ".wine", "drive_c")
+    folders += [drive / name / "CheckerBoard" for name in ("Program Files (x86)", "Program Files")]
+    for folder in folders:
+        if _guis_in(folder):
+            return folder
+    raise InstallError("CheckerBoard is not in its usual place; name its folder")
 
 
 def find_launcher() -> Path:
@@ -96,28 +120,25 @@ def _engines_folder(folder: Path) -> Path:
     is_engines = folder.name.lower() == "engines"
     home = folder.parent if is_engines else folder
     engines = folder if is_engines else _child(folder, "engines")
-    guis = [path for path in home.iterdir() if re.fullmatch(r"(?i)checkerboard.*\.exe", path.name)]
+    guis = _guis_in(home)
     if not guis and not engines.is_dir():
         raise InstallError(
             f"{folder} is not CheckerBoard's folder: it has neither the program nor `engines`"
         )
-    if guis and all(map(_is_32_bit, guis)):
+    if guis and all(machine_of(gui) == X86 for gui in guis):
         raise InstallError(f"{guis[0]} is a 32-bit program, and the bridge needs CheckerBoard64")
     return engines
+
+
+def _guis_in(folder: Path) -> list[Path]:
+    return [
+        path for path in folder.glob("*") if re.fullmatch(r"(?i)checkerboard.*\.exe", path.name)
+    ]
 
 
 def _child(folder: Path, name: str) -> Path:
     entries = folder.iterdir() if folder.is_dir() else ()
     return next((path for path in entries if path.name.lower() == name.lower()), folder / name)
-
-
-def _is_32_bit(program: Path) -> bool:
-    image = program.read_bytes()
-    try:
-        (header,) = struct.unpack_from("<I", image, 0x3C)
-        return struct.unpack_from("<4sH", image, header) == (b"PE\0\0", _X86_MACHINE)
-    except struct.error:
-        return False
 
 
 def _write_all(contents: dict[Path, bytes]) -> None:

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 /* Room for 250 king moves of game history, and for any line that the engine sends. */
 enum { TEXT_SIZE = 2048 };
@@ -13,7 +14,7 @@ typedef struct {
     char chars[TEXT_SIZE];
 } Text;
 
-#define PRINTF_LIKE __attribute__((format(gnu_printf, 2, 3)))
+#define PRINTF_LIKE __attribute__((format(__MINGW_PRINTF_FORMAT, 2, 3)))
 
 PRINTF_LIKE void text_set(Text *text, const char *format, ...);
 PRINTF_LIKE void text_add(Text *text, const char *format, ...);

@@ -1,3 +1,4 @@
+import os
 import struct
 import sys
 from importlib.resources import files
@@ -38,6 +39,17 @@ def test_the_command_puts_the_dll_its_settings_and_its_help_in_place(folder):
     assert names == ["crownhead.htm", "crownhead64.dll", "crownhead64.ini"]
     assert (engines / "crownhead64.dll").read_bytes() == SHIPPED
     assert program_in(engines / "crownhead64.ini").samefile(COMMAND[0])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the zip's tests try Windows' own places")
+def test_the_usual_folder_under_wine_need_not_be_named(folder, tmp_path):
+    environment = os.environ | {"WINEPREFIX": str(tmp_path)}
+    assert "name its folder" in run("checkerboard", "install", env=environment).stderr
+    usual = tmp_path / "drive_c/Program Files (x86)/CheckerBoard"
+    usual.parent.mkdir(parents=True)
+    folder.rename(usual)
+    assert run("checkerboard", "install", env=environment).returncode == 0
+    assert (usual / "engines/crownhead64.dll").exists()
 
 
 def test_a_second_copy_has_its_own_name_and_program(folder):
