@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 from crownhead import BLACK
@@ -38,6 +39,13 @@ def eventually(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def build_host(folder):
+    source = Path(__file__).parent.parent / "protocol/checkerboard/host.c"
+    program = folder / "host.exe"
+    subprocess.run(["x86_64-w64-mingw32-gcc", "-municode", source, "-o", program], check=True)
+    return program
 
 
 class Answer(NamedTuple):

@@ -1,6 +1,5 @@
 import os
 import shlex
-import subprocess
 import sys
 import uuid
 from pathlib import Path
@@ -8,14 +7,14 @@ from pathlib import Path
 import pytest
 
 from crownhead.protocol.checkerboard import installer
-from support.checkerboard import Host, windows_path
+from support.checkerboard import Host, build_host, windows_path
 
 HERE = Path(__file__).parent
 
 
 @pytest.fixture(scope="session")
 def windows():
-    """The folder where .ci/windows has put a Wine prefix, and a Windows Python with Crownhead."""
+    """The folder where release/build has put a Wine prefix, and a Windows Python with Crownhead."""
     if "CROWNHEAD_TEST_WINDOWS" not in os.environ:
         pytest.skip(".ci/windows runs these tests")
     return Path(os.environ["CROWNHEAD_TEST_WINDOWS"])
@@ -23,10 +22,7 @@ def windows():
 
 @pytest.fixture(scope="session")
 def host_program(windows, tmp_path_factory):
-    program = tmp_path_factory.mktemp("host") / "host.exe"
-    compiler = ["x86_64-w64-mingw32-gcc", "-municode"]
-    subprocess.run([*compiler, HERE / "host.c", "-o", program], check=True)
-    return program
+    return build_host(tmp_path_factory.mktemp("host"))
 
 
 class Installation:
@@ -45,7 +41,7 @@ class Installation:
     def install(self):
         installer.install(self.engines.parent, name=self.name)
         if not self.is_native:
-            program = windows_path(self._windows / "python/Scripts/crownhead.exe")
+            program = windows_path(self._windows / "python/win-64/Scripts/crownhead.exe")
             self.settings.write_text(f"program = {program}\n")
 
     def install_with_script(self, script=HERE / "scripted_engine.py"):
@@ -57,7 +53,7 @@ class Installation:
             program.chmod(0o755)
             self.settings.write_text(f"program = {program}\n")
         else:
-            program = windows_path(self._windows / "python/python.exe")
+            program = windows_path(self._windows / "python/win-64/python.exe")
             self.settings.write_text(f'program = {program}\narguments = "{windows_path(script)}"\n')
 
     def load(self):
