@@ -13,6 +13,7 @@ from pathlib import Path
 from setuptools import Distribution, Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
+from setuptools.errors import CCompilerError, PlatformError
 
 FOLDERS = {
     "crownhead": "engine",
@@ -124,14 +125,11 @@ def missing_tool() -> str | None:
     """What has to be installed before the kernels can be compiled, if anything."""
     if sys.platform == "win32":
         from distutils.ccompiler import new_compiler
-        from distutils.errors import DistutilsPlatformError
 
         try:
             new_compiler().initialize()
-        except DistutilsPlatformError:
-            return (
-                'a C compiler: install Microsoft\'s Build Tools with "Desktop development with C++"'
-            )
+        except (CCompilerError, PlatformError):
+            return "a C compiler: install the Microsoft C++ Build Tools"
         return None
     compiler = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC"))
     # macOS has a stand-in for the compiler, so finding the program is not enough.
