@@ -4,7 +4,7 @@ import { BOARDS } from "/static/boards/index.js";
 import { Connection, Refusal } from "./connection.js";
 import { clockOf, Host } from "./host.js";
 import { describe, describeRefusal, LINK_REFUSED, NO_ANSWER } from "./news.js";
-import { confirmed } from "./question.js";
+import { confirmed } from "./confirm.js";
 import { drawClocks, drawSeats } from "./seats.js";
 import { drawSheet } from "./sheet.js";
 
@@ -67,7 +67,7 @@ class Table {
     Object.assign(this, { Board: BOARDS[view.board], ply: connection.lastPly, remark: null, onBoard: null });
     byId("door").hidden = true;
     byId("table").hidden = false;
-    byId("question").close();
+    byId("confirm").close();
     byId("title").textContent = byId("title").title = [view.title, clockOf(view.terms)].filter(Boolean).join(" · ");
     byId("board").replaceChildren();
     this.board = new this.Board(byId("board"), view.positions[this.ply], {

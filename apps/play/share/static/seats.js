@@ -23,7 +23,7 @@ export function drawSeats(connection, counts, piece) {
   for (const [seat, side] of seats(view)) {
     const { isPresent, points, colour } = view.players[side];
     const isAway = side !== view.side && !isPresent;
-    const facts = [colour, isAway ? "not connected" : piece && amount(counts[side], piece), hasScore && amount(points, "point")];
+    const facts = isAway ? [colour, "not connected"] : [colour, hasScore && amount(points, "point"), piece && amount(counts[side], piece)];
     seat.classList.toggle("away", isAway);
     seat.classList.toggle("to-move", connection.isToMove(side));
     seat.querySelector(".swatch").className = `swatch ${view.board} side-${side}`;

@@ -2,10 +2,10 @@
 
 /** Resolves to whether the person agreed. */
 export function confirmed(title, text, yes) {
-  const dialog = byId("question");
-  byId("question-title").textContent = title;
-  byId("question-text").textContent = text;
-  byId("question-yes").textContent = yes;
+  const dialog = byId("confirm");
+  byId("confirm-title").textContent = title;
+  byId("confirm-text").textContent = text;
+  byId("confirm-yes").textContent = yes;
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {
