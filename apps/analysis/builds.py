@@ -4,7 +4,7 @@ import os
 import shlex
 import subprocess
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 
 from crownhead.analysis import PositionAnalysis
 from crownhead.board import Board
@@ -18,11 +18,17 @@ def settling_build(
     game: str, position: PositionAnalysis, options: Mapping[str, OptionValue]
 ) -> str | None:
     """None if the databases have the position, or if none that these options would use could."""
-    if game != Endgames.game.name or position.result or not position.best:
+    if position.result or not position.best or position.best.is_in_doubt:
         return None
-    board = Board(game, position.fen)
     known = {move.move for move in position.moves if move.result or move.is_in_doubt}
-    if position.best.is_in_doubt or known >= set(board.legal_moves):
+    return build_for(Board(game, position.fen), options, known)
+
+
+def build_for(
+    board: Board, options: Mapping[str, OptionValue], known: Set[str] = frozenset()
+) -> str | None:
+    """For a position that the databases lack, though they have the `known` moves."""
+    if board.game is not Endgames.game or known >= set(board.legal_moves):
         return None
     endings = sorted(set(_quiet_endings(board, known)))
     most = int(options.get("EgdbPieces", OPTIONS["EgdbPieces"].default))
@@ -36,7 +42,7 @@ def settling_build(
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def _quiet_endings(board: Board, known: set[str]) -> Iterator[tuple[int, ...]]:
+def _quiet_endings(board: Board, known: Set[str]) -> Iterator[tuple[int, ...]]:
     """The men and kings of the stronger side and of the other, once the captures are played."""
     if board.state.is_quiet():
         counts = Counter(board.piece_map().values())

@@ -35,6 +35,8 @@ class _Spelled(str):
 
 def find(hashes: Container[str], settings: Settings, *command: object) -> str | None:
     """The one of `hashes` that these settings had, under any spelling of their options."""
+    if settings.prove or settings.rival:
+        return None
     limit = settings.limit
     limit_text = (
         f"Limit(time={limit.time}, depth={limit.depth}, nodes={limit.nodes}, black_clock=None, "

@@ -51,7 +51,7 @@ def write_csv(run: Run, output: Output) -> None:
 
 
 def write_pdn(run: Run, output: Output) -> None:
-    engine = f"Crownhead {__version__}, {run.settings.describe()}"
+    engine = f"Crownhead {__version__}, {run.describe()}"
     for game in run:
         record = annotate(game.record, game.positions)
         earlier = record.tags.get("Annotator")

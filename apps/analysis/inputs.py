@@ -1,14 +1,17 @@
 """The games and positions that a command line names."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+
+import typer
 
 from crownhead import Board, CrownheadError, Engine, pdn
 from crownhead.analysis import PositionAnalysis
 from crownhead.analysis.summary import player_names
 from crownhead.apps.arguments import read_ranges
+from crownhead.apps.jobs.output import tell
 from crownhead.files.text import source_name
 from crownhead.games import DEFAULT_GAME
 from crownhead.move import WHITE, Color
@@ -86,6 +89,7 @@ class Inputs:
         """
         names = ("Game", "Width", "Height", "Seed")
         shaping = {name: value for name, value in (options or {}).items() if name in names}
+        self.errors: list[str] = []
         self._files = files
         self._start = Engine(shaping).new_board()
         starts = [_given_position(fen, shaping) for fen in fens]
@@ -103,11 +107,30 @@ class Inputs:
             if not self._ranges or any(number in numbers for numbers in self._ranges):
                 yield Game(number, record)
 
-    def count_positions(self) -> int | None:
-        """None if an input cannot be read twice."""
+    def sound_games(
+        self, objection: Callable[[pdn.Record], str | None] = lambda record: None
+    ) -> Iterator[Game]:
+        """The others are named, and kept in `errors`. It ends the command if there is none."""
+        is_empty = True
+        for game in self:
+            fault = game.record.error
+            if not fault and (cause := objection(game.record)):
+                fault = f"record {game.number}: {cause}"
+            if fault:
+                self.errors.append(fault)
+                tell(f"error: {fault}")
+            else:
+                is_empty = False
+                yield game
+        if is_empty:
+            cause = "there is no game or position to analyse in the input"
+            raise typer.Exit(1) if self.errors else CrownheadError(cause)
+
+    def count(self, size: Callable[[Game], int]) -> int | None:
+        """The sizes of the sound games in all; None if an input cannot be read twice."""
         if not all(name != "-" and Path(name).is_file() for name in self._files):
             return None
-        return sum(max(len(game.record.nodes), 1) for game in self if not game.record.error)
+        return sum(size(game) for game in self if not game.record.error)
 
     def _records(self) -> Iterator[pdn.Record]:
         yield from self._given

@@ -45,11 +45,11 @@ class Answers:
         """Raises CrownheadError if the journal is that of an analysis with other settings."""
         self._journal, self.survey = journal, survey
         if not (resume and journal.has_entries):
-            journal.begin(_identity(settings))
+            journal.begin(identity(settings))
         elif journal.version == 1:
             entries = first_journal.migrate(journal, settings, survey, ADVICE)
-            journal.begin(_identity(settings), entries)
-        journal.check(_identity(settings), ADVICE)
+            journal.begin(identity(settings), entries)
+        journal.check(identity(settings), ADVICE)
         self._offsets = {tuple(key): offset for offset, (key, _) in journal.entries()}
         if usable := sum(key[0] == survey(key[1]).stamp for key in self._offsets):
             tell(f"resuming: {usable:,} positions are already searched")
@@ -99,7 +99,7 @@ def journal_path(
     return path
 
 
-def _identity(settings: Settings) -> dict[str, str]:
+def identity(settings: Settings) -> dict[str, str]:
     """The same however the command spells it."""
     options = {
         name: format_value(settings.options.get(name, option.default))
@@ -107,23 +107,25 @@ def _identity(settings: Settings) -> dict[str, str]:
         if name not in FREE_OPTIONS
     }
     all_moves = format_value(settings.all_moves)
-    return {"the limit": settings.describe(), "--all-moves": all_moves} | options
+    others = {"--prove": f"{settings.prove:g}", "--engine": settings.rival or "Crownhead's own"}
+    return {"the limit": settings.describe(), "--all-moves": all_moves} | others | options
 
 
 def _differences(settings: Settings) -> object:
     """What tells two analyses of one input apart. A new option, at its default, is not among it."""
-    usual = _identity(Settings(Limit(), {}, False))
+    usual = identity(Settings(Limit(), {}, False))
     weights, databases = (
         str(settings.options.get(name, "")) for name in ("WeightsFile", "EgdbPath")
     )
     paths = named_path(weights) if weights else None, folders_for(databases)[0]
     places = [path and str(path.resolve()) for path in paths]
-    return sorted(_identity(settings).items() - usual.items()), places
+    return sorted(identity(settings).items() - usual.items()), places
+
+
+def load_candidate(stored: Sequence[Any]) -> Candidate:
+    move, score, result, pv, *rest = stored
+    return Candidate(move, Score(score), result, tuple(pv), *rest)
 
 
 def _findings(stored: list[Any], *others: Any) -> Findings:
-    candidates = (
-        Candidate(move, Score(score), result, tuple(pv), *rest)
-        for move, score, result, pv, *rest in stored
-    )
-    return Findings(tuple(candidates), *others)
+    return Findings(tuple(map(load_candidate, stored)), *others)

@@ -29,7 +29,7 @@ LEGEND = (
     "Scores and chances are for the side that moves: a win is 100% and a draw 50%. Giving away "
     "{inaccuracy:.0%} is an inaccuracy (?!), {mistake:.0%} a mistake (?) and {blunder:.0%} a "
     "blunder (??). A ! marks an only move that is hard to find."
-).format_map(COSTS)
+).format_map({str(verdict): cost for verdict, cost in COSTS.items()})
 
 _STYLES = ("web/static/theme.css", "analysis/static/report.css")
 _SCRIPTS = (
@@ -53,7 +53,7 @@ def write_report(run: Run, output: Output) -> None:
     for game in run:
         label = ", ".join([f"{game.number}. {game.title()}", *game.details()])
         output.write(_element("label", label) + _element("game", _game_fields(game)))
-    about = f"Analysed by Crownhead {__version__} ({run.settings.describe()})."
+    about = f"Analysed by Crownhead {__version__} ({run.describe()})."
     players = [player_fields(player) for player in run.summary.players]
     output.write(_element("run", {"about": about, "players": players, "errors": run.errors}) + tail)
 

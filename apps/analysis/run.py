@@ -1,14 +1,12 @@
 """Shares positions out among workers, and hands the answers on in the order of the input."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
 from itertools import chain, islice, tee
 
-import typer
-
-from crownhead import CrownheadError
 from crownhead.analysis import Summary
 from crownhead.analysis.findings import Findings, Question
 from crownhead.analysis.games import conclude, questions
@@ -20,27 +18,37 @@ from crownhead.apps.analysis.journal import Answers
 from crownhead.apps.analysis.worker import Settings, Survey, answer, survey_data
 from crownhead.apps.jobs.executor import Workers
 from crownhead.apps.jobs.journal import Journal
-from crownhead.apps.jobs.output import Output, tell
+from crownhead.apps.jobs.output import Output, printable, tell
 from crownhead.limit import MAX_DEPTH, NODES_PER_SECOND, Limit
 from crownhead.options import OPTIONS, parse_options
 
 DEFAULT_NODES = 1_000_000
+DEFAULT_RIVAL_SECONDS = 0.5
 # Rough figures, used only to size tables and tasks.
 NODES_A_TASK = 500_000
 NODES_A_MIB = 100_000
+MIB_A_SECOND_OF_PROOF = 16
 GROWTH_A_PLY = 1.8
 MAX_POSITIONS_A_TASK = 32
 MAX_RESUMED_A_TASK = 1000
 MAX_HASH_MIB = 256
 
 
-def choose_settings(limit: Limit, options: Mapping[str, str], all_moves: bool) -> Settings:
+def choose_settings(
+    limit: Limit,
+    options: Mapping[str, object],
+    all_moves: bool,
+    prove: float = 0,
+    rival: str | None = None,
+) -> Settings:
     """Raises OptionError."""
     if limit.is_infinite():
-        limit = Limit(nodes=DEFAULT_NODES)
+        # Time is the one limit that every engine takes.
+        limit = Limit(time=DEFAULT_RIVAL_SECONDS) if rival else Limit(nodes=DEFAULT_NODES)
     # The table is cleared for each position, and a large one would cost more than a short search.
-    hash_mib = min(1 + _expected_nodes(limit) // NODES_A_MIB, MAX_HASH_MIB)
-    return Settings(limit, {"Hash": hash_mib} | parse_options(options), all_moves)
+    hash_mib = 1 + _expected_nodes(limit) // NODES_A_MIB + int(prove * MIB_A_SECOND_OF_PROOF)
+    chosen = {"Hash": min(hash_mib, MAX_HASH_MIB)} | parse_options(options)
+    return Settings(limit, chosen, all_moves, prove, rival)
 
 
 class Run:
@@ -60,17 +68,15 @@ class Run:
         #: Of the games so far.
         self.summary = Summary()
         #: Of the records that had to be left out.
-        self.errors: list[str] = []
+        self.errors = inputs.errors
         self._output, progress = output, output.progress
-        games = self._sound_games(inputs)
+        games = inputs.sound_games()
         # An input that yields nothing, or a bad option, must not cost the answers in the journal.
-        if (first := next(games, None)) is None:
-            cause = "there is no game or position to analyse in the input"
-            raise typer.Exit(1) if self.errors else CrownheadError(cause)
-        survey = cache(partial(_survey, workers, settings))
-        survey(first.record.game)
+        first = next(games)
+        survey = cache(partial(ask_survey, workers, settings))
+        self._rival = survey(first.record.game).rival
         answers = Answers(journal, settings, survey, resume=resume)
-        total = None if progress.disable else inputs.count_positions()
+        total = None if progress.disable else inputs.count(lambda game: len(game.record.nodes) or 1)
         advance = partial(progress.advance, progress.add_task("Analysing", total=total))
         self._games = analyse_games(chain([first], games), settings, workers, answers, advance)
 
@@ -80,18 +86,17 @@ class Run:
             yield game
             self._output.flush()
 
-    def _sound_games(self, inputs: Inputs) -> Iterator[Game]:
-        for game in inputs:
-            if game.record.error:
-                self.errors.append(game.record.error)
-                tell(f"error: {game.record.error}")
-            else:
-                yield game
+    def describe(self) -> str:
+        """As `depth 12, with Cake 1.88 and proofs of 5 s`."""
+        helps = [self._rival and re.sub(r"\W*;", "", printable(self._rival))]
+        helps += [f"proofs of {self.settings.prove:g} s"] * bool(self.settings.prove)
+        others = " and ".join(filter(None, helps))
+        return self.settings.describe() + (f", with {others}" if others else "")
 
 
-def _survey(workers: Workers, settings: Settings, game: str) -> Survey:
+def ask_survey(workers: Workers, settings: Settings, game: str) -> Survey:
     # On a cluster the data is the workers'.
-    [data] = workers.map(partial(survey_data, settings.options), [game])
+    [data] = workers.map(partial(survey_data, settings), [game])
     for problem in data.problems:
         tell(problem)
     return data
@@ -132,7 +137,8 @@ def analyse_games(
 def _answer_all(
     asked: Iterator[Question], settings: Settings, workers: Workers, journal: Answers
 ) -> Iterator[Findings]:
-    size = max(1, min(NODES_A_TASK // _expected_nodes(settings.limit), MAX_POSITIONS_A_TASK))
+    nodes = _expected_nodes(settings.limit) + int(settings.prove * NODES_PER_SECOND)
+    size = max(1, min(NODES_A_TASK // nodes, MAX_POSITIONS_A_TASK))
     sent, awaited = tee(iter(partial(_next_batch, asked, journal, size), []))
     tasks = ([question for question, known in batch if known is None] for batch in sent)
     for answers in workers.map(partial(answer, settings, os.urandom(8)), tasks):

@@ -1,6 +1,7 @@
 """The part of an analysis that runs in other processes, or on other machines."""
 
 import hashlib
+from pathlib import Path
 from typing import NamedTuple
 
 from crownhead.analysis.findings import Findings, Question, examine
@@ -13,6 +14,7 @@ from crownhead.games import get_game
 from crownhead.games.base import Evaluation
 from crownhead.limit import Limit
 from crownhead.options import OptionValue
+from crownhead.protocol.clients import ExternalEngine
 
 SAMPLED_PLIES = 100
 
@@ -21,6 +23,10 @@ class Settings(NamedTuple):
     limit: Limit
     options: dict[str, OptionValue]
     all_moves: bool
+    #: The prover's seconds for each position.
+    prove: float = 0
+    #: The command of another engine, which searches in place of ours.
+    rival: str | None = None
 
     def describe(self) -> str:
         limit = self.limit
@@ -45,16 +51,18 @@ class Survey(NamedTuple):
     problems: list[str]
     #: It knows the chances that its scores stand for.
     model: Evaluation
+    #: What another engine that searches calls itself.
+    rival: str | None
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
 
 
-def survey_data(options: dict[str, OptionValue], game: str) -> Survey:
-    """Raises OptionError."""
+def survey_data(settings: Settings, game: str) -> Survey:
+    """Raises OptionError or EngineError."""
     problems: list[str] = []
-    engine = Engine(options, problems.append)
+    engine = Engine(settings.options, problems.append)
     model = get_game(game).evaluation(engine.options, None)
     given = str(engine.options["WeightsFile"])
     weights = named_path(given).read_bytes() if given else b""
@@ -71,7 +79,22 @@ def survey_data(options: dict[str, OptionValue], game: str) -> Survey:
     # Unlike the time of writing, that of the last change does not travel with a copy.
     own = [path.stat() for path in paths if path.exists() and SHIPPED_DATA not in path.parents]
     changed_at = max((max(found.st_mtime, found.st_ctime) for found in own), default=0)
-    return Survey(stamp, evaluation, changed_at, problems, model)
+    found = Survey(stamp, evaluation, changed_at, problems, model, None)
+    return _with_rival(found, settings.rival) if settings.rival else found
+
+
+def _with_rival(ours: Survey, command: str) -> Survey:
+    """Our model says nothing of the chances that another engine's scores stand for."""
+    with ExternalEngine(command) as rival:
+        files = [(path.stat().st_size, path.stat().st_mtime) for path in rival.files()]
+        stamp = digest(ours.stamp, rival.name, files)
+        return ours._replace(stamp=stamp, model=Evaluation(), rival=rival.name)
+
+
+def rival_files(command: str) -> list[Path]:
+    """Raises EngineError if it does not start."""
+    with ExternalEngine(command) as rival:
+        return rival.files()
 
 
 def _sample_scores(engine: Engine, board: Board) -> list[int]:
@@ -84,11 +107,18 @@ def _sample_scores(engine: Engine, board: Board) -> list[int]:
 
 
 @worker_cache
-def _engine(options: dict[str, OptionValue], run_id: bytes) -> Engine:
+def engine_for(options: dict[str, OptionValue], run_id: bytes) -> Engine:
     """A cluster's workers outlive a run, and the next may have other weights or databases."""
     return Engine(options)
 
 
+@worker_cache
+def _rival_for(command: str, run_id: bytes) -> ExternalEngine:
+    return ExternalEngine(command)
+
+
 def answer(settings: Settings, run_id: bytes, questions: list[Question]) -> list[Findings]:
-    engine = _engine(settings.options, run_id)
-    return [examine(engine, question, settings.limit, settings.all_moves) for question in questions]
+    limit, options, all_moves, prove, command = settings
+    engine = engine_for(options, run_id)
+    rival = _rival_for(command, run_id) if command and questions else None
+    return [examine(engine, q, limit, all_moves, prove=prove, rival=rival) for q in questions]

@@ -19,10 +19,14 @@ BAR_WIDTH = 40
 
 
 def describe(book: Book, board: Board) -> dict[str, Any]:
+    moves = book.moves(board)
+    scores = {move.move: int(move.score) for move in book.moves(board, rough=True)[len(moves) :]}
+    others = scores or ({} if moves else dict.fromkeys(board.legal_moves))
     return {
         "fen": board.fen(count=board.starts_with_count),
         "opening": board.game.opening_name(board),
-        "moves": [_describe_move(book, board, move) for move in book.moves(board)],
+        "moves": [_describe_move(book, board, move) for move in moves],
+        "other_moves": [{"move": move, "score": score} for move, score in others.items()],
     }
 
 
@@ -43,12 +47,23 @@ def _describe_move(book: Book, board: Board, move: BookMove) -> dict[str, Any]:
 
 def print_position(board: Board, description: dict[str, Any]) -> None:
     moves, opening = description["moves"], description["opening"]
+    others = description["other_moves"]
+    is_absent = all(move["score"] is None for move in others) and not moves
     print(board, end="\n\n")
     print(f"{opening + ': ' if opening else ''}{board.turn.name.title()} to move")
     print(f"FEN: {description['fen']}", end="\n\n")
     if not moves:
-        print("This position is not in the book.")
-        return
+        print("This position is not in the book." if is_absent else "The book has no move here.")
+    else:
+        _print_moves(board, moves, opening)
+    if others and is_absent:
+        print(f"Legal moves: {', '.join(move['move'] for move in others)}")
+    elif others:
+        scores = ", ".join(f"{move['move']} {move['score']:+d}" for move in others)
+        print(f"\nThe other legal moves have only rough scores: {scores}")
+
+
+def _print_moves(board: Board, moves: list[dict[str, Any]], opening: str | None) -> None:
     if board.starts_with_count:
         print("The book's scores are for a count of 0 plies without progress.")
     columns = {"Score": [f"{move['score']:+d}" for move in moves]}
@@ -61,7 +76,8 @@ def print_position(board: Board, description: dict[str, Any]) -> None:
     table.add_column("Then")
     for move, *cells in zip(moves, *columns.values(), strict=True):
         name = f"({move['opening']})" if move["opening"] != opening else ""
-        table.add_row(move["move"], *cells, " ".join([*move["line"][:LINE_PLIES], name]).strip())
+        line = move["line"][:LINE_PLIES] + ["..."] * (len(move["line"]) > LINE_PLIES)
+        table.add_row(move["move"], *cells, " ".join([*line, name]).strip())
     # Wide enough that no number is ever cut short.
     console = Console(width=200, highlight=False)
     with console.capture() as captured:

@@ -3,7 +3,9 @@
 import json
 import re
 from collections import Counter
+from contextlib import nullcontext
 from enum import StrEnum
+from functools import partial
 from math import inf, isnan
 from pathlib import Path
 from time import monotonic
@@ -11,7 +13,10 @@ from typing import Annotated
 
 import typer
 
-from crownhead import Board, CrownheadError, MoveError
+from crownhead import Board, CrownheadError, Limit, MoveError
+from crownhead.apps.analysis.arguments import FOREIGN_SUFFIXES
+from crownhead.apps.analysis.run import choose_settings
+from crownhead.apps.analysis.worker import survey_data
 from crownhead.apps.arguments import Overwrite, split_option
 from crownhead.apps.book import display
 from crownhead.apps.book.graph import Graph
@@ -27,16 +32,19 @@ from crownhead.apps.book.importing import (
 from crownhead.apps.book.keeping import Keeper, exclusively
 from crownhead.apps.book.study import method_for
 from crownhead.apps.book.text import export_lines
+from crownhead.apps.book.tree import Tree
 from crownhead.apps.jobs.console import progress_bar
 from crownhead.apps.jobs.executor import open_workers
 from crownhead.apps.jobs.output import check_files, open_output, printable, tell
+from crownhead.apps.studies.running import open_study
 from crownhead.book import SHIPPED_BOOK, Book
 from crownhead.book.book import USUAL_NODES
 from crownhead.book.format import MAX_NODES
 from crownhead.files.text import source_name
 from crownhead.files.writing import replacing
+from crownhead.openings import three_move
 from crownhead.options import OptionValue, parse_options
-from crownhead.pdn import read
+from crownhead.pdn import dumps, read
 
 app = typer.Typer(
     help="Grow, import, export and explore opening books.\n\nExample: crownhead book show 11-15"
@@ -44,6 +52,8 @@ app = typer.Typer(
 
 SHIPPED = "shipped"
 SEARCH_OPTIONS = ("Evaluation", "WeightsFile", "EgdbPath", "EgdbPieces", "Hash")
+# A larger or deeper tree could pass the limits of our own PDN reader.
+MAX_TREE_POSITIONS, MAX_TREE_PLIES = 1000, 60
 _MOVE_NUMBER = re.compile(r"\b[0-9]+\.+")
 
 
@@ -59,6 +69,11 @@ Jobs = Annotated[int | None, typer.Option(help="Searches at once.", show_default
 Cluster = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Search on this Dask scheduler's workers.")
 ]
+SearchOptions = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=VALUE", help=f"Set {', '.join(SEARCH_OPTIONS)}. Repeatable."),
+]
+OutputPath = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")]
 
 
 @app.command()
@@ -87,10 +102,7 @@ def build(
         typer.Option(metavar="MOVES", help="Grow only below these moves. Repeatable."),
     ] = None,
     fen: Fen = None,
-    option: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=VALUE", help=f"Set {', '.join(SEARCH_OPTIONS)}. Repeatable."),
-    ] = None,
+    option: SearchOptions = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
 ) -> None:
@@ -195,9 +207,7 @@ def import_(
 @app.command()
 def export(
     book: Which = SHIPPED,
-    output_path: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write to this file.")
-    ] = None,
+    output_path: OutputPath = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Write a book as text, from which `book import` makes the same book.
@@ -222,7 +232,7 @@ def show(
     book: Which = SHIPPED,
     printing: Printing = Format.TEXT,
 ) -> None:
-    """Show a position's opening, and its book moves with their scores, depths and games.
+    """Show a position's opening, and every legal move with its score, depth and games.
 
     Example: crownhead book show 11-15 23-19
     """
@@ -232,6 +242,56 @@ def show(
         print(json.dumps(description))
     else:
         display.print_position(board, description)
+
+
+@app.command()
+def tree(
+    moves: Annotated[list[str] | None, typer.Argument(help="The moves of the opening.")] = None,
+    ballot: Annotated[
+        int | None, typer.Option(help="The number of a three-move ballot, in their place.")
+    ] = None,
+    fen: Fen = None,
+    book: Which = SHIPPED,
+    positions: Annotated[
+        int, typer.Option(min=1, max=MAX_TREE_POSITIONS, help="How many to show the moves of.")
+    ] = 150,
+    plies: Annotated[
+        int, typer.Option(min=1, max=MAX_TREE_PLIES, help="How far any line may go on.")
+    ] = 30,
+    nodes: Annotated[
+        int | None,
+        typer.Option(min=1, max=MAX_NODES, help="Search each position, in the book and beyond it."),
+    ] = None,
+    option: SearchOptions = None,
+    output_path: OutputPath = None,
+    overwrite: Overwrite = False,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+) -> None:
+    """Write an opening as one PDN tree of every legal move, marking only moves, losses and traps.
+
+    Example: crownhead book tree 11-15 23-19 8-11 --output old-faithful.pdn
+    """
+    if output_path and output_path.suffix.lower() in FOREIGN_SUFFIXES:
+        raise CrownheadError(f"cannot write {output_path}: a tree is saved as PDN")
+    line = " ".join(moves or ())
+    if ballot is not None and (line or fen):
+        raise CrownheadError("--ballot names the whole opening, so give no moves or --fen with it")
+    board = _board(fen, line) if ballot is None else _ballot(ballot)
+    options = _search_options(option or [])
+    settings = choose_settings(Limit(nodes=nodes), options, all_moves=True)
+    check_files([_book_path(book)], output_path, overwrite=overwrite, options=[options])
+    opened, command = Book(_book_path(book)), ["tree", board.fen()]
+    with (
+        open_study(settings, command, (), output_path, jobs, cluster)
+        if nodes
+        else nullcontext() as study,
+        open_output(output_path, overwrite=overwrite) as output,
+    ):
+        data = study.survey(board.game.name) if study else survey_data(settings, board.game.name)
+        grown, bar = Tree(opened, board, data.model, study), output.progress
+        grown.grow(positions, plies, partial(bar.advance, bar.add_task("Opening", total=positions)))
+        output.write(dumps(grown.record))
 
 
 @app.command()
@@ -289,6 +349,13 @@ def _board(fen: str | None, moves: str) -> Board:
         except MoveError as error:
             raise CrownheadError(f"move {board.ply() + 1} of the line: {error}") from None
     return board
+
+
+def _ballot(number: int) -> Board:
+    ballots = three_move(barred=True)
+    if not 1 <= number <= len(ballots):
+        raise CrownheadError(f"--ballot must be from 1 to {len(ballots)}, not {number}")
+    return ballots[number - 1].board()
 
 
 def _root(fen: str | None, moves: str) -> Root:

@@ -11,6 +11,8 @@ from crownhead.analysis.annotation import annotate
 from crownhead.analysis.decision import deciding_move, describe_decision
 from crownhead.analysis.games import analyse_game, analyse_position, turning_points
 from crownhead.analysis.position import PositionAnalysis
+from crownhead.analysis.problems import Problem, solve_problem
+from crownhead.analysis.puzzles import Puzzle, find_puzzles
 from crownhead.analysis.summary import PlayerSummary, Summary
 from crownhead.analysis.verdicts import Candidate, Thresholds, Verdict, thresholds_for
 
@@ -18,6 +20,8 @@ __all__ = [
     "Candidate",
     "PlayerSummary",
     "PositionAnalysis",
+    "Problem",
+    "Puzzle",
     "Summary",
     "Thresholds",
     "Verdict",
@@ -26,6 +30,8 @@ __all__ = [
     "annotate",
     "deciding_move",
     "describe_decision",
+    "find_puzzles",
+    "solve_problem",
     "thresholds_for",
     "turning_points",
 ]

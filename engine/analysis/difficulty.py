@@ -27,6 +27,10 @@ class Amateur:
         self._engine.search(board, Limit(depth=depth, nodes=MAX_NODES), on_info=note)
         return chosen
 
+    def glance(self, board: Board) -> str:
+        """The move that looks best. There must be a legal one."""
+        return [*self.choices(board).values()][-1]
+
     def misses(self, board: Board, move: str) -> bool:
         """At a glance."""
         return move not in self.choices(board).values()

@@ -1,9 +1,10 @@
 """The searching that analysis needs, in pieces that do not depend on one another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, Self
 
+from crownhead.analysis.proving import Budget
 from crownhead.analysis.verdicts import RESULT_RANKS, Candidate
 from crownhead.board import Board
 from crownhead.endgames.advice import LIKELY_SCORE, MAX_DRAW_SCORE
@@ -11,12 +12,15 @@ from crownhead.engine import Engine
 from crownhead.errors import LimitError
 from crownhead.limit import Limit
 from crownhead.move import Move
-from crownhead.results import Info
+from crownhead.results import Info, PlayResult
 from crownhead.score import PROVED_SCORE, Score, result_of
 from crownhead.search.control import SearchControl
 
 SHORTEST_LINE = 4
 NODES_TO_LENGTHEN = 2000
+NODES_FOR_A_LINE = 50_000
+#: Of the prover's time, for the position itself where all its moves are to be proved too.
+LISTING_SHARE = 0.5
 # A database win that a rule might draw scores LIKELY_SCORE less its length.
 MIN_LIKELY_SCORE = LIKELY_SCORE - 1000
 
@@ -31,6 +35,11 @@ class Question(NamedTuple):
     history: str
     draw_plies: int
     played: str | None = None
+
+    @classmethod
+    def of(cls, board: Board) -> Self:
+        history = " ".join(board.move_stack)
+        return cls(board.game.name, board.root().fen(count=True), history, board.draw_plies)
 
     def board(self) -> Board:
         board = Board(self.game, self.fen, draw_plies=self.draw_plies)
@@ -50,39 +59,109 @@ class Findings(NamedTuple):
     result: str | None = None
 
 
+class Searcher(Protocol):
+    """Another engine, whose scores take the place of ours."""
+
+    def new_game(self) -> None: ...
+
+    def search(
+        self,
+        board: Board,
+        limit: Limit,
+        *,
+        multipv: int | None = None,
+        root_moves: Iterable[str] | None = None,
+        control: SearchControl | None = None,
+    ) -> PlayResult: ...
+
+
 def examine(
     engine: Engine,
     question: Question,
     limit: Limit,
     all_moves: bool,
+    *,
+    prove: float = 0,
+    rival: Searcher | None = None,
     control: SearchControl | None = None,
 ) -> Findings:
     """The engine first forgets all else, so a depth or node limit always finds the same.
 
     Raises LimitError if `limit` is endless.
     """
+    board = question.board()
+    for searcher in filter(None, (engine, rival)):
+        searcher.new_game()
+    found = search_moves(
+        engine, board, question.played, limit, all_moves=all_moves, rival=rival, control=control
+    )
+    return _with_proofs(engine, board, question.played, found, prove) if prove else found
+
+
+def search_moves(
+    engine: Engine,
+    board: Board,
+    played: str | None,
+    limit: Limit,
+    *,
+    all_moves: bool,
+    rival: Searcher | None = None,
+    control: SearchControl | None = None,
+) -> Findings:
+    """What the search finds, and what our databases and solvers know whoever searches."""
     if limit.is_infinite():
         raise LimitError("analysis needs a limit: a depth, nodes or a time")
-    board = question.board()
     if board.is_game_over():
         return Findings((), 0, False)
-    engine.new_game()
-    if solved := _solve_every_move(engine, board, limit):
+    if not rival and (solved := _solve_every_move(engine, board, limit)):
         return Findings(solved, board.game.plies_left(board.state.fields()), True)
     known = _known_results(engine, board, limit.time or inf)
     is_listing = all_moves or bool(known)
-    moves = [move for move in board.legal_moves if move != question.played]
+    moves = [move for move in board.legal_moves if move != played]
     if not moves:
         return Findings((), 0, is_listing)
     # Whether the best is the only move shows in the second best, which may be the one played.
-    wanted = len(moves) if is_listing else 1 if question.played else 2
+    wanted = len(moves) if is_listing else 1 if played else 2
     # `search` is at full strength whatever the Level, and never opens the book.
-    lines = engine.search(board, limit, multipv=wanted, root_moves=moves, control=control).lines
-    if board.game is engine.endgames.game:
-        likely = (line.pv[0] for line in lines if abs(line.score) >= MIN_LIKELY_SCORE)
-        known = {**dict.fromkeys(likely), **known}
-    candidates = tuple(_candidate(_lengthened(engine, board, line), known) for line in lines)
-    return Findings(candidates, lines[0].depth, is_listing)
+    search = rival.search if rival else engine.search
+    lines = search(board, limit, multipv=wanted, root_moves=moves, control=control).lines
+    if not rival:
+        if board.game is engine.endgames.game:
+            likely = (line.pv[0] for line in lines if abs(line.score) >= MIN_LIKELY_SCORE)
+            known = {**dict.fromkeys(likely), **known}
+        lines = tuple(_lengthened(engine, board, line) for line in lines)
+    return Findings(tuple(_candidate(line, known) for line in lines), lines[0].depth, is_listing)
+
+
+def _with_proofs(
+    engine: Engine, board: Board, played: str | None, found: Findings, seconds: float
+) -> Findings:
+    """The position is proved first, and then as many of its moves as the time allows."""
+    candidates, budget = list(found.candidates), Budget(engine, seconds)
+    open_places = [place for place, candidate in enumerate(candidates) if not candidate.result]
+    if not open_places:
+        return found
+    bounds, move = budget.prove(board, LISTING_SHARE if found.is_listing else 1)
+    for left, place in zip(range(len(open_places), 0, -1), open_places, strict=True):
+        candidate = candidates[place]
+        is_implied = bounds.result == "loss" or (bounds.result and candidate.move == move)
+        proved = bounds if is_implied else budget.prove_move(board, candidate.move, 1 / left)
+        candidates[place] = _as_proved(candidate, proved.result)
+    listed = {candidate.move for candidate in candidates}
+    move = played if bounds.result == "loss" else move
+    if bounds.result and move and move not in listed:
+        line = engine.search(board, Limit(nodes=NODES_FOR_A_LINE), root_moves=[move]).info
+        candidates.append(_as_proved(_candidate(line, {}), bounds.result))
+    return found._replace(candidates=tuple(candidates), result=bounds.result)
+
+
+def _as_proved(candidate: Candidate, result: str | None) -> Candidate:
+    """What is known overrules the search, which may not see as far as the rule or the win."""
+    if result in (None, candidate.result):
+        return candidate
+    is_fair = result == "draw" and abs(candidate.score) <= MAX_DRAW_SCORE
+    score = candidate.score if is_fair else Score(RESULT_RANKS[result] * PROVED_SCORE)
+    return candidate._replace(score=score, result=result, is_in_doubt=False)
 
 
 def _after_each_move(board: Board) -> Iterator[tuple[Move, Board]]:
@@ -138,10 +217,7 @@ def _lengthened(engine: Engine, board: Board, line: Info) -> Info:
 
 
 def _candidate(line: Info, known: dict[str, str | None]) -> Candidate:
-    """What is known overrules the search, which may not see as far as the rule or the win."""
     pv, score = tuple(map(str, line.pv)), line.score
-    searched = result_of(score) if score.is_proved() else None
-    result = known.get(pv[0]) or searched
-    if result != searched and (result != "draw" or abs(score) > MAX_DRAW_SCORE):
-        score = Score(RESULT_RANKS[result] * PROVED_SCORE)
-    return Candidate(pv[0], score, result, pv, is_in_doubt=pv[0] in known and not result)
+    result = result_of(score) if score.is_proved() else None
+    searched = Candidate(pv[0], score, result, pv, is_in_doubt=pv[0] in known and not result)
+    return _as_proved(searched, known.get(pv[0]))

@@ -27,17 +27,19 @@ def analyse_game(
     limit: Limit,
     *,
     all_moves: bool = False,
+    prove: float = 0,
     control: SearchControl | None = None,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> list[PositionAnalysis]:
     """The position before each move of the main line; for a record with no moves, its start.
 
-    The game is under the engine's DrawPlies. `on_progress` hears how many searches are done, and
-    of how many. Raises LimitError if `limit` is endless.
+    The game is under the engine's DrawPlies. The prover has `prove` seconds for each position.
+    `on_progress` hears how many searches are done, and of how many.
+    Raises LimitError if `limit` is endless.
     """
     asked, findings = questions(record, int(engine.options["DrawPlies"])), []
     for question in asked:
-        findings.append(examine(engine, question, limit, all_moves, control))
+        findings.append(examine(engine, question, limit, all_moves, prove=prove, control=control))
         if on_progress:
             on_progress(len(findings), len(asked))
     return conclude(record, asked, findings, judge_for(engine, record.game))
@@ -54,6 +56,7 @@ def analyse_position(
     played: str | None = None,
     *,
     all_moves: bool = False,
+    prove: float = 0,
 ) -> PositionAnalysis:
     """Find the best move, and judge `played` against it, under the board's history and rules.
 
@@ -67,7 +70,7 @@ def analyse_position(
     nodes = [Node(str(move)) for move in end.move_stack]
     record = Record({}, board.root().fen(count=True), nodes, end.result(), game=board.game.name)
     asked = questions(record, board.draw_plies)[board.ply() :]
-    findings = [examine(engine, question, limit, all_moves) for question in asked]
+    findings = [examine(engine, question, limit, all_moves, prove=prove) for question in asked]
     [position] = _judge_backwards(asked, findings, judge_for(engine, record.game))
     return position._replace(fen=board.fen(count=board.starts_with_count))
 

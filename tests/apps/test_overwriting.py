@@ -19,6 +19,7 @@ pytest.importorskip("resource")
 ROOT = Path(__file__).parents[2]
 OUTPUT_OPTIONS = {"--output", "--summary", "--csv", "--plot", "--pdn", "--json"}
 ANALYSIS = ["../games.pdn", "--depth", 1, "--jobs", 1]
+PROBLEM = ["../problem.txt", "--nodes", 1000, "--jobs", 1]
 COMPARISON = ["--depth", 1]
 MATCH = ["--engine", fake(), "--engine", fake(), "--games", 2, "--max-plies", 4]
 # For each output option, a name for the file and the other arguments of a short run.
@@ -27,6 +28,7 @@ RUNS = {
     ("analyse", "--summary"): ("out.json", ANALYSIS),
     ("book export", "--output"): ("out.txt", ["--book", "../a.book"]),
     ("book import", "--output"): ("out.book", ["../games.pdn", "--jobs", 1]),
+    ("book tree", "--output"): ("out.pdn", ["--book", "../a.book"]),
     ("compare", "--csv"): ("out.csv", COMPARISON),
     ("compare", "--plot"): ("out.svg", COMPARISON),
     ("diagram", "--output"): ("out.svg", ["../games.pdn"]),
@@ -38,6 +40,9 @@ RUNS = {
     ("proof export", "--output"): ("out.txt", ["../a.proof"]),
     ("proof pdn", "--output"): ("out.pdn", ["../a.proof"]),
     ("prove", "--output"): ("out.proof", ["--fen", EXCHANGE, "--jobs", 1]),
+    ("problem", "--output"): ("out.txt", PROBLEM),
+    ("puzzles", "--output"): ("out.html", PROBLEM),
+    ("puzzles", "--pdn"): ("out.pdn", PROBLEM),
 }
 BOOK = graph_of(entry("", {})).pack()
 
@@ -56,6 +61,7 @@ def test_a_file_is_replaced_only_when_asked_and_when_all_goes_well(tmp_path, com
     name, others = RUNS[command, option]
     arguments = [*command.split(), *others, option, name]
     (tmp_path / "games.pdn").write_text("1. 11-15 23-19 *")
+    (tmp_path / "problem.txt").write_text("W:WK17,K27:B18,K29,K30")
     (tmp_path / "a.book").write_bytes(BOOK)
     proof_of(EXCHANGE).save(tmp_path / "a.proof")
     (folder := tmp_path / "here").mkdir()

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+import shlex
 import sys
 
 import pytest
@@ -46,6 +47,15 @@ def test_moves_on_the_command_line_are_a_game():
     assert typed == rows_of(analyse("-", *arguments, stdin=CARELESS).stdout)
     assert [(row["ply"], row["proved"]) for row in typed if row["decisive"]] == [(8, False)]
     assert [row["balloted"] for row in typed[:4]] == [True, True, True, False]
+
+
+def test_another_engine_gives_the_scores_and_is_named_once():
+    rival = f"{shlex.join(COMMAND)} name=Other option.Evaluation=classic option.Hash=1"
+    arguments = ["-", "--depth", 6, "--format", "pdn", "--engine", rival]
+    once = analyse(*arguments, stdin=CARELESS).stdout
+    assert (once.count("depth 6, with Other"), "19-16??" in once) == (1, True)
+    # Our own evaluation has no say.
+    assert analyse(*arguments, "--option", "Evaluation=learned", stdin=once).stdout == once
 
 
 def test_a_proved_result_does_not_spoil_the_columns_for_tables():
@@ -251,6 +261,7 @@ def test_a_format_that_is_asked_for_overrules_the_name(name, tmp_path):
         (["--moves", "11-15 11-15"], "11-15"),
         (["--moves", " "], "--moves takes"),
         (["--moves", "11-15", "--fen", "startpos", "--fen", "startpos"], "only one --fen"),
+        (["--fen", "startpos", "--engine", "./absent-engine"], "absent-engine"),
         (["absent.pdn"], "absent.pdn"),
         (["--fen", "W:W21,33:B1"], "no square 33"),
         (["--fen", "startpos", "--option", "Hash=lots"], "Hash must be"),

@@ -36,9 +36,7 @@ def settings_of(depth=2, **options):
 @contextmanager
 def interrupted(path, settings, *, resume=True):
     with suppress(KeyboardInterrupt), open_journal(path, FORMAT) as journal:
-        yield Answers(
-            journal, settings, cache(partial(survey_data, settings.options)), resume=resume
-        )
+        yield Answers(journal, settings, cache(partial(survey_data, settings)), resume=resume)
         raise KeyboardInterrupt
 
 

@@ -1,0 +1,1 @@
+"""Problems and puzzles: `crownhead problem` and `crownhead puzzles`."""
