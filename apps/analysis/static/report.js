@@ -23,7 +23,7 @@ function playerTable(players, withGames) {
     return html(
       "tr",
       {},
-      html("td", {}, player.name),
+      html("td", { title: player.name }, player.name),
       withGames && count(player.games),
       html("td", {}, html("span", { class: "long" }, String(player.moves))),
       html("td", {}, choices ? percent(player.best / choices) : ""),

@@ -35,6 +35,7 @@ _BORROWED = (
     "/static/boards/",
     "/static/styles/base.css",
     "/static/styles/boards.css",
+    "/static/confirm.js",
     "/static/icon.svg",
     "/shared/theme.css",
     "/shared/dom.js",

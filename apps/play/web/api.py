@@ -1,8 +1,8 @@
 """What the page can ask. A question about a game carries the game."""
 
-import json
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import date
+from pathlib import Path
 from random import Random
 from types import MappingProxyType
 from typing import NamedTuple
@@ -18,11 +18,11 @@ from starlette.routing import Route
 
 from crownhead import Board, CrownheadError, Engine, Limit, SearchControl, __version__, pdn
 from crownhead.apps.play import starts, wording
-from crownhead.apps.play.web import positions, records, trees
+from crownhead.apps.play.web import positions, proving, records, trees
 from crownhead.apps.play.web.analysis import Analyst
 from crownhead.apps.play.web.databases import Databases
 from crownhead.apps.play.web.files import file_routes
-from crownhead.apps.play.web.guard import Guard
+from crownhead.apps.play.web.guard import Guard, answer, refuse
 from crownhead.apps.play.web.library import Library
 from crownhead.apps.play.web.questions import MAX_PLIES, PAGE_GAMES, Json, Question, check_game
 from crownhead.apps.play.web.searches import EnginePool, Report, SearchResponse
@@ -46,22 +46,11 @@ class Settings(NamedTuple):
     review_nodes: int = 500_000
 
 
-def _answer(content: Json, status: int = 200) -> Response:
-    # In ASCII, as half a surrogate pair from a request could not be written in UTF-8.
-    return Response(json.dumps(content), status, media_type="application/json")
-
-
-async def _refuse(request: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        return _answer({"error": error.detail}, error.status_code)
-    return _answer({"error": str(error)}, 400)
-
-
 def _question_route(name: str, handle: Callable[[Question], Json | Response]) -> Route:
     async def endpoint(request: Request) -> Response:
         body = await request.body()
-        answer = await run_in_threadpool(lambda: handle(Question(body)))
-        return answer if isinstance(answer, Response) else _answer(answer)
+        reply = await run_in_threadpool(lambda: handle(Question(body)))
+        return reply if isinstance(reply, Response) else answer(reply)
 
     return _post(name, endpoint)
 
@@ -82,6 +71,7 @@ def _describe_game(name: str) -> Json:
         "sides": game.player_names,
         "board": game.presentation.board,
         "isSized": game.is_sized,
+        "canProve": Engine().can_prove(Board(game)),
         "rules": [rule._asdict() for rule in game.presentation.rules],
         "starts": offered,
     }
@@ -111,6 +101,10 @@ class Api:
             "analyse": self._analyse,
             "graph": self._graph,
             "review": self._review,
+            "standing": self._standing,
+            "prove": self._prove,
+            "proof": self._proof,
+            "proof/file": self._proof_file,
             # The list of games
             "list": lambda _: {"entries": list(self._library.summaries())},
             "open": lambda question: self._library.read(question.get("id", "")) or {},
@@ -135,7 +129,7 @@ class Api:
             ],
             middleware=[Middleware(Guard)],
             exception_handlers=dict.fromkeys(
-                (CrownheadError, OSError, HTTPException, ClientDisconnect), _refuse
+                (CrownheadError, OSError, HTTPException, ClientDisconnect), refuse
             ),
         )
 
@@ -175,20 +169,23 @@ class Api:
         return {"positions": positions.describe_tree(question.board(), trees.read_steps(question))}
 
     def _quit(self, question: Question) -> Response:
-        response = _answer({})
+        response = answer({})
         response.background = BackgroundTask(self._on_quit)
         return response
 
     def _move(self, question: Question) -> Response:
         board = question.board()
         level = OPTIONS["Level"].parse(question.get("level", FULL_STRENGTH))
+        is_task, seconds = question.get("isTask", False), self._settings.move_seconds
         if not board.legal_moves:
             raise CrownheadError("the game is over")
 
         def job(engine: Engine, control: SearchControl, report: Report) -> None:
             engine.configure(level=level)
-            result = engine.play(board, Limit(time=self._settings.move_seconds), control=control)
-            report({"move": result.move})
+            move = engine.play(board, Limit(time=seconds), control=control).move
+            if is_task and move:
+                move = proving.sure_move(engine, control, board, move, seconds)
+            report({"move": move})
 
         return SearchResponse(self._pool, job)
 
@@ -204,6 +201,39 @@ class Api:
         record, nodes = trees.records_of(question)[0], self._settings.review_nodes
         return SearchResponse(self._pool, lambda *work: Analyst(*work).review(record, nodes))
 
+    def _standing(self, question: Question) -> Response:
+        board = question.board()
+
+        def job(engine: Engine, control: SearchControl, report: Report) -> None:
+            report(proving.standing(engine, control, board, self._settings.move_seconds)._asdict())
+
+        return SearchResponse(self._pool, job)
+
+    def _prove(self, question: Question) -> Response:
+        board, name = question.board(), question.get("id", "")
+        self._library.entry(name)
+
+        def job(engine: Engine, control: SearchControl, report: Report) -> None:
+            if proof := proving.prove(engine, control, report, board, self._settings.proof_seconds):
+                proving.keep(self._library, name, proof)
+
+        return SearchResponse(self._pool, job)
+
+    def _proofs(self, question: Question) -> list[Path]:
+        return self._library.attachments(question.get("id", ""), proving.SUFFIX)
+
+    def _proof(self, question: Question) -> Response:
+        board, paths = question.board(), self._proofs(question)
+        return SearchResponse(
+            self._pool, lambda engine, _, report: report(proving.walk(engine, board, paths))
+        )
+
+    def _proof_file(self, question: Question) -> Response:
+        paths, index = self._proofs(question), question.get("file", 0)
+        if not 0 <= index < len(paths):
+            raise CrownheadError("there is no such proof")
+        return Response(paths[index].read_bytes(), media_type="application/octet-stream")
+
     def _keep(self, question: Question) -> Json:
         version, base = _version(question.part("version")), _version(question.part("base"))
         entry = question.part("entry")
@@ -216,10 +246,10 @@ class Api:
     async def _import(self, request: Request) -> Response:
         query, data = request.query_params, await request.body()
         name, game = query.get("name", ""), check_game(query.get("game", DEFAULT_GAME))
-        answer = await run_in_threadpool(
+        reply = await run_in_threadpool(
             records.load, self._library, data, name, game, is_partial="partial" in query
         )
-        return _answer(answer)
+        return answer(reply)
 
     def _export(self, question: Question) -> Json:
         return {"pdn": records.export(self._library, question.get_list("ids", str))}

@@ -16,6 +16,7 @@ from marionette_driver.marionette import Marionette
 from crownhead import pdn
 from support.analyses import analyse
 from support.process import PATIENCE
+from support.sharing import sharing
 
 pytestmark = pytest.mark.system
 
@@ -45,7 +46,7 @@ class Firefox:
         self.until(lambda: self.texts(selector) == list(texts))
 
     def drag(self, start, end):
-        self["body:not([inert]) #game[data-phase=waiting]:not([hidden])"]
+        self[f'body:not([inert]) .screen:not([hidden]) #board .movable[data-square="{start}"]']
         origin, target = (self[f'#board .square[data-square="{each}"]'] for each in (start, end))
         mouse = self.client.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
         mouse.pointer_move(0, 0, origin=origin).pointer_down()
@@ -67,7 +68,7 @@ def firefox(tmp_path_factory):
     log = str(tmp_path_factory.mktemp("firefox") / "log")
     client = Marionette("127.0.0.1", port, bin=path, headless=True, gecko_log=log)
     try:
-        client.start_session()
+        client.start_session({"strictFileInteractability": False})
         client.set_window_rect(width=1366, height=740)
         yield Firefox(client)
     finally:
@@ -105,7 +106,15 @@ def test_a_game_of_a_collection_is_studied_and_saved(firefox, server, tmp_path):
     firefox.click("#open-export")
     [saved] = pdn.parse(firefox.until(lambda: firefox["#export-pdn"].get_property("value")))
     [expected] = pdn.parse(GAME.replace("(9-13)", "(9-13) (10-14 {Denny})"))
-    assert saved == expected
+    assert pdn.dumps(saved) == pdn.dumps(expected)
+
+
+def test_a_friend_plays_by_the_link(firefox):
+    with sharing(side="white") as server:
+        firefox.client.navigate(server.link)
+        firefox.drag(11, 15)
+        firefox.until(lambda: firefox["#sheet button"].get_property("textContent") == "11-15")
+        firefox.client.navigate("about:blank")
 
 
 def test_the_report_opens_from_a_file(firefox, tmp_path):

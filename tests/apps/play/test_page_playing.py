@@ -153,7 +153,7 @@ def test_an_ambiguous_route_is_chosen_square_by_square(page):
     assert (page.marked(".target"), page.marked(".taken")) == ({25, 27}, {15})
     page.shows(TWO_ROUTES)
     page.click(27)
-    page.lists("11x18x27")
+    page.lists("11x18x27", "10x19x26")
 
 
 def test_a_king_can_jump_in_a_circle(page):

@@ -123,7 +123,7 @@ def test_a_path_is_never_opened(server, tmp_path):
     path.write_text(ANNOTATED)
     with send(server.address, "/api/import", str(path)) as response:
         assert b"11-15" not in response.read()
-    for name in ("open", "delete", "find"):
+    for name in ("open", "delete", "find", "proof/file"):
         assert "not the name" in ask(server, name, {"id": str(path.with_suffix(""))}, 400)["error"]
 
 

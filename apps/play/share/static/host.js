@@ -1,7 +1,7 @@
 // What only the host has: the link, the choice of game, and the way to analysis.
 
 import { post } from "./connection.js";
-import { confirmed } from "./confirm.js";
+import { confirmed } from "/static/confirm.js";
 
 const CLOCKS = ["1+0", "3+2", "5+3", "10+5", "15+10", "30+20", "60+30"];
 const FIELDS = ["game", "side", "start", "clock", "width", "height"];

@@ -4,7 +4,7 @@ import { BOARDS } from "/static/boards/index.js";
 import { Connection, Refusal } from "./connection.js";
 import { clockOf, Host } from "./host.js";
 import { describe, describeRefusal, LINK_REFUSED, NO_ANSWER } from "./news.js";
-import { confirmed } from "./confirm.js";
+import { confirmed } from "/static/confirm.js";
 import { drawClocks, drawSeats } from "./seats.js";
 import { drawSheet } from "./sheet.js";
 

@@ -1,8 +1,9 @@
 // The dialogs that load and save PDN and FEN.
 
 import { ask, sentence } from "./api.js";
+import { confirmed } from "./confirm.js";
 import { menu } from "./menu.js";
-import { confirmed, download, go, Latest, onClicks } from "./page.js";
+import { download, go, Latest, onClicks } from "./page.js";
 import { forget } from "./storage.js";
 
 const DETAILS = ["Black", "White", "Event", "Date"];

@@ -8,6 +8,7 @@ import { capitalise, counted, Latest, onClicks, onSubmit, pause, showScreen, swa
 import { CollectionPane } from "./panes/collection.js";
 import { EnginePane } from "./panes/engine.js";
 import { MovesPane } from "./panes/moves.js";
+import { ProofPane } from "./panes/proof.js";
 import { ReviewPane } from "./panes/review.js";
 import { Tabs } from "./panes/tabs.js";
 import { describeStatus, lastChance, nameMove, PASS } from "./status.js";
@@ -47,7 +48,7 @@ export class GameScreen {
     this.engine = new EnginePane(screen);
     this.review = new ReviewPane(screen);
     this.collection = new CollectionPane(screen);
-    this.panes = [new MovesPane(screen), this.engine, this.review, this.collection];
+    this.panes = [new MovesPane(screen), this.engine, this.review, this.collection, new ProofPane(screen)];
     this.actions = {
       "Play again": () => playAgain(this.game).catch((error) => this.say(error.message)),
       "Analyse the game": () => this.analyseGame(),
@@ -176,7 +177,7 @@ export class GameScreen {
     const { game } = this;
     this.phase = "thinking";
     this.render();
-    const question = { ...game.upTo(), level: game.level };
+    const question = { ...game.upTo(), level: game.level, isTask: Boolean(game.task) };
     const [{ move }] = await Promise.all([consult("move", question, signal), pause(LEAST_THINKING_MS)]);
     signal.throwIfAborted();
     await this.play([move], signal);
@@ -192,7 +193,8 @@ export class GameScreen {
   hint() {
     this.say("Looking for a good move…");
     this.hinting.run(async (signal) => {
-      ({ move: this.hinted } = await consult("move", this.game.upTo(), signal));
+      const question = { ...this.game.upTo(), isTask: Boolean(this.game.task) };
+      ({ move: this.hinted } = await consult("move", question, signal));
       this.suggest();
       this.say(`Hint: ${nameMove(this.game, this.hinted)}.`);
     });

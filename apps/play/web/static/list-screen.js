@@ -1,9 +1,10 @@
 // Every game, set-up and collection that has been kept.
 
 import { ask } from "./api.js";
+import { confirmed } from "./confirm.js";
 import * as library from "./library.js";
 import { menu } from "./menu.js";
-import { confirmed, counted, download, go, hasPlayers, Latest, nameGame, onClicks, refill, showResult, showScreen } from "./page.js";
+import { counted, download, go, hasPlayers, Latest, nameGame, onClicks, refill, showResult, showScreen } from "./page.js";
 
 const PAGE_ROWS = 200;
 

@@ -1,6 +1,7 @@
 // Starts the page, and shows the screen that the address names.
 
 import { ask } from "./api.js";
+import { confirmed } from "./confirm.js";
 import { DatabasesScreen } from "./databases.js";
 import { Editor } from "./editor.js";
 import { Loader, Saver } from "./exchange.js";
@@ -10,7 +11,7 @@ import { Home } from "./home.js";
 import * as library from "./library.js";
 import { ListScreen } from "./list-screen.js";
 import { adoptReleased, playOn, startGame } from "./new-games.js";
-import { confirmed, go, Latest, onClicks, showScreen } from "./page.js";
+import { go, Latest, onClicks, showScreen } from "./page.js";
 import { showRules } from "./rules.js";
 import { recall, remember } from "./storage.js";
 

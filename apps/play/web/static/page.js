@@ -80,19 +80,6 @@ export function chip({ move, result, text }, play) {
   return html("button", { class: `chip ${result ?? ""}`, click: () => play([move]) }, html("strong", {}, move), ` ${text}`);
 }
 
-/** Resolves to whether the person agreed. */
-export function confirmed(title, text, yes) {
-  const dialog = byId("confirm");
-  byId("confirm-title").textContent = title;
-  byId("confirm-text").textContent = text;
-  byId("confirm-yes").textContent = yes;
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
-  });
-}
-
 export function download(content, name, extension) {
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   const stem = name.replace(/\.[a-z]{3}$/i, "").replace(/[^\p{L}\p{N}]+/gu, " ").trim().slice(0, 80);

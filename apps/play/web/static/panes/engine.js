@@ -106,7 +106,7 @@ export class EnginePane {
     const moves = results.length ? results : book;
     const side = this.game && menu.games[this.game.game].sides[this.game.position.turn];
     byId("known-title").textContent = results.length ? "Endgame" : book.length ? "Book" : "";
-    byId("known-count").textContent = moves.length ? `${counted(moves.length, "move")} of ${side}’s` : "";
+    byId("known-count").textContent = moves.length ? `${counted(moves.length, "move")} for ${side}` : "";
     refill(byId("known"), moves.map((move) => chip(move, this.screen.play)));
   }
 

@@ -1,7 +1,8 @@
 // The tree of moves, with its marks and comments, and the tools that change it.
 
+import { confirmed } from "../confirm.js";
 import { continuation, lineFrom, subtree } from "../game.js";
-import { confirmed, counted, onClicks, showResult } from "../page.js";
+import { counted, onClicks, showResult } from "../page.js";
 
 // By numeric annotation glyph, from 1. Books star a forced move.
 const MARKS = ["!", "?", "!!", "??", "!?", "?!", "*"];

@@ -1,0 +1,90 @@
+"""The classic endings, proofs, and building databases."""
+
+import pytest
+from playwright.sync_api import expect
+
+from crownhead import Board, SearchControl
+from crownhead.apps.play.web import proving
+from crownhead.apps.play.web.api import Settings
+from crownhead.endgames import Endgames
+from crownhead.games import get_game
+from crownhead.proofs import Proof
+from support.play_page import serving
+from support.process import PATIENCE
+from support.proofs import DRAW, SHORT_WIN, proving_engine
+
+pytestmark = pytest.mark.system
+
+ENDINGS = {
+    key: start for key, start in get_game("checkers").presentation.starts.items() if start.goal
+}
+
+
+def test_beyond_the_databases_a_move_that_spoils_a_task_is_replaced():
+    board = Board(SHORT_WIN)
+    results = Endgames().probe_moves(board)
+    slip = next(move for move, probe in results.items() if probe.result != "win")
+    move = proving.sure_move(proving_engine(), SearchControl(), board, slip, PATIENCE)
+    assert results[move].result == "win"
+
+
+def test_a_classic_ending_is_defended_at_full_strength_and_a_slip_is_told(page):
+    page.start(start="third-position")
+    expect(page["#far-player"]).to_contain_text("Full strength")
+    page.says("The win is in hand.")
+    results = Endgames().probe_moves(Board(ENDINGS["third-position"].fen))
+    slip = next(move for move, probe in results.items() if probe.result == "draw")
+    with page.page.expect_request("**/api/move") as asked:
+        page.type_move(slip)
+    assert asked.value.post_data_json["level"] == "max"
+    page.says(f"the win is gone after {slip}")
+    page.press("Take it back")
+    page.says("The win is in hand.")
+
+
+@pytest.mark.parametrize(
+    ("name", "headline"), [("paynes-draw", "Task done"), ("first-position", "Task failed")]
+)
+def test_the_end_of_a_task_is_told(page, name, headline):
+    page.start("Two people", start=name)
+    page.press("Analysis")
+    moves = {
+        "paynes-draw": ["26-23", "14-10", "23-26", "10-14"],
+        "first-position": ["23-18", "28-32", "18-23", "32-28"],
+    }
+    page.play(*moves[name] * 2)
+    page.says(headline)
+
+
+def test_a_position_is_proved_and_its_proof_walked_and_saved(open_page):
+    with serving(Settings(analysis_seconds=0.1, options={"EgdbPieces": 4})) as server:
+        page = open_page(server)
+        page.load(DRAW)
+        page.tab("Proof")
+        page.press("Prove")
+        expect(page["#proof-effort"]).to_contain_text("a proof of")
+        expect(page["#proved"]).to_have_text("Draw")
+        page.page.reload()
+        page["#proof-moves .chip"].first.click()
+        page.moves(1)
+        expect(page["#proved"]).to_have_text("Draw")
+        with page.page.expect_download() as download:
+            page.press("Save proof")
+        Proof.open(download.value.path()).check(Endgames())
+
+
+def test_databases_are_built_with_progress(open_page, tmp_path):
+    with serving(Settings(options={"EgdbPath": str(tmp_path)})) as server:
+        page = open_page(server)
+        page.press("Databases")
+        expect(page["#build-cost"]).to_contain_text("of memory")
+        page.press("Build")
+        expect(page["#build-note"]).to_contain_text("Building")
+        page.page.reload()
+        page.press("Stop")
+        expect(page["#build-note"]).to_contain_text("Stopped")
+        page["#pieces"].select_option("3")
+        page.press("Build")
+        expect(page["#build-note"]).to_contain_text("up to 3 pieces is built")
+        expect(page["#build-progress"]).to_have_attribute("value", "1")
+    assert any(file.parent == tmp_path for file in Endgames(tmp_path).files)
