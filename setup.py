@@ -32,6 +32,7 @@ AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 # used, or do too little themselves, to repay a second build at every install.
 BASELINE_ONLY = {
     "cpu",
+    "checkers.endgames.storage",
     "checkers.proofs.checker",
     "checkers.selfplay",
     "othello.fitting",

@@ -75,10 +75,12 @@ static inline uint64_t ch_multiply_high(uint64_t a, uint64_t b) {
 #define ch_load_word(address) (*(const volatile uint64_t *)(address))
 #define ch_store_word(address, value) (*(volatile uint64_t *)(address) = (value))
 #define ch_load_flag(address) (*(const volatile char *)(address))
+#define ch_store_flag(address, value) (*(volatile char *)(address) = (value))
 #else
 #define ch_load_word(address) __atomic_load_n(address, __ATOMIC_RELAXED)
 #define ch_store_word(address, value) __atomic_store_n(address, value, __ATOMIC_RELAXED)
 #define ch_load_flag(address) __atomic_load_n(address, __ATOMIC_RELAXED)
+#define ch_store_flag ch_store_word
 #endif
 
 /* A lock that is only ever tried, on a uint32_t that is 0 while it is free. */

@@ -11,6 +11,7 @@ cdef extern from "platform.h" nogil:
     uint64_t load_word "ch_load_word" (const uint64_t* address) noexcept
     void store_word "ch_store_word" (uint64_t* address, uint64_t value) noexcept
     bint load_flag "ch_load_flag" (const char* address) noexcept
+    void store_flag "ch_store_flag" (char* address, char value) noexcept
 
 
 # The bytes of `SearchControl.flags`, by which Python steers a running search or solver.

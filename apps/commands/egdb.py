@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
+from collections.abc import Iterator
 from enum import StrEnum
+from itertools import groupby
+from math import ceil
 from pathlib import Path
 from time import perf_counter
 from typing import Annotated
@@ -16,13 +20,21 @@ from rich.table import Table
 
 from crownhead import CrownheadError
 from crownhead.apps.jobs.console import progress_bar
-from crownhead.apps.jobs.output import tell
+from crownhead.apps.jobs.crew import hire_crew
+from crownhead.apps.jobs.output import command_line, tell
 from crownhead.endgames import files
-from crownhead.endgames.building import Build, Estimate, measure_stretches
-from crownhead.endgames.catalogue import Catalogue, folders_for
+from crownhead.endgames.building import Build, Estimate
+from crownhead.endgames.catalogue import CHECKED_AT_OPENING, Catalogue, folders_for
 from crownhead.endgames.checking import plan_checks, run_checks
-from crownhead.endgames.material import MAX_PIECES, Material, endings_up_to, parse_material
+from crownhead.endgames.material import (
+    MAX_DISTANCE_PIECES,
+    MAX_PIECES,
+    Material,
+    endings_up_to,
+    parse_material,
+)
 from crownhead.endgames.timing import time_probes
+from crownhead.errors import quote
 from crownhead.search.threads import available_cores
 
 app = typer.Typer(
@@ -31,6 +43,7 @@ app = typer.Typer(
 )
 
 DEFAULT_SAMPLE = 20_000
+NAMED_ENDINGS = 4
 COLUMNS = ("mover_men", "mover_kings", "other_men", "other_kings", *files.Tally._fields)
 
 Folder = Annotated[
@@ -63,6 +76,21 @@ def build(
     ] = None,
     path: Folder = None,
     threads: Threads = None,
+    memory: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SIZE",
+            help="The most memory to use, such as 4G; on a cluster, for each task.",
+            show_default="three quarters of what is free",
+        ),
+    ] = None,
+    cluster: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="A Dask scheduler whose workers share the folder."),
+    ] = None,
+    distances: Annotated[
+        int, typer.Option(min=0, help="Leave out the distances of endings with more pieces.")
+    ] = MAX_DISTANCE_PIECES + 1,
     estimate: Annotated[
         bool, typer.Option("--estimate", "--dry-run", help="Show the cost, and build nothing.")
     ] = False,
@@ -74,10 +102,23 @@ def build(
     folder = folders_for(path)[0]
     if folder.exists() and not folder.is_dir():
         raise CrownheadError(f"{folder} is not a folder")
-    job = Build(_chosen_endings(pieces, material), folder, threads or 0, tell)
-    if estimate:
-        _show_estimate(job.estimate(), job)
-        return
+    endings = _chosen_endings(pieces, material)
+    with hire_crew(_parse_size(memory) if memory is not None else None, threads, cluster) as crew:
+        job = Build(endings, folder, crew, distances, tell)
+        if estimate:
+            _show_estimate(job.estimate(), job)
+        else:
+            _run(job)
+
+
+def _parse_size(text: str) -> int:
+    match = re.fullmatch(r"(\d{1,9}(?:\.\d{1,9})?) ?([MGT])(i?)B?", text.strip(), re.I | re.A)
+    if not (match and float(match[1])):
+        raise CrownheadError(f"--memory takes a size such as 4G or 800M, not {quote(text)}")
+    return ceil(float(match[1]) * (1024 if match[3] else 1000) ** " KMGT".index(match[2].upper()))
+
+
+def _run(job: Build) -> None:
     start = perf_counter()
     with progress_bar() as bar:
         bar.columns = bar.get_default_columns()  # a share of the work, with nothing to count
@@ -95,7 +136,7 @@ def build(
             job.run(begin, advance)
         except OSError as error:
             raise CrownheadError(
-                f"{error.filename or folder}: {error.strerror}. "
+                f"{error.filename or job.folder}: {error.strerror}. "
                 "What is built is kept, and the same command resumes"
             ) from None
     print(f"Done in {_duration(perf_counter() - start)}: {_sizes(job.folder)}.")
@@ -118,7 +159,7 @@ def verify(
 
     Example: crownhead egdb verify --pieces 4 --all
     """
-    catalogue = _open(path, pieces)
+    catalogue = _open(path, pieces, checked_pieces=pieces)
     problems = len(catalogue.problems)
     checks = plan_checks(catalogue, None if everything else sample, seed)
     values, wrong = 0, set()
@@ -146,11 +187,12 @@ def stats(
     path: Folder = None,
     output: Annotated[Format, typer.Option("--format", help="How to print.")] = Format.TEXT,
 ) -> None:
-    """Count the wins, draws and losses of each slice, for the side to move.
+    """Count the wins, draws and losses of each slice, and say what is missing.
 
     Example: crownhead egdb stats --pieces 3
     """
-    tallies = _open(path, pieces).tallies
+    catalogue = _open(path, pieces)
+    tallies = catalogue.tallies
     slices = sorted(tallies, key=lambda material: (material.pieces, material))
     rows = [(*material, *tallies[material]) for material in slices]
     if output is Format.TSV:
@@ -161,6 +203,8 @@ def stats(
             print(json.dumps(dict(zip(COLUMNS, row, strict=True))))
     else:
         _print_table({material: tallies[material] for material in slices})
+        gaps = "\n".join(_describe_gaps(catalogue, pieces, path))
+        print(gaps or f"Nothing is missing with up to {pieces} pieces.")
 
 
 @app.command()
@@ -175,19 +219,6 @@ def bench(pieces: MaxPieces = MAX_PIECES, path: Folder = None) -> None:
         print(f"{timing.pieces} pieces: a result in {result}{distance}")
 
 
-@app.command()
-def stretches(
-    pieces: Annotated[int, typer.Option(min=2, max=6, help="Leave out larger endings.")] = 5,
-    threads: Threads = None,
-) -> None:
-    """Find the most plies that a shortest win takes to progress, in each ending or after it.
-
-    Example: crownhead egdb stretches --pieces 4
-    """
-    for ending, plies in measure_stretches(pieces, threads or available_cores()):
-        print(ending, plies, flush=True)
-
-
 def _chosen_endings(pieces: int | None, materials: list[str] | None) -> list[Material]:
     if pieces is None and not materials:
         raise CrownheadError("say what to build: --pieces 6, or --material 4v3")
@@ -195,27 +226,27 @@ def _chosen_endings(pieces: int | None, materials: list[str] | None) -> list[Mat
     chosen = {ending for text in materials or () for ending in parse_material(text)}
     if not chosen.issubset(allowed):
         raise CrownheadError(f"--material names more than the {pieces} pieces of --pieces")
-    return list(chosen) or allowed
+    return list(chosen or allowed)
 
 
-def _open(path: Path | None, pieces: int) -> Catalogue:
+def _open(path: Path | None, pieces: int, checked_pieces: int = CHECKED_AT_OPENING) -> Catalogue:
     folders = folders_for(path)
     if path and not folders[0].is_dir():
         raise CrownheadError(f"{path} is not a folder")
-    catalogue = Catalogue(folders, pieces)
+    catalogue = Catalogue(folders, pieces, checked_pieces)
     for problem in catalogue.problems:
         tell(problem)
     return catalogue
 
 
 def _show_estimate(cost: Estimate, job: Build) -> None:
-    if not cost.endings:
+    if not job.unbuilt:
         print(f"Everything is built already in {job.folder}.", flush=True)
         return
     print(
-        f"{cost.endings} endings, {cost.positions:,} positions to solve, into {job.folder}\n"
-        f"Estimated time:   {_duration(cost.seconds)} on {job.threads} "
-        f"{'thread' if job.threads == 1 else 'threads'}\n"
+        f"{len(job.unbuilt)} endings, {cost.positions:,} positions to solve, into {job.folder}\n"
+        f"Estimated time:   {_duration(cost.seconds)} on {job.crew.workers} "
+        f"{'thread' if job.crew.workers == 1 else 'threads'}\n"
         f"Estimated memory: {decimal(cost.memory)}\n"
         f"Estimated disk:   {decimal(cost.peak_disk)} while building, "
         f"{decimal(cost.final_disk)} at the end",
@@ -230,11 +261,11 @@ def _duration(seconds: float) -> str:
 
 
 def _sizes(folder: Path) -> str:
-    results, distances = (
+    results, progress, distances = (
         decimal(sum(path.stat().st_size for path in folder.glob(f"*{kind}")))
-        for kind in (files.RESULTS, files.DISTANCES)
+        for kind in (files.RESULTS, files.PROGRESS, files.DISTANCES)
     )
-    return f"{results} of results and {distances} of distances"
+    return f"{results} of results, {progress} of plies to progress and {distances} of distances"
 
 
 def _print_table(tallies: dict[Material, files.Tally]) -> None:
@@ -243,7 +274,7 @@ def _print_table(tallies: dict[Material, files.Tally]) -> None:
         table.add_column(title, justify="right")
     for pieces in sorted({material.pieces for material in tallies}):
         part = {material: tally for material, tally in tallies.items() if material.pieces == pieces}
-        total = files.Tally.total(part.values(), all(material.has_distances for material in part))
+        total = files.Tally.total(part.values())
         for material, tally in part.items():
             table.add_row(str(material), *_cells(tally))
         table.add_row(f"{pieces} pieces", *_cells(total), style="bold")
@@ -255,3 +286,28 @@ def _print_table(tallies: dict[Material, files.Tally]) -> None:
 def _cells(tally: files.Tally) -> list[str]:
     counts = [f"{count:,}" for count in (sum(tally[:3]), *tally[:3])]
     return counts + [str(plies or "-") for plies in tally[3:]]
+
+
+def _describe_gaps(catalogue: Catalogue, max_pieces: int, path: Path | None) -> Iterator[str]:
+    """For each count of pieces that is not whole: what it lacks, and the command that builds it."""
+    results, progress = catalogue.paths(files.RESULTS), catalogue.paths(files.PROGRESS)
+    for pieces, group in groupby(endings_up_to(max_pieces), key=lambda ending: ending.pieces):
+        endings = list(group)
+        absent = [ending for ending in endings if ending not in results]
+        slow = [e for e in endings if e in results and e.has_progress and e not in progress]
+        gaps = [f"all {len(absent)} endings"] if absent == endings else _name_some(absent)
+        gaps += [f"the plies to progress of {names}" for names in _name_some(slow)]
+        if gaps:
+            positions = sum(material.positions for ending in absent for material in ending.slices)
+            command = ["crownhead", "egdb", "build", "--pieces", str(pieces)]
+            yield (
+                f"Missing with {pieces} pieces: {', and '.join(gaps)}"
+                f"{f' ({positions:,} positions)' if positions else ''}.\n"
+                f"  {command_line(command + (['--path', str(path)] if path else []))}"
+            )
+
+
+def _name_some(endings: list[Material]) -> list[str]:
+    names = ", ".join(map(str, endings[:NAMED_ENDINGS]))
+    more = f" and {len(endings) - NAMED_ENDINGS} more" if len(endings) > NAMED_ENDINGS else ""
+    return [names + more] if endings else []

@@ -60,7 +60,10 @@ class Workers:
     def map_unordered(
         self, function: Callable[[Item], Result], items: Iterable[Item]
     ) -> Iterator[Result]:
-        """The result for each item, as soon as it is ready."""
+        """The result for each item, as soon as it is ready.
+
+        `items` is asked again after each result, even if it had ended: one may wait for another.
+        """
         return self._run(function, iter(items), ordered=False)
 
     def _run(
@@ -70,14 +73,13 @@ class Workers:
             yield from map(function, items)
             return
         failures: list[Exception] = []
-        items = _until_failure(items, failures)
         pending: list[Future[Result]] = []
         try:
             while True:
                 limit = self._in_flight()
                 running = [future for future in pending if not future.done()]
                 room = min(limit - len(running), limit * LOOKAHEAD - len(pending))
-                for item in islice(items, max(room, 0)):
+                for item in () if failures else _until_failure(items, max(room, 0), failures):
                     with _interrupts_held():
                         future = self._executor.submit(function, item)
                     pending.append(future)
@@ -99,10 +101,10 @@ class Workers:
             raise failures[0]
 
 
-def _until_failure(items: Iterator[Item], failures: list[Exception]) -> Iterator[Item]:
+def _until_failure(items: Iterator[Item], count: int, failures: list[Exception]) -> Iterator[Item]:
     """Holds back an error in reading ahead, so that the results before it are not lost."""
     try:
-        yield from items
+        yield from islice(items, count)
     except Exception as error:
         failures.append(error)
 

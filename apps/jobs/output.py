@@ -2,7 +2,9 @@
 
 import io
 import os
+import shlex
 import stat
+import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -130,6 +132,11 @@ def check_files(
         if place in written and not path.is_char_device():
             raise CrownheadError(f"two outputs would both go to {path}; choose another file")
         written.add(place)
+
+
+def command_line(words: list[str]) -> str:
+    """As it is typed on this system."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def engine_files(options: Mapping[str, object]) -> Iterator[Path]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import struct
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from crownhead import ext
 from crownhead.endgames import files
+from crownhead.endgames.files import Database, Tally
 from crownhead.endgames.material import MAX_PIECES, Material, endings_up_to
 from crownhead.errors import DataFileError, OptionError, quote
 from crownhead.files.folders import named_path
@@ -18,50 +19,90 @@ from crownhead.files.folders import named_path
 if TYPE_CHECKING:
     from crownhead.ext.checkers.endgames.reader import Prover, Reader, Tables
 
-# Longer than any no-progress rule allows, but for one that is off.
-UNKNOWN_STRETCH = 1 << 29
+# The files of up to so many pieces take a few milliseconds to check whole.
+CHECKED_AT_OPENING = 5
 _MAX_WEIGHT_BYTES = 1 << 20
 
 
-class Catalogue:
-    """Opens each file from the first of `folders` that has a sound copy."""
+class _InUse(NamedTuple):
+    path: Path
+    database: Database
+    other_copies: Iterator[Path]
 
-    def __init__(self, folders: Sequence[Path], max_pieces: int = MAX_PIECES) -> None:
+
+class Catalogue:
+    """Opens each file from the first of `folders` that has a sound copy.
+
+    Those of up to `checked_pieces` are checked whole, and the others as they are read.
+    """
+
+    def __init__(
+        self,
+        folders: Sequence[Path],
+        max_pieces: int = MAX_PIECES,
+        checked_pieces: int = CHECKED_AT_OPENING,
+    ) -> None:
         self._kernel = ext.load("checkers.endgames.reader")
         self.tables: Tables = self._kernel.Tables()
         #: A sentence for each file that is left out.
         self.problems: list[str] = []
-        self.tallies: dict[Material, files.Tally] = {}
-        self.results: dict[Material, Path] = {}
-        self.distances: dict[Material, Path] = {}
+        self._checked_pieces = checked_pieces
+        self._alarm = bytearray(1)
+        self._in_use: dict[tuple[Material, str], _InUse] = {}
+        self._counts: dict[Material, Sequence[int]] = {}
+        self._longest: dict[Material, Sequence[int]] = {}
         listings = {folder: self._list(folder) for folder in folders}
         for ending in endings_up_to(max_pieces) if max_pieces >= 2 else ():
-            for name in files.file_names(ending):
-                copies = (folder / name for folder in listings if name in listings[folder])
-                self._open_first(copies, ending)
+            for kind in files.kinds_of(ending):
+                name = f"{ending}{kind}"
+                copies = [folder / name for folder in listings if name in listings[folder]]
+                self._open_first(iter(copies), ending)
 
     @property
     def files(self) -> list[Path]:
-        return [*self.results.values(), *self.distances.values()]
+        return [used.path for used in self._in_use.values()]
 
-    def open_file(self, path: Path, ending: Material) -> None:
+    @property
+    def tallies(self) -> dict[Material, Tally]:
+        """Of each slice that has results."""
+        return {m: Tally(*counts, *self._longest.get(m, ())) for m, counts in self._counts.items()}
+
+    def paths(self, kind: str) -> dict[Material, Path]:
+        """The files of one kind, by ending."""
+        return {ending: used.path for (ending, k), used in self._in_use.items() if k == kind}
+
+    def open_file(self, path: Path, ending: Material) -> Database:
         """Raises DataFileError."""
-        sections = files.read_sections(path, ending)
+        database = files.open_database(path, ending, self._alarm)
+        if ending.pieces <= self._checked_pieces:
+            files.check_blocks(path, database)
         try:
             if path.suffix == files.RESULTS:
-                self._add_results(ending, sections)
-                self.results[ending] = path
-            else:
-                packed, offsets, code = sections
-                weights = zlib.decompressobj().decompress(packed, _MAX_WEIGHT_BYTES)
-                self.tables.add_dtm(tuple(ending), weights, offsets, code)
-                self.distances[ending] = path
+                self._add_results(ending, database)
+            elif path.suffix == files.DISTANCES:
+                self._add_distances(ending, database)
         except struct.error:
-            raise files.damaged(path, "a summary has the wrong length") from None
+            raise files.damaged(path, "its summary has the wrong length") from None
         except zlib.error:
             raise files.damaged(path, "its model cannot be unpacked") from None
         except ValueError as misfit:
             raise files.damaged(path, misfit) from None
+        return database
+
+    def notice_damage(self) -> list[str]:
+        """The new `problems`: files in which a probe has met a damaged block since the last call.
+
+        Another copy stands in if there is one. Otherwise the sound blocks go on answering.
+        """
+        known = len(self.problems)
+        if self._alarm[0]:
+            self._alarm[0] = False
+            for (ending, _), (path, database, copies) in list(self._in_use.items()):
+                problem = str(files.damaged(path))
+                if database.guard.is_damaged and problem not in self.problems:
+                    self.problems.append(problem)
+                    self._open_first(copies, ending)
+        return self.problems[known:]
 
     def reader(self) -> Reader:
         """For one thread at a time."""
@@ -81,27 +122,40 @@ class Catalogue:
                 self.problems.append(f"{error.filename} cannot be read: {error.strerror}")
             return set()
 
-    def _open_first(self, paths: Iterable[Path], ending: Material) -> None:
-        for path in paths:
+    def _open_first(self, copies: Iterator[Path], ending: Material) -> None:
+        for path in copies:
             try:
-                self.open_file(path, ending)
-                break
+                database = self.open_file(path, ending)
             except DataFileError as error:
                 self.problems.append(str(error))
+            else:
+                self._in_use[ending, path.suffix] = _InUse(path, database, copies)
+                break
 
-    def _add_results(self, ending: Material, sections: list[memoryview]) -> None:
-        stretch = files.longest_stretches().get(str(ending), UNKNOWN_STRETCH)
-        slices: list[tuple[object, ...]] = []
-        tallies, step = {}, files.SLICE_SECTIONS
-        for index, material in enumerate(ending.slices):
-            summary, *arrays = sections[index * step : (index + 1) * step]
-            *tally, inner, shift = files.SUMMARY.unpack(summary)
-            tallies[material] = files.Tally(*tally)
-            slices.append(
-                (tuple(material), material.group_sizes, stretch, (inner, shift), tuple(arrays))
+    def _add_results(self, ending: Material, database: Database) -> None:
+        if len(database.spans) != len(ending.slices):
+            raise ValueError("its directory does not fit it")
+        slices, counts, end = [], {}, 0
+        for material, span in zip(ending.slices, database.spans, strict=True):
+            *counts[material], down, across, parts = files.RESULTS_SUMMARY.unpack_from(
+                database.summary, end
             )
-        self.tables.add_wdl(slices)
-        self.tallies |= tallies
+            start = end + files.RESULTS_SUMMARY.size
+            end = start + parts * files.PART.size
+            slices.append(
+                (tuple(material), span.start, (down, across), database.summary[start:end])
+            )
+        self.tables.add_wdl(database.guard, slices)
+        self._counts |= counts
+
+    def _add_distances(self, ending: Material, database: Database) -> None:
+        if len(database.spans) != 2:
+            raise ValueError("its directory does not fit it")
+        *longest, _ = files.DISTANCES_SUMMARY.unpack_from(database.summary)
+        packed = database.summary[files.DISTANCES_SUMMARY.size :]
+        weights = zlib.decompressobj().decompress(packed, _MAX_WEIGHT_BYTES)
+        self.tables.add_dtm(tuple(ending), database.guard, weights, *database.sections)
+        self._longest |= zip(ending.slices, (longest[:2], longest[2:]), strict=False)
 
 
 def folders_for(path: Path | str | None) -> list[Path]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
+from crownhead.endgames import files
 from crownhead.endgames.catalogue import Catalogue
 from crownhead.endgames.material import Material
 from crownhead.games.checkers.fen import format_fen
@@ -45,9 +46,12 @@ def plan_checks(catalogue: Catalogue, sample: int | None, seed: int = 0) -> list
     distance_sample = sample and -(-sample // _DISTANCE_COST)
     tables = [
         (path, material, False, sample)
-        for ending, path in catalogue.results.items()
+        for ending, path in catalogue.paths(files.RESULTS).items()
         for material in ending.slices
-    ] + [(path, ending, True, distance_sample) for ending, path in catalogue.distances.items()]
+    ] + [
+        (path, ending, True, distance_sample)
+        for ending, path in catalogue.paths(files.DISTANCES).items()
+    ]
     random = Random(seed)
     return [
         Check(path, material, distances, ranges)

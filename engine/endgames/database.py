@@ -219,7 +219,10 @@ class Endgames:
             if self._opened is None:
                 catalogue = Catalogue(self._folders, self._max_pieces)
                 self._opened = catalogue, catalogue.reader()
-                for problem in catalogue.problems:
-                    if self._on_problem:
-                        self._on_problem(problem)
+                news = catalogue.problems
+            else:
+                news = self._opened[0].notice_damage()
+            for problem in news:
+                if self._on_problem:
+                    self._on_problem(problem)
             return self._opened

@@ -1,47 +1,62 @@
-"""The databases on disk: a folder with a file of results, and one of distances, for each ending.
+"""The databases on disk: for each ending a file of results, and others of its plies.
 
-After the usual header a file holds its material, the count of its sections and the size of each.
-The sections follow, each at a multiple of 64 bytes, so that they are used where they are mapped.
+The payload of the usual header is a directory: the game, the material, the count of the sections,
+the size of each, and a summary. The sections follow, each at a multiple of 64 bytes, so that they
+are used where they are mapped. Last comes a checksum for each block of all that: see guard.pxd.
 """
 
 from __future__ import annotations
 
-import mmap
 import os
 import struct
-from collections.abc import Iterable, Sequence
-from functools import cache
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from crownhead.endgames.material import Material
 from crownhead.errors import DataFileError
+from crownhead.ext.checkers.endgames.storage import Guarded, Mapping, checksum_blocks
 from crownhead.files.folders import SHIPPED_DATA, data_folder
-from crownhead.files.header import HEADER_BYTES, FileFormat
+from crownhead.files.header import HEADER_BYTES, FileFormat, reading
 from crownhead.files.writing import replacing
+from crownhead.games.checkers import CHECKERS
 
 SHIPPED_FOLDER = SHIPPED_DATA / "endgames"
 #: Names the files that were built in a folder, so that a lost one is noticed.
 CONTENTS = "crownhead-contents.txt"
 
 RESULTS = ".wdl"
+PROGRESS = ".mtc"
 DISTANCES = ".dtm"
 FORMATS = {
-    RESULTS: FileFormat("endgame results", b"CROWNWDL", 1),
-    DISTANCES: FileFormat("endgame distances", b"CROWNDTM", 1),
+    RESULTS: FileFormat("endgame results", b"CROWNWDL", 2),
+    PROGRESS: FileFormat("endgame progress", b"CROWNMTC", 2, oldest=2),
+    DISTANCES: FileFormat("endgame distances", b"CROWNDTM", 2),
 }
 
-#: A slice of results has a summary, then the order, guide, starts, lines and tokens of probe.pxd.
-SLICE_SECTIONS = 6
-#: A Tally, the inner group, and the guide's shift.
-SUMMARY = struct.Struct("<3Q2H2B")
-# Distances have the weights, packed by zlib, then the offsets and the code of tiles.pxd.
-_DISTANCE_SECTIONS = 3
+#: Results have a section for each slice. Its summary is the wins, draws and losses, the shifts of
+#: its parts and their count, and then each part, as in probe.pxd.
+RESULTS_SUMMARY = struct.Struct("<3Q2BI")
+PART = struct.Struct("<9Q4IQ")
+#: In place of the offset of a part's order.
+NO_ORDER = 1
+#: Plies to progress have the sections of mtc_code.pxd for each slice. Its summary is the most plies
+#: of a loss, and the own pieces, other pieces and kings of a position that has them; and then the
+#: most plies for each square of the loser's rearmost man, and for none.
+PROGRESS_SUMMARY = struct.Struct("<4Q29H")
+#: Distances have the offsets and the code of tiles.pxd. The summary is the longest win and loss of
+#: each slice, the longest stretch of a shortest win or 0, and then the weights, packed by zlib.
+DISTANCES_SUMMARY = struct.Struct("<5H")
 
-_DIRECTORY = struct.Struct("<4BI")
-_ALIGNMENT = 64
-# A mapping holds a file descriptor, and macOS allows 256. Most files are small enough to read.
-_SMALLEST_MAPPED = 1 << 16
+ALIGNMENT = 64
+_DIRECTORY = struct.Struct("<16s4BI")
+_BLOCK_BYTES = 1 << 12
+_CHUNK_BYTES = 1 << 22
+
+#: A section on its way to a file, in pieces.
+Section = Sequence[bytes | memoryview]
 
 
 class Tally(NamedTuple):
@@ -50,36 +65,41 @@ class Tally(NamedTuple):
     wins: int
     draws: int
     losses: int
-    longest_win: int
-    longest_loss: int
+    longest_win: int = 0
+    longest_loss: int = 0
 
     @classmethod
-    def total(cls, tallies: Iterable[Tally], distances: bool) -> Tally:
+    def total(cls, tallies: Iterable[Tally]) -> Tally:
         wins, draws, losses, longest_wins, longest_losses = zip(*tallies, strict=True)
-        longest = (max(longest_wins), max(longest_losses)) if distances else (0, 0)
-        return cls(sum(wins), sum(draws), sum(losses), *longest)
+        return cls(sum(wins), sum(draws), sum(losses), max(longest_wins), max(longest_losses))
+
+
+class Database(NamedTuple):
+    """A mapped file. Of its `data` only the summary has been checked, unless by the `guard`."""
+
+    summary: bytes
+    #: Where each section is.
+    spans: list[slice]
+    data: memoryview
+    guard: Guarded
+
+    @property
+    def sections(self) -> list[memoryview]:
+        return [self.data[span] for span in self.spans]
 
 
 def user_folder() -> Path:
     return data_folder() / "endgames"
 
 
-@cache
-def longest_stretches() -> dict[str, int]:
-    """By ending, the most plies to progress that a shortest win needs, in it or after it."""
-    lines = (SHIPPED_DATA / "stretches.txt").read_text("ascii").splitlines()
-    return {ending: int(plies) for ending, plies in map(str.split, lines)}
-
-
-def file_names(ending: Material) -> list[str]:
-    """The files that an ending has once it is built."""
-    kinds = (RESULTS, DISTANCES) if ending.has_distances else (RESULTS,)
-    return [f"{ending}{kind}" for kind in kinds]
+def kinds_of(ending: Material) -> list[str]:
+    """The files that an ending can have."""
+    return [RESULTS] + [PROGRESS] * ending.has_progress + [DISTANCES] * ending.has_distances
 
 
 def names_in(folder: Path) -> set[str]:
     """The files that a folder has or should have. Raises OSError."""
-    return {path.name for path in folder.iterdir()} | built_in(folder)
+    return set(os.listdir(folder)) | built_in(folder)  # noqa: PTH208 - ten times as fast
 
 
 def built_in(folder: Path) -> set[str]:
@@ -90,10 +110,11 @@ def built_in(folder: Path) -> set[str]:
     return {line.strip() for line in lines}
 
 
-def record_built(folder: Path, endings: Iterable[Material]) -> None:
-    names = built_in(folder).union(*map(file_names, endings))
-    with replacing(folder / CONTENTS) as file:
-        file.write("".join(f"{name}\n" for name in sorted(names)).encode())
+def record_built(folder: Path, names: Iterable[str]) -> None:
+    listed = built_in(folder)
+    if not listed.issuperset(names := list(names)):
+        with replacing(folder / CONTENTS) as file:
+            file.write("".join(f"{name}\n" for name in sorted(listed.union(names))).encode())
 
 
 def looks_built(path: Path) -> bool:
@@ -103,45 +124,104 @@ def looks_built(path: Path) -> bool:
     return any(kind.magic.startswith(start) for kind in FORMATS.values())
 
 
-def write_sections(path: Path, ending: Material, sections: Sequence[bytes]) -> None:
-    payload = bytearray(_DIRECTORY.pack(*ending, len(sections)))
-    payload += struct.pack(f"<{len(sections)}Q", *map(len, sections))
-    for section in sections:
-        payload += bytes(-(HEADER_BYTES + len(payload)) % _ALIGNMENT)
-        payload += section
-    FORMATS[path.suffix].write(path, bytes(payload))
+def aligned(offset: int) -> int:
+    return offset + -offset % ALIGNMENT
 
 
-def read_sections(path: Path, ending: Material) -> list[memoryview]:
-    """Check a whole file, and map it. Raises DataFileError, which names the file."""
-    data = _contents(path)
+def spans_of(start: int, sizes: Sequence[int]) -> list[slice]:
+    """Of sections with those sizes, the first of them at `start` or just after."""
+    starts = accumulate(map(aligned, sizes), initial=aligned(start))
+    return [slice(first, first + size) for first, size in zip(starts, sizes, strict=False)]
+
+
+def write_database(
+    path: Path, ending: Material, summary: bytes, sections: Sequence[Section]
+) -> None:
+    directory = _DIRECTORY.pack(CHECKERS.name.encode(), *ending, len(sections))
+    directory += struct.pack(f"<{len(sections)}Q", *(sum(map(len, s)) for s in sections))
+    checksums = bytearray()
+    with replacing(path) as file:
+        for chunk in _chunks([[FORMATS[path.suffix].pack(directory + summary)], *sections]):
+            checksums += checksum_blocks(chunk, len(checksums) // 4)
+            file.write(chunk)
+        file.write(checksums)
+
+
+def open_database(path: Path, ending: Material, alarm: bytearray) -> Database:
+    """A block that is found damaged later sets `alarm`. Raises DataFileError, naming the file."""
+    kind = FORMATS[path.suffix]
+    with reading(path) as file:
+        if kind.version_of(file, path) < kind.version:
+            from crownhead.endgames.first_format import open_first_format
+
+            return open_first_format(path, ending, alarm)
+        directory, data = kind.read_start(file, path), map_file(file, is_scattered=True)
     try:
-        *material, count = _DIRECTORY.unpack_from(data, HEADER_BYTES)
-        end = HEADER_BYTES + _DIRECTORY.size
-        sizes = struct.unpack_from(f"<{count}Q", data, end)
+        game, *material, count = _DIRECTORY.unpack_from(directory)
+        sizes = struct.unpack_from(f"<{count}Q", directory, _DIRECTORY.size)
     except struct.error:
         raise damaged(path, "its directory is cut short") from None
-    if Material(*material) != ending:
-        raise DataFileError(f"{path} has the wrong name: it holds {Material(*material)}")
-    sections = []
-    end += 8 * count
-    for size in sizes:
-        start = end + -end % _ALIGNMENT
-        end = start + size
-        sections.append(data[start:end])
-    expected = SLICE_SECTIONS * len(ending.slices) if path.suffix == RESULTS else _DISTANCE_SECTIONS
-    if end != len(data) or count != expected:
-        raise damaged(path, "its directory does not fit it")
-    return sections
+    if game.rstrip(b"\0") != CHECKERS.name.encode():
+        raise DataFileError(f"{path} is for another game")
+    check_name(path, ending, Material(*material))
+    guarded = aligned(HEADER_BYTES + len(directory)) + sum(map(aligned, sizes))
+    if missing := guarded + 4 * -(-guarded // _BLOCK_BYTES) - len(data):
+        raise DataFileError(f"{path} is truncated") if missing > 0 else damaged(path)
+    return Database(
+        directory[_DIRECTORY.size + 8 * count :],
+        spans_of(HEADER_BYTES + len(directory), sizes),
+        data[:guarded],
+        Guarded(data[:guarded], data[guarded:], alarm),
+    )
 
 
-def damaged(path: Path, cause: object) -> DataFileError:
+def bring_up_to_date(path: Path, ending: Material) -> None:
+    """Write a sound file of an earlier version again, with its contents unchanged."""
+    with reading(path) as file:
+        version = FORMATS[path.suffix].version_of(file, path)
+    if version < FORMATS[path.suffix].version:
+        database = open_database(path, ending, bytearray(1))
+        summary, sections = database.summary, [[bytes(section)] for section in database.sections]
+        # Windows will not replace a file that is mapped.
+        del database
+        write_database(path, ending, summary, sections)
+
+
+def check_blocks(path: Path, database: Database) -> None:
+    """All of them, now. Raises DataFileError."""
+    if not database.guard.check(0, len(database.data)):
+        raise damaged(path)
+
+
+def check_name(path: Path, ending: Material, held: Material) -> None:
+    if held != ending:
+        raise DataFileError(f"{path} has the wrong name: it holds {held}")
+
+
+def damaged(path: Path, cause: object = "its length or checksum is wrong") -> DataFileError:
     return DataFileError(f"{path} is damaged: {cause}")
 
 
-def _contents(path: Path) -> memoryview:
-    with FORMATS[path.suffix].open(path) as file:
-        if file.seek(0, os.SEEK_END) >= _SMALLEST_MAPPED:
-            return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-        file.seek(0)
-        return memoryview(file.read())
+def map_file(file: BinaryIO, *, is_scattered: bool = False) -> memoryview:
+    """It stays mapped once the file is closed."""
+    size = file.seek(0, os.SEEK_END)
+    handle = file.fileno()
+    if sys.platform == "win32":
+        import msvcrt
+
+        handle = msvcrt.get_osfhandle(handle)
+    return memoryview(Mapping(handle, size, is_scattered))
+
+
+def _chunks(sections: Iterable[Section]) -> Iterator[bytearray]:
+    """The sections, aligned, in whole blocks but for the end."""
+    chunk = bytearray()
+    for section in sections:
+        for piece in map(memoryview, section):
+            for start in range(0, len(piece), _CHUNK_BYTES):
+                chunk += piece[start : start + _CHUNK_BYTES]
+                if len(chunk) >= _CHUNK_BYTES:
+                    yield chunk[:_CHUNK_BYTES]
+                    del chunk[:_CHUNK_BYTES]
+        chunk += bytes(-len(chunk) % ALIGNMENT)
+    yield chunk

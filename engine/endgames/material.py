@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from itertools import product
 from math import comb, prod
 from typing import NamedTuple
 
 from crownhead.errors import OptionError, quote
 
-MAX_PIECES = 8
+MAX_PIECES = 10
+#: With more pieces than this, a side has at most MAX_SIDE of them: the rest are hardly a game.
+MAX_LOPSIDED_PIECES = 8
+MAX_SIDE = 5
 MAX_DISTANCE_PIECES = 6
 SQUARES = 32
 MEN_SQUARES = 28
@@ -33,6 +37,20 @@ class Material(NamedTuple):
     @property
     def pieces(self) -> int:
         return sum(self)
+
+    @property
+    def sides(self) -> tuple[int, int]:
+        """The pieces of each."""
+        return self.men + self.kings, self.other_men + self.other_kings
+
+    @property
+    def can_be_built(self) -> bool:
+        return self.pieces <= MAX_LOPSIDED_PIECES or max(self.sides) <= MAX_SIDE
+
+    @property
+    def has_progress(self) -> bool:
+        """Plies to progress. A side without a king makes progress with every move."""
+        return bool(self.kings and self.other_kings)
 
     @property
     def has_distances(self) -> bool:
@@ -90,7 +108,7 @@ class Material(NamedTuple):
         } - {self.ending}
 
 
-def in_building_order(endings: Iterable[Material]) -> list[Material]:
+def _in_building_order(endings: Iterable[Material]) -> list[Material]:
     """Each ending after all that it can turn into."""
     return sorted(endings, key=lambda e: (e.pieces, e.men + e.kings, e.men + e.other_men, e))
 
@@ -102,7 +120,7 @@ def with_successors(endings: Iterable[Material]) -> list[Material]:
     while fresh:
         found |= fresh
         fresh = {successor for ending in fresh for successor in ending.successors()} - found
-    return in_building_order(found)
+    return _in_building_order(found)
 
 
 def endings_between(own: int, other: int) -> set[Material]:
@@ -113,15 +131,18 @@ def endings_between(own: int, other: int) -> set[Material]:
     }
 
 
-def endings_up_to(pieces: int) -> list[Material]:
+@cache
+def endings_up_to(pieces: int) -> tuple[Material, ...]:
     if not 2 <= pieces <= MAX_PIECES:
         raise OptionError(f"databases have from 2 to {MAX_PIECES} pieces, not {pieces}")
-    return in_building_order(
+    endings = (
         ending
         for own in range(1, pieces)
         for other in range(1, min(own, pieces - own) + 1)
+        if Material(own, 0, other, 0).can_be_built
         for ending in endings_between(own, other)
     )
+    return tuple(_in_building_order(endings))
 
 
 def parse_material(text: str) -> set[Material]:
@@ -137,4 +158,9 @@ def parse_material(text: str) -> set[Material]:
         raise OptionError(f"the material {quote(text)} leaves a side without a piece")
     if sum(counts) > MAX_PIECES:
         raise OptionError(f"the material {quote(text)} has more than {MAX_PIECES} pieces")
+    if not Material(sum(counts[:half]), 0, sum(counts[half:]), 0).can_be_built:
+        raise OptionError(
+            f"the material {quote(text)} cannot be built: beyond {MAX_LOPSIDED_PIECES} pieces, "
+            f"a side has at most {MAX_SIDE}"
+        )
     return endings_between(*counts) if half == 1 else {Material(*counts).ending}

@@ -26,6 +26,20 @@ def checksum_of(file: BinaryIO) -> int:
     return checksum
 
 
+@contextmanager
+def reading(path: Path) -> Iterator[BinaryIO]:
+    """An open file that can seek. Raises DataFileError, which names it, for any OSError."""
+    if "\0" in str(path):
+        raise DataFileError(f"{quote(str(path))} is not a file's name")
+    try:
+        with path.open("rb") as opened:
+            yield opened if opened.seekable() else io.BytesIO(opened.read())
+    except FileNotFoundError:
+        raise DataFileError(f"{path} is missing") from None
+    except OSError as error:
+        raise DataFileError(f"{path} cannot be read: {error.strerror}") from None
+
+
 class FileFormat(NamedTuple):
     """A kind of binary file: a checked header, then a payload."""
 
@@ -57,25 +71,31 @@ class FileFormat(NamedTuple):
     @contextmanager
     def open(self, path: Path) -> Iterator[BinaryIO]:
         """The file at its payload, once all is checked. Raises DataFileError."""
-        if "\0" in str(path):
-            raise DataFileError(f"{quote(str(path))} is not a file's name")
-        try:
-            with path.open("rb") as opened:
-                file = opened if opened.seekable() else io.BytesIO(opened.read())
-                self._check(file, path)
-                file.seek(HEADER_BYTES)
-                yield file
-        except FileNotFoundError:
-            raise DataFileError(f"{path} is missing") from None
-        except OSError as error:
-            raise DataFileError(f"{path} cannot be read: {error.strerror}") from None
+        with reading(path) as file:
+            _, checksum, length = self._read_header(file, path)
+            if checksum_of(file) != checksum or file.tell() != HEADER_BYTES + length:
+                raise _damaged(path)
+            file.seek(HEADER_BYTES)
+            yield file
 
-    def _check(self, file: BinaryIO, path: Path) -> None:
+    def version_of(self, file: BinaryIO, path: Path) -> int:
+        """One that can be read. Raises DataFileError."""
+        return self._read_header(file, path)[0]
+
+    def read_start(self, file: BinaryIO, path: Path) -> bytes:
+        """The payload of a file that goes on after it, with checksums of its own."""
+        _, checksum, length = self._read_header(file, path)
+        if zlib.crc32(payload := file.read(length)) != checksum:
+            raise _damaged(path)
+        return payload
+
+    def _read_header(self, file: BinaryIO, path: Path) -> tuple[int, int, int]:
+        """The version, checksum and length. The file is left at the payload."""
+        size = file.seek(0, os.SEEK_END) - HEADER_BYTES
+        file.seek(0)
         header = file.read(HEADER_BYTES)
         if not self.magic.ljust(8, b"\0").startswith(header[:8]):
             raise DataFileError(f"{path} is not a Crownhead {self.description} file")
-        size = file.seek(0, os.SEEK_END) - HEADER_BYTES
-        file.seek(HEADER_BYTES)
         _, version, checksum, length = _HEADER.unpack(header.ljust(HEADER_BYTES, b"\0"))
         if version > self.version:
             raise NewerFileError(f"{path} has format {version}, from a newer Crownhead")
@@ -83,5 +103,10 @@ class FileFormat(NamedTuple):
             raise DataFileError(f"{path} has format {version}, which no release of Crownhead wrote")
         if size < length:
             raise DataFileError(f"{path} is truncated")
-        if version < 1 or size != length or checksum_of(file) != checksum:
-            raise DataFileError(f"{path} is damaged: its length or checksum is wrong")
+        if version < 1:
+            raise _damaged(path)
+        return version, checksum, length
+
+
+def _damaged(path: Path) -> DataFileError:
+    return DataFileError(f"{path} is damaged: its length or checksum is wrong")

@@ -148,6 +148,9 @@ cdef inline int database_score(Worker* worker, const Position* pos, int ply) noe
     if score == UNKNOWN:
         return INFINITE_SCORE
     worker.database_hits += 1
+    # The answer may have had to come from the disk, in the time of thousands of nodes.
+    if worker.shared.limits.max_seconds:
+        worker.next_poll = worker.nodes
     return shift_win(score, -ply)
 
 

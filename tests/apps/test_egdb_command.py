@@ -4,14 +4,14 @@ import re
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
 from crownhead.endgames import files
-from crownhead.files.folders import SHIPPED_DATA
 from support.process import run
 
-SIX_PIECES = "B:WK1,K2,K3:BK29,K30,K31"
+SEVEN_PIECES = "B:WK1,K2,K3,K4,K5:BK29,K30"
 
 
 def databases(folder):
@@ -29,15 +29,18 @@ def whole(tmp_path_factory):
     done = build(folder, "--pieces", 4)
     assert (done.returncode, done.stderr) == (0, "")
     assert re.search("Estimated time:.*memory:.*disk:.*Done", done.stdout, re.DOTALL)
-    assert len(databases(folder)) == 46
+    assert len(databases(folder)) == 55
     return databases(folder)
 
 
+@pytest.mark.system
 def test_the_engine_finds_what_is_built_without_set_up(tmp_path):
     env = os.environ | {"CROWNHEAD_DATA": str(tmp_path)}
-    question = f"position fen {SIX_PIECES}\nprobe\n"
+    question = f"position fen {SEVEN_PIECES}\nprobe\n"
     assert run(stdin=question, env=env).stdout == "probe unknown\n"
-    assert run("egdb", "build", "--material", "0m3k-0m3k", env=env).returncode == 0
+    assert (
+        run("egdb", "build", "--material", "0m5k-0m2k", "--distances", 0, env=env).returncode == 0
+    )
     assert re.match("probe (win|draw|loss) ", run(stdin=question, env=env).stdout)
 
 
@@ -52,20 +55,20 @@ import os, runpy, sys
 from crownhead.endgames.building.workshop import Workshop
 
 def die_at(call, function):
-    calls = iter(range(1, call + 1))
+    calls = iter(range(1, 10**6))
     return lambda *arguments: os._exit(9) if next(calls) == call else function(*arguments)
 
 moment, call = sys.argv.pop(1), int(sys.argv.pop(1))
-owner = {"finish": Workshop, "fsync": os}[moment]
+owner = {"put": Workshop, "fsync": os}[moment]
 setattr(owner, moment, die_at(call, getattr(owner, moment)))
 runpy.run_module("crownhead", run_name="__main__")
 """
 
 
 def test_a_build_that_is_killed_again_and_again_ends_with_the_same_files(tmp_path, whole):
-    """It dies with a table half solved, and with a receipt and each kind of file half written."""
+    """It dies with a part half kept, and with files half written."""
     finished = {}
-    for moment, call in [("finish", 4), ("fsync", 9), ("fsync", 10), ("fsync", 14), ("finish", 6)]:
+    for moment, call in [("put", 9), ("fsync", 9), ("fsync", 10), ("put", 40), ("fsync", 45)]:
         arguments = [moment, str(call), "egdb", "build", "--pieces", "4", "--path", tmp_path]
         done = subprocess.run([sys.executable, "-c", DYING_BUILD, *arguments], capture_output=True)
         assert done.returncode == 9
@@ -118,7 +121,7 @@ def test_verify_names_bad_files_and_a_build_mends_them(tmp_path):
     assert "1m1k-1m0k.dtm is truncated" in build(tmp_path, "--pieces", 3).stderr
     done = run(*verify)
     assert (done.returncode, done.stderr) == (0, "")
-    assert f"{tmp_path}: 18 sound files" in done.stdout
+    assert f"{tmp_path}: 21 sound files" in done.stdout
 
 
 def test_stats_count_each_slice():
@@ -132,10 +135,28 @@ def test_stats_count_each_slice():
     assert json.loads(stats("jsonl")[0]) == dict(zip(header, map(int, row), strict=True))
 
 
-def test_stretches_are_printed_as_they_are_shipped():
-    lines = run("egdb", "stretches", "--pieces", 3).stdout.splitlines()
-    assert len(lines) == 9
-    assert lines == (SHIPPED_DATA / "stretches.txt").read_text().splitlines()[:9]
+def test_stats_say_what_is_missing_and_how_to_build_it(tmp_path):
+    assert run("egdb", "stats", "--pieces", 3).stdout.endswith("is missing with up to 3 pieces.\n")
+    lines = run("egdb", "stats", "--pieces", 7, "--path", tmp_path).stdout.splitlines()
+    assert lines[-2] == "Missing with 7 pieces: all 52 endings (34,243,113,624 positions)."
+    assert lines[-1].split() == f"crownhead egdb build --pieces 7 --path {tmp_path}".split()
+
+
+@pytest.mark.system
+def test_a_cluster_that_loses_a_worker_builds_the_same_files(tmp_path, whole):
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=2, threads_per_worker=2, dashboard_address=None) as cluster:
+        arguments = ["--pieces", "4", "--path", tmp_path, "--cluster", cluster.scheduler_address]
+        command = [sys.executable, "-m", "crownhead", "egdb", "build", *arguments]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            while not any(tmp_path.glob("*.wdl")) and process.poll() is None:
+                time.sleep(0.01)
+            os.kill(cluster.workers[0].pid, signal.SIGKILL)
+            assert len(list(tmp_path.glob("*.wdl"))) < 23
+            assert "on 4 threads" in process.communicate()[0]
+    assert process.returncode == 0
+    assert databases(tmp_path) == whole
 
 
 def test_bench_times_each_count_of_pieces():
@@ -148,7 +169,10 @@ def test_bench_times_each_count_of_pieces():
     ("arguments", "cause"),
     [
         (["build"], "say what to build"),
-        (["build", "--pieces", 9], "from 2 to 8 pieces"),
+        (["build", "--pieces", 11], "from 2 to 10 pieces"),
+        (["build", "--material", "6v3"], "a side has at most 5"),
+        (["build", "--pieces", 2, "--memory", "lots"], "a size such as 4G"),
+        (["build", "--pieces", 2, "--memory", "0G"], "a size such as 4G"),
         (["build", "--pieces", 4, "--material", "3v2"], "more than the 4 pieces"),
         (["build", "--pieces", 2, "--path", __file__], "is not a folder"),
         (["verify", "--path", "no/such/folder"], "is not a folder"),

@@ -4,6 +4,14 @@ import functools
 import math
 
 from crownhead import Board
+from crownhead.endgames.building import Build, Crew
+from crownhead.endgames.material import endings_up_to
+
+CREW = Crew(memory=4 * 10**9)
+
+
+def build(pieces, folder):
+    Build(endings_up_to(pieces), folder, CREW).run()
 
 
 def fen_of(material, squares, turn="B"):

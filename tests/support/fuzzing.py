@@ -53,7 +53,7 @@ from support.proofs import SHORT_WIN, proof_of, proving_engine
 
 SEARCH_SECONDS = 0.001
 NODES = Limit(nodes=200)
-ENDING = Material(0, 2, 1, 0)
+ENDING = Material(0, 2, 0, 1)
 BOOK_LINES = ("", "11-15", "11-15 22-18", "11-15 23-19")
 
 
@@ -330,16 +330,30 @@ def _weights_payload():
 def _endgame_folder():
     folder = _file("endgames/x", b"").parent
     for ending in with_successors([ENDING]):
-        for name in files.file_names(ending):
-            shutil.copy(files.SHIPPED_FOLDER / name, folder)
+        for kind in files.kinds_of(ending):
+            shutil.copy(files.SHIPPED_FOLDER / f"{ending}{kind}", folder)
     reader = Catalogue([folder]).reader()
     positions = [fields for part in ENDING.slices for fields in reader.scatter(tuple(part), 12)]
     return folder, [Board(format_fen(fields)) for fields in positions]
 
 
+def _endgame_seeds(kind):
+    """The first byte is the version. Today's is the summary and the sections, each sized."""
+    database = files.open_database(files.SHIPPED_FOLDER / f"{ENDING}{kind}", ENDING, bytearray(1))
+    held = [database.summary, *map(bytes, database.sections)]
+    released = RELEASED / f"endgames/built/{ENDING}{kind}"
+    today = b"\2" + b"".join(len(part).to_bytes(2, "little") + part for part in held)
+    return [today, today, *([b"\1" + _payload(released)] if released.exists() else [])]
+
+
 def endgame_file(kind, data):
     folder, boards = _endgame_folder()
-    path = _file(f"endgames/{ENDING}{kind}", files.FORMATS[kind].pack(data))
+    path = _file(f"endgames/{ENDING}{kind}", files.FORMATS[kind]._replace(version=1).pack(data[1:]))
+    if data[:1] != b"\1":
+        rest, held = io.BytesIO(data[1:]), []
+        while size := rest.read(2):
+            held.append([rest.read(int.from_bytes(size, "little"))])
+        files.write_database(path, ENDING, held[0][0] if held else b"", held[1:])
     try:
         with mock.patch.object(files, "SHIPPED_FOLDER", folder):
             engine = _engine()
@@ -456,10 +470,7 @@ TARGETS = {
         weights, lambda: [bytes([n]) + _weights_payload()[:20] + b"\x7f" * 64 for n in (1, 2)]
     ),
     **{
-        f"endgame{kind}": Target(
-            partial(endgame_file, kind),
-            lambda kind=kind: [_payload(files.SHIPPED_FOLDER / f"{ENDING}{kind}")],
-        )
+        f"endgame{kind}": Target(partial(endgame_file, kind), partial(_endgame_seeds, kind))
         for kind in files.FORMATS
     },
 }

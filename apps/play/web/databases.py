@@ -9,14 +9,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from crownhead import CrownheadError
+from crownhead.apps.jobs.crew import hire_crew
 from crownhead.apps.play.web.questions import Json
 from crownhead.endgames.building import Build
 from crownhead.endgames.catalogue import folders_for
 from crownhead.endgames.material import MAX_PIECES, endings_up_to
-
-
-def _job(pieces: int, folder: Path) -> Build:
-    return Build(endings_up_to(pieces), folder)
 
 
 class Databases:
@@ -35,9 +32,9 @@ class Databases:
         return {**self._latest, **state, "maxPieces": MAX_PIECES}
 
     def estimate(self, pieces: int) -> Json:
-        cost = _job(pieces, self._folder).estimate()
-        names = "endings", "seconds", "memory", "peak_disk", "final_disk"
-        return {name: getattr(cost, name) for name in names}
+        with hire_crew() as crew:
+            job = Build(endings_up_to(pieces), self._folder, crew)
+            return job.estimate()._asdict() | {"endings": len(job.unbuilt)}
 
     def start(self, pieces: int) -> None:
         endings_up_to(pieces)
@@ -76,7 +73,10 @@ def _build(pieces: int, folder: Path) -> None:
 
     threading.Thread(target=leave_with_the_server, daemon=True).start()
     try:
-        _job(pieces, folder).run(None, lambda ending, share: tell(ending=str(ending), share=share))
+        with hire_crew() as crew:
+            Build(endings_up_to(pieces), folder, crew).run(
+                on_progress=lambda ending, share: tell(ending=str(ending), share=share)
+            )
         tell(isDone=True, share=1)
     except (CrownheadError, OSError) as error:
         tell(problem=str(error))

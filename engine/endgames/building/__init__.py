@@ -1,7 +1,6 @@
 """Building the databases by retrograde analysis."""
 
-from crownhead.endgames.building.builder import Build
-from crownhead.endgames.building.plan import Estimate
-from crownhead.endgames.building.solving import measure_stretches
+from crownhead.endgames.building.builder import Build, Crew
+from crownhead.endgames.building.costs import Estimate
 
-__all__ = ["Build", "Estimate", "measure_stretches"]
+__all__ = ["Build", "Crew", "Estimate"]

@@ -1,104 +1,114 @@
-"""Chooses how to compress a solved slice, and assembles the sections of its file."""
+"""Chooses how to compress the results of a piece, and joins the pieces into a file."""
 
 from __future__ import annotations
 
-import zlib
-from array import array
-from bisect import bisect_right
-from concurrent.futures import Executor
-from itertools import accumulate
+import struct
+from collections.abc import Sequence
+from itertools import combinations
+from math import isqrt, prod
 from typing import TYPE_CHECKING, NamedTuple
 
 from crownhead import ext
-from crownhead.endgames.files import SUMMARY, Tally
+from crownhead.endgames import files
+from crownhead.endgames.building.parts import Piece, shifts_of
 from crownhead.endgames.material import Material
 
 if TYPE_CHECKING:
-    from crownhead.ext.checkers.endgames.packer import DtmPacker, WdlPacker
+    from crownhead.ext.checkers.endgames.packing.packer import Packer
 
-_ENTRIES_PER_TASK = 1 << 23
-_TILES_PER_TASK = 512
-_LINES_PER_GUIDE = 8
-# A limit of the format: the reader refuses a file with more.
-_MAX_GUIDE_SHIFT = 30
+# A packed piece starts with its wins, draws and losses. Then comes its PART, and its arrays.
+_COUNTS = struct.Struct("<3Q")
+_HEAD_BYTES = _COUNTS.size + files.PART.size
+_SHIPPED_PIECES = 6
+_OTHER_KINGS = 2
 _MAX_ORDERED_COLUMNS = 1 << 16
-# An order of the columns takes two bytes for each, and saves about a quarter of the runs.
-_RUNS_PER_ORDERED_COLUMN = 16
-_SAMPLE_WINDOWS = 512
-_SMALLEST_SAMPLE = 1 << 18
-_LARGEST_SAMPLE = 1 << 24
-_SAMPLE_TILES = 2000
+# An order takes two bytes for each column, and saves about a third of the runs.
+_EXCEPTIONS_PER_COLUMN = 24
+# One group is put in order whatever that costs, and then by looking so far ahead at least.
+_MIN_WINDOW = 1000
+_EXCEPTIONS_PER_SAMPLE_WINDOW = 2000
+_MIN_SAMPLE_WINDOWS = 16
 
 
-class Layout(NamedTuple):
-    """A way to pack a slice's results, and the runs that it is expected to give."""
+class Effort(NamedTuple):
+    """What packing may spend."""
 
-    runs: int
-    inner: int
-    order: bytes
-    packer: WdlPacker
-
-
-def pack_results(
-    material: Material, table: memoryview, distances: bool, tally: Tally, pool: Executor
-) -> list[bytes]:
-    """The sections of one slice: see `files.SLICE_SECTIONS`."""
-    # Any other inner group would have each row gathered from all over the table.
-    inners = [group for group, size in enumerate(material.group_sizes) if size > 1][-2:]
-    layouts = pool.map(lambda inner: _try_layout(material, table, distances, inner), inners)
-    _, inner, order, packer = min(layouts, key=lambda layout: layout.runs + len(layout.order))
-    tokens = packer.learn_tokens(*_sample(packer))
-
-    height = max(1, _ENTRIES_PER_TASK // packer.columns)
-    lines, starts = [], array("Q")
-    for part, part_starts in pool.map(
-        lambda row: packer.pack(row, min(height, packer.rows - row)), range(0, packer.rows, height)
-    ):
-        lines.append(part)
-        starts.extend(part_starts)
-
-    shift = min((material.entries * _LINES_PER_GUIDE // len(starts)).bit_length(), _MAX_GUIDE_SHIFT)
-    marks = range(0, material.entries + (1 << shift), 1 << shift)
-    guide = array("I", (max(bisect_right(starts, entry) - 1, 0) for entry in marks))
-    low_bits = array("I", (start & 0xFFFFFFFF for start in starts))
-    summary = SUMMARY.pack(*tally, inner, shift)
-    return [summary, order, guide.tobytes(), low_bits.tobytes(), b"".join(lines), tokens]
+    #: Pairs of columns to compare, for each position that lacks the commonest result.
+    pairs: int
+    #: In a row of several groups.
+    max_columns: int
+    #: Choices of those groups to try, if the rows are short, and if they are long.
+    layouts: tuple[int, int]
+    #: Of 64 rows each, in the sample that orders the columns.
+    sample_words: int
+    #: Samples of the runs from which the tokens are learned, and the most windows in each.
+    rounds: int
+    windows: int
+    #: Tokens to weigh at each place.
+    choices: int
 
 
-def pack_distances(ending: Material, table: memoryview, pool: Executor) -> list[bytes]:
-    """The model's weights, the offset of each tile, and the tiles."""
-    kernel = ext.load("checkers.endgames.packer")
-    packer: DtmPacker = kernel.DtmPacker(tuple(ending), table)
-    weights = packer.learn_model(_SAMPLE_TILES)
-    batches = pool.map(
-        lambda first: packer.pack(first, min(first + _TILES_PER_TASK, packer.tiles)),
-        range(0, packer.tiles, _TILES_PER_TASK),
-    )
-    tiles = [tile for batch in batches for tile in batch]
-    offsets = array("I", accumulate(map(len, tiles), initial=0))
-    return [zlib.compress(weights, 9), offsets.tobytes(), b"".join(tiles)]
+# The shipped files are small, and everybody downloads them.
+THOROUGH = Effort(40, 1 << 16, (4, 4), sample_words=96, rounds=6, windows=400, choices=3)
+QUICK = Effort(16, 1 << 13, (2, 1), sample_words=64, rounds=3, windows=120, choices=2)
 
 
-def _try_layout(material: Material, table: memoryview, distances: bool, inner: int) -> Layout:
-    kernel = ext.load("checkers.endgames.packer")
-    packer: WdlPacker = kernel.WdlPacker(tuple(material), table, distances, inner)
-    runs, order = _expected_runs(packer), b""
-    if packer.columns <= min(_MAX_ORDERED_COLUMNS, runs // _RUNS_PER_ORDERED_COLUMN):
-        order = packer.rearrange()
-        runs = _expected_runs(packer)
-    return Layout(runs, inner, order, packer)
+def pack_results(piece: Piece, blocks: memoryview, counts: Sequence[int]) -> bytes:
+    """Spoils the `blocks`."""
+    kernel = ext.load("checkers.endgames.packing.packer")
+    packer: Packer = kernel.Packer(tuple(piece.material), *piece.placements, blocks)
+    effort = THOROUGH if piece.material.pieces <= _SHIPPED_PIECES else QUICK
+    packed = (_pack(packer, inner, effort) for inner in _layouts(packer, effort) or [[]])
+    return _COUNTS.pack(*counts) + min(packed, key=len)
 
 
-def _expected_runs(packer: WdlPacker) -> int:
-    windows, height = _sample(packer, share=64)
-    return packer.count_runs(windows, height) * packer.rows // (len(windows) * height)
+def join_results(material: Material, pieces: Sequence[memoryview]) -> tuple[bytes, files.Section]:
+    """The summary and the section of a slice."""
+    counts = map(sum, zip(*(_COUNTS.unpack_from(piece) for piece in pieces), strict=True))
+    summary, start = files.RESULTS_SUMMARY.pack(*counts, *shifts_of(material), len(pieces)), 0
+    for piece in pieces:
+        numbers = files.PART.unpack_from(piece, _COUNTS.size)
+        offsets = (offset if offset == files.NO_ORDER else start + offset for offset in numbers[:5])
+        summary += files.PART.pack(*offsets, *numbers[5:])
+        start += len(piece) - _HEAD_BYTES
+    return summary, [piece[_HEAD_BYTES:] for piece in pieces]
 
 
-def _sample(packer: WdlPacker, share: int = 12) -> tuple[list[int], int]:
-    """About one row in `share`, as the first rows of scattered windows, and their height."""
-    entries = min(max(packer.rows * packer.columns // share, _SMALLEST_SAMPLE), _LARGEST_SAMPLE)
-    rows = min(max(entries // packer.columns, 1), packer.rows)
-    if rows == packer.rows:
-        return [0], rows
-    count = min(rows, _SAMPLE_WINDOWS)
-    return [index * packer.rows // count for index in range(count)], rows // count
+def _layouts(packer: Packer, effort: Effort) -> list[list[int]]:
+    """Choices of the groups that vary along a row, the likeliest first.
+
+    The more columns, the closer they are; but those of one group are closer than those of two, and
+    the waiting side's pieces matter less than the mover's.
+    """
+    groups = [group for group, size in enumerate(packer.sizes) if size > 1]
+    affordable = min(effort.max_columns, isqrt(2 * effort.pairs * packer.exceptions))
+    ranked = []
+    for inner in (list(some) for count in (1, 2, 3) for some in combinations(groups, count)):
+        columns = _columns(packer, inner)
+        most = affordable if len(inner) > 1 else _MAX_ORDERED_COLUMNS
+        if columns <= min(most, packer.exceptions // _EXCEPTIONS_PER_COLUMN):
+            merit = min(columns, affordable) * (2 if len(inner) == 1 else 1)
+            ranked.append((merit, _OTHER_KINGS in inner, inner))
+    layouts = [inner for *_, inner in sorted(ranked, reverse=True)]
+    return layouts and layouts[: effort.layouts[_columns(packer, layouts[0]) > _MIN_WINDOW]]
+
+
+def _columns(packer: Packer, inner: list[int]) -> int:
+    return prod(packer.sizes[group] for group in inner)
+
+
+def _pack(packer: Packer, inner: list[int], effort: Effort) -> bytes:
+    if inner:
+        window = max(2 * effort.pairs * packer.exceptions // _columns(packer, inner), _MIN_WINDOW)
+        strides, column_strides, order = packer.find_ordered_runs(
+            inner, effort.sample_words, window
+        )
+    else:
+        strides, column_strides, order = packer.find_runs(), (0, 0, 0, 0), b""
+    windows = _MIN_SAMPLE_WINDOWS + packer.exceptions // _EXCEPTIONS_PER_SAMPLE_WINDOW
+    *arrays, guide_shift = packer.spell(min(windows, effort.windows), effort.rounds, effort.choices)
+    arrays.append(order)
+    offsets = [span.start for span in files.spans_of(0, [len(array) for array in arrays])]
+    offsets[-1] = offsets[-1] if order else files.NO_ORDER
+    part = files.PART.pack(*offsets, *strides, *column_strides, guide_shift)
+    return part + b"".join(array.ljust(files.aligned(len(array)), b"\0") for array in arrays)

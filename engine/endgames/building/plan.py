@@ -1,118 +1,144 @@
-"""What a build has to do, in which order, and what that will cost."""
+"""What a build has to do, and which of it can be done at any moment."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Set
+from heapq import heappop, heappush
 from typing import NamedTuple
 
-from crownhead.endgames.material import Material, in_building_order
+from crownhead.endgames.building.parts import Extent, Piece, captured_into, parts_of, pieces_of
+from crownhead.endgames.building.tasks import Join, Solve
+from crownhead.endgames.building.workshop import blocks_name, packed_name
+from crownhead.endgames.material import Material, with_successors
 
-# For each position, with distances and without: solving and packing on an AMD EPYC, and its files.
-_NANOSECONDS = {True: 46, False: 32}
-_FILE_BYTES = {True: 0.08, False: 0.007}
-_BASE_MEMORY = 150_000_000
-_MATRICES_PER_THREAD = 6
-# With seven kings a thread's matrices take a gigabyte, which many cores must not multiply.
-_MAX_MATRIX_MEMORY = 4_000_000_000
+#: The kinds of file that each ending lacks.
+Wanted = Mapping[Material, tuple[str, ...]]
 
-
-class Work(NamedTuple):
-    """An ending's uncompressed tables: a byte a value with distances, else two bits."""
-
-    ending: Material
-    distances: bool
-
-    @property
-    def positions(self) -> int:
-        return sum(material.positions for material in self.ending.slices)
-
-    @property
-    def subgame_size(self) -> int:
-        """The placements of the kings."""
-        *_, other_kings, kings = self.ending.group_sizes
-        return other_kings * kings
-
-    @property
-    def subgames(self) -> int:
-        return self.ending.entries // self.subgame_size
-
-    @property
-    def table_bytes(self) -> int:
-        return self.subgames * (self.subgame_size if self.distances else -(-self.subgame_size // 4))
-
-    @property
-    def size(self) -> int:
-        return self.table_bytes * len(self.ending.slices)
-
-    def solving_threads(self, threads: int) -> int:
-        room = _MAX_MATRIX_MEMORY // (_MATRICES_PER_THREAD * self.subgame_size)
-        return max(1, min(threads, self.subgames, room))
-
-    def inputs(self) -> set[Work]:
-        return {Work(ending, self.distances) for ending in self.ending.successors()}
+# Up to so many pieces, all that a build has to keep at once is a few gigabytes.
+_PIECES_IN_ONE_CAMPAIGN = 7
 
 
 class Step(NamedTuple):
-    """Solve an ending unless that is done, write its files if `keep`, then delete `spent`."""
+    """A task that waits for the steps at `after`, and reads `pieces` of other parts.
 
-    work: Work
-    is_solved: bool
-    keep: bool
-    spent: frozenset[Work]
+    An ending's first step has no task, and waits for what its captures read. Its last keeps that.
+    """
 
-
-class Estimate(NamedTuple):
-    """The cost of what is left of a build. Sizes are in bytes."""
-
-    endings: int
-    positions: int
-    seconds: float
-    memory: int
-    #: The most that the build adds to the disk at any moment, and what it leaves there.
-    peak_disk: int
-    final_disk: int
+    task: Solve | Join | None
+    after: set[int]
+    pieces: set[Piece]
 
 
-def plan_steps(unbuilt: Iterable[Material], is_solved: Callable[[Work], bool]) -> list[Step]:
-    """The compressed files leave out captures, so an input that is built is still solved again."""
-    wanted = {Work(ending, ending.has_distances) for ending in unbuilt}
-    solved: dict[Work, bool] = {}
-    fresh = wanted
-    while fresh:
-        solved |= {work: is_solved(work) for work in fresh}
-        fresh = {w for work in fresh if not solved[work] for w in work.inputs()} - solved.keys()
-    order = [
-        Work(ending, distances)
-        for distances in (True, False)
-        for ending in in_building_order(w.ending for w in solved if w.distances == distances)
-    ]
-    last_use = {
-        used: work for work in order for used in {work} | (set() if solved[work] else work.inputs())
-    }
-    return [
-        Step(work, solved[work], work in wanted, frozenset(w for w in order if last_use[w] == work))
-        for work in order
-    ]
+def campaigns(wanted: Wanted) -> list[Wanted]:
+    """The build as so many builds: one for each large balance of the sides, such as 5 against 3.
+
+    Each solves again what its captures lead to. That takes a twentieth longer, and half the disk.
+    """
+    balances = {e.sides for e in wanted if e.pieces > _PIECES_IN_ONE_CAMPAIGN}
+    found, left = [], dict(wanted)
+    for sides in sorted(balances, key=lambda sides: (-sum(sides), sides)):
+        reached = with_successors(ending for ending in left if ending.sides == sides)
+        found.append({ending: left.pop(ending) for ending in reached if ending in left})
+    return [campaign for campaign in (*found, left) if campaign]
 
 
-def estimate(steps: list[Step], threads: int) -> Estimate:
-    seconds, memory, scratch, kept, peak, positions = 0.0, 0, 0, 0.0, 0.0, 0
-    for work, is_solved, keep, spent in steps:
-        if keep:
-            kept += work.positions * _FILE_BYTES[work.distances]
-        if not is_solved:
-            busy = work.solving_threads(threads)
-            positions += work.positions
-            seconds += work.positions * _NANOSECONDS[work.distances] / 1e9 / busy
-            scratch += work.size
-            memory = max(memory, _memory(work, busy))
-        peak = max(peak, scratch + kept)
-        scratch -= sum(used.size for used in spent)
-    endings = sum(step.keep for step in steps)
-    return Estimate(endings, positions, seconds, _BASE_MEMORY + memory, int(peak), int(kept))
+def plan_steps(wanted: Wanted, at_hand: Set[str]) -> list[Step]:
+    """In the order in which one worker takes them, given the workshop's files.
+
+    The databases leave out most positions, so an ending that is built is still solved again if it
+    is read. That is quicker than finding those positions by search.
+    """
+    read: set[Piece] = set()
+    backwards = []
+    for ending in reversed(_just_in_time(wanted)):
+        kinds = wanted.get(ending, ())
+        solves = list(_needed_parts(ending, kinds, read, at_hand))
+        captures = {p for m in captured_into(ending) for p in pieces_of(m)} if solves else set()
+        read |= captures
+        if solves or kinds:
+            backwards.append((Join(ending, kinds), solves[::-1], captures))
+    steps: list[Step] = []
+    writers: dict[Piece, int] = {}
+
+    def add(task: Solve | Join | None, after: Iterable[int], pieces: set[Piece]) -> int:
+        steps.append(Step(task, {*after, *(writers[p] for p in pieces if p in writers)}, pieces))
+        return len(steps) - 1
+
+    for join, solves, captures in reversed(backwards):
+        first = add(None, (), captures)
+        for solve in solves:
+            writers |= dict.fromkeys(solve.read, add(solve, [first], solve.part.reads()))
+        add(join, range(first, len(steps)), captures)
+    return steps
 
 
-def _memory(work: Work, threads: int) -> int:
-    # A crowning reaches only the quarter of its table that has a king on the far row.
-    inputs = sum(used.size for used in work.inputs()) // 2
-    return work.size + inputs + threads * _MATRICES_PER_THREAD * work.subgame_size
+def spent_by(join: Join) -> list[str]:
+    pieces = [piece for material in join.ending.slices for piece in pieces_of(material)]
+    return [packed_name(piece, kind) for piece in pieces for kind in join.kinds]
+
+
+def _needed_parts(
+    ending: Material, kinds: tuple[str, ...], read: set[Piece], at_hand: Set[str]
+) -> Iterator[Solve]:
+    """The last to be solved first. Adds what they read to `read`."""
+    for part in reversed(parts_of(ending)):
+        kept = [piece._replace(extent=extent) for piece in part.pieces for extent in Extent]
+        lacking = tuple(p for p in kept if p in read and blocks_name(p) not in at_hand)
+        unpacked = tuple(
+            kind for kind in kinds if any(packed_name(p, kind) not in at_hand for p in part.pieces)
+        )
+        if lacking or unpacked:
+            read |= part.reads()
+            yield Solve(part, lacking, unpacked)
+
+
+def _just_in_time(endings: Iterable[Material]) -> list[Material]:
+    """Each ending just before the first that needs it, so that its blocks are not kept long."""
+    order: dict[Material, None] = {}
+
+    def visit(ending: Material) -> None:
+        if ending not in order:
+            for successor in _by_men(ending.successors()):
+                visit(successor)
+            order[ending] = None
+
+    for ending in _by_men(endings):
+        visit(ending)
+    return list(order)
+
+
+def _by_men(endings: Iterable[Material]) -> list[Material]:
+    return sorted(endings, key=lambda e: (-e.pieces, e.sides, e.men, e.other_men))
+
+
+class Agenda:
+    """Hands out the steps whose turn has come, the earliest first."""
+
+    def __init__(self, steps: list[Step]) -> None:
+        self._steps = steps
+        self._awaited = [len(step.after) for step in steps]
+        self._followers = defaultdict(list)
+        for number, step in enumerate(steps):
+            for earlier in step.after:
+                self._followers[earlier].append(number)
+        self._readers = Counter(piece for step in steps for piece in step.pieces)
+        self._ready = [number for number, count in enumerate(self._awaited) if not count]
+
+    def peek(self) -> int | None:
+        """The next step that has a task, if any can start."""
+        while self._ready and self._steps[self._ready[0]].task is None:
+            self.finish(self.take())
+        return self._ready[0] if self._ready else None
+
+    def take(self) -> int:
+        return heappop(self._ready)
+
+    def finish(self, number: int) -> list[Piece]:
+        """Returns the pieces that nothing reads any more."""
+        for follower in self._followers[number]:
+            self._awaited[follower] -= 1
+            if not self._awaited[follower]:
+                heappush(self._ready, follower)
+        self._readers.subtract(self._steps[number].pieces)
+        return [piece for piece in self._steps[number].pieces if not self._readers[piece]]

@@ -1,121 +1,102 @@
-"""The folder of uncompressed tables, from which an interrupted build resumes."""
+"""The folder of unfinished work, which workers share, and from which an interrupted build resumes.
+
+A file there ends with a magic word and a checksum. It is never forced to the disk, since most are
+deleted within seconds; after a power cut the checksum fails, and the work is done again.
+"""
 
 from __future__ import annotations
 
-import errno
-import mmap
 import os
+import re
 import struct
-import sys
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from secrets import token_hex
 
-from crownhead.endgames.building.plan import Work
-from crownhead.endgames.files import Tally, looks_built
-from crownhead.endgames.material import MAX_PIECES, Material, endings_up_to
-from crownhead.errors import DataFileError, NewerFileError
-from crownhead.files.header import FileFormat, checksum_of
+from crownhead.endgames.building.parts import Piece
+from crownhead.endgames.files import PROGRESS, RESULTS, looks_built, map_file
+from crownhead.ext.checkers.endgames.storage import checksum_of
 from crownhead.files.locking import locked
+from crownhead.files.writing import PARTIAL, naming
 
-# Written once a table is solved: its checksum, then the tallies. The table itself is never forced
-# to the disk, since most are deleted within seconds; after a power cut the checksum fails.
-_RECEIPT = FileFormat("endgame receipt", b"CROWNRAW", 1)
-_ZEROS = 1 << 20
+_TRAILER = struct.Struct("<8sQ")
+_MAGIC = b"CROWNRW2"
+_ENDING = r"\dm\dk-\dm\dk"
+_OURS = re.compile(rf"{_ENDING}\.\d+\.\d+\.(whole|crowned|wdl|mtc)")
+# Half written; or left by release 0.1.0, whose tables are of no use now.
+_RUBBISH = re.compile(rf"{_ENDING}\.(.*{re.escape(PARTIAL)}|(bits|bytes)(\.receipt.*)?)")
 
-Tables = dict[Material, memoryview]
+
+def blocks_name(piece: Piece) -> str:
+    return f"{piece}.{piece.extent.name.lower()}"
+
+
+def packed_name(piece: Piece, kind: str) -> str:
+    """Of a piece's share of a database of that kind."""
+    return f"{piece}{kind}"
 
 
 class Workshop:
     def __init__(self, databases: Path) -> None:
-        self._databases = databases
-        self._folder = databases / "unfinished"
+        self.databases = databases
+        self.folder = databases / "unfinished"
 
     @contextmanager
     def exclusively(self) -> Iterator[None]:
         """Keep other builds out. The system lifts the lock however the process ends."""
-        self._databases.mkdir(parents=True, exist_ok=True)
-        busy = f"another build is running in {self._databases}"
-        with locked(self._databases / "build.lock", busy):
-            for leftover in filter(looks_built, self._databases.glob("?m?k-?m?k.???*.partial")):
+        self.databases.mkdir(parents=True, exist_ok=True)
+        busy = f"another build is running in {self.databases}"
+        with locked(self.databases / "build.lock", busy):
+            for leftover in filter(looks_built, self.databases.glob("?m?k-?m?k.???*.partial")):
                 leftover.unlink()
-            self._folder.mkdir(exist_ok=True)
+            self.folder.mkdir(exist_ok=True)
+            self.discard(filter(_RUBBISH.fullmatch, self._listing()))
+            self.discard(name for name in self.names() if not self._is_sound(name))
             yield
 
-    def is_solved(self, work: Work) -> bool:
+    def names(self) -> set[str]:
+        return set(filter(_OURS.fullmatch, self._listing()))
+
+    def put(self, name: str, data: bytes | memoryview) -> None:
+        """Two workers may do so at once, since they write the same."""
+        path = self.folder / name
+        partial = self.folder / f"{name}.{token_hex(4)}{PARTIAL}"
         try:
-            with self._path(work).open("rb") as file:
-                return self._receipt(work)[0] == checksum_of(file)
-        except NewerFileError:
-            raise
-        except (OSError, DataFileError):
-            return False
+            with naming(path), partial.open("xb") as file:
+                file.write(data)
+                file.write(_trailer(name, data))
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
 
-    def create(self, work: Work) -> Tables:
-        """Claim the disk space first: a full disk is an error here, and a crash once mapped."""
-        try:
-            with self._path(work).open("w+b", buffering=0) as file:
-                _allocate(file, work.size)
-                return split_tables(work, mmap.mmap(file.fileno(), work.size))
-        except OSError as error:
-            self.discard(work)
-            error.filename = str(self._path(work))
-            raise
+    def get(self, name: str) -> memoryview:
+        with (self.folder / name).open("rb") as file:
+            return map_file(file)[: -_TRAILER.size]
 
-    def open(self, work: Work) -> Tables:
-        with self._path(work).open("rb") as file:
-            return split_tables(work, mmap.mmap(file.fileno(), work.size, access=mmap.ACCESS_READ))
+    def discard(self, names: Iterable[str]) -> None:
+        for name in names:
+            (self.folder / name).unlink(missing_ok=True)
 
-    def finish(self, work: Work, tallies: list[Tally]) -> None:
-        with self._path(work).open("rb") as file:
-            numbers = [checksum_of(file), *(number for tally in tallies for number in tally)]
-        _RECEIPT.write(self._receipt_path(work), struct.pack(f"<{len(numbers)}Q", *numbers))
+    def clear(self) -> None:
+        """Unless a larger build has been begun: what that will read stays for it."""
+        self.discard(filter(_RUBBISH.fullmatch, self._listing()))
+        if not any(name.endswith((RESULTS, PROGRESS)) for name in self.names()):
+            self.discard(self.names())
+            with suppress(OSError):
+                self.folder.rmdir()
 
-    def tallies(self, work: Work) -> list[Tally]:
-        numbers, step = self._receipt(work)[1:], len(Tally._fields)
-        return [Tally(*numbers[start : start + step]) for start in range(0, len(numbers), step)]
+    def _listing(self) -> list[str]:
+        return os.listdir(self.folder) if self.folder.is_dir() else []  # noqa: PTH208
 
-    def discard(self, work: Work) -> None:
-        self._receipt_path(work).unlink(missing_ok=True)
-        self._path(work).unlink(missing_ok=True)
-
-    def clear(self, endings: list[Material]) -> None:
-        """Where a larger build has been begun, what it will read of these stays for it."""
-        others = set(endings_up_to(MAX_PIECES)).difference(endings)
-        # A table is read only in solving others of its own kind.
-        for distances in (True, False):
-            if not any(self._path(Work(other, distances)).exists() for other in others):
-                for ending in endings:
-                    self.discard(Work(ending, distances))
-        with suppress(OSError):
-            self._folder.rmdir()
-
-    def _path(self, work: Work) -> Path:
-        return self._folder / f"{work.ending}.{'bytes' if work.distances else 'bits'}"
-
-    def _receipt_path(self, work: Work) -> Path:
-        return Path(f"{self._path(work)}.receipt")
-
-    def _receipt(self, work: Work) -> list[int]:
-        return [n for (n,) in struct.iter_unpack("<Q", _RECEIPT.read(self._receipt_path(work)))]
+    def _is_sound(self, name: str) -> bool:
+        with (self.folder / name).open("rb") as file:
+            if file.seek(0, os.SEEK_END) < _TRAILER.size:
+                return False
+            data = map_file(file)
+        return data[-_TRAILER.size :] == _trailer(name, data[: -_TRAILER.size])
 
 
-def split_tables(work: Work, mapping: mmap.mmap) -> Tables:
-    size = work.table_bytes
-    return {
-        material: memoryview(mapping)[index * size : (index + 1) * size]
-        for index, material in enumerate(work.ending.slices)
-    }
-
-
-def _allocate(file: BinaryIO, size: int) -> None:
-    if sys.platform == "linux":
-        try:
-            return os.posix_fallocate(file.fileno(), 0, size)
-        except OSError as error:
-            if error.errno not in (errno.EOPNOTSUPP, errno.EINVAL):
-                raise
-    while size:
-        size -= file.write(bytes(min(size, _ZEROS)))
-    return None
+def _trailer(name: str, data: bytes | memoryview) -> bytes:
+    return _TRAILER.pack(_MAGIC, checksum_of(data, zlib.crc32(name.encode())))

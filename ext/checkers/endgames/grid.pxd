@@ -5,9 +5,8 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from crownhead.ext.bits cimport bit
 from crownhead.ext.checkers.endgames.index cimport (
-    MEN_SQUARES, OTHER_KINGS, OTHER_MEN, OWN_KINGS, OWN_MEN, binomial, landings, list_groups,
+    MEN_SQUARES, OTHER_KINGS, OTHER_MEN, OWN_KINGS, OWN_MEN, binomial, landings, reserve_groups,
 )
-from crownhead.ext.checkers.endgames.memory cimport reserve
 from crownhead.ext.checkers.squares cimport BOARD_BITS, PLAYABLE
 
 cdef enum:
@@ -29,14 +28,6 @@ cdef struct Row:
     Pieces pieces           # without the inner group
     uint32_t numbers[4]
     bint is_possible
-
-
-cdef inline const uint64_t* reserve_groups(
-    list views, int colour, int size, int squares
-) except NULL:
-    cdef uint64_t* groups = <uint64_t*>reserve(views, 8 * binomial(squares, size))
-    list_groups(groups, colour, size, squares)
-    return groups
 
 
 cdef inline int init_grid(Grid* grid, tuple material, int inner, list views, dict known) except -1:

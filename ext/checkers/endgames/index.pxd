@@ -8,10 +8,11 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from crownhead.ext.bits cimport bit, lowest_bit
+from crownhead.ext.checkers.endgames.memory cimport reserve
 from crownhead.ext.checkers.squares cimport from_squares, rotate
 
 cdef enum:
-    MAX_PIECES = 8
+    MAX_GROUP = 7       # pieces of one side
     MEN_SQUARES = 28
     MATERIALS = 4096    # four counts of three bits
     COUNT_SHIFT = 24    # a group's tag is its size << COUNT_SHIFT | its number
@@ -48,7 +49,7 @@ cdef inline void init_numbering(Numbering* numbering) noexcept nogil:
     cdef uint32_t term
     for square in range(32):
         for count in range(16):
-            ways[square][count] = binomial(square, count) if count < MAX_PIECES else 0
+            ways[square][count] = binomial(square, count) if count <= MAX_GROUP else 0
     for colour in range(2):
         for quarter in range(4):
             for earlier in range(8):
@@ -110,6 +111,14 @@ cdef inline void list_groups(uint64_t* groups, int colour, int size, int squares
         if size:    # the next larger integer with as many bits
             carried = chosen + (chosen & (0 - chosen))
             chosen = carried | (chosen ^ carried) >> (2 + lowest_bit(chosen))
+
+
+cdef inline const uint64_t* reserve_groups(
+    list views, int colour, int size, int squares
+) except NULL:
+    cdef uint64_t* groups = <uint64_t*>reserve(views, 8 * binomial(squares, size))
+    list_groups(groups, colour, size, squares)
+    return groups
 
 
 cdef inline uint64_t landings(uint64_t up, uint64_t down, uint64_t prey) noexcept nogil:

@@ -6,6 +6,7 @@ from libc.stdlib cimport abs
 
 from crownhead.ext.bits cimport count_bits, mix
 from crownhead.ext.checkers.endgames.grid cimport Grid
+from crownhead.ext.checkers.endgames.guard cimport Guard, is_sound
 from crownhead.ext.checkers.endgames.index cimport MATERIALS, Place, place_of
 from crownhead.ext.checkers.endgames.probe cimport Tablebase, is_calm, probe_result, table_of
 from crownhead.ext.checkers.endgames.tiles cimport (
@@ -27,6 +28,7 @@ cdef enum:
     NO_DTM = 1000
 
 cdef struct DtmTable:
+    Guard guard
     Grid grid
     Model model
     const uint32_t* offsets     # of each tile's code
@@ -98,6 +100,8 @@ cdef inline bint has_stored_dtm(const Position* pos) noexcept nogil:
 cdef inline const uint8_t* load_tile(
     Lookup* lookup, const DtmTable* table, int material, uint64_t number
 ) noexcept nogil:
+    """NULL if its code is not sound."""
+    cdef const uint32_t* offset = table.offsets + number
     cdef uint64_t key = number * MATERIALS + material
     cdef size_t first = mix(key, 0) % (CACHED_TILES // CACHE_WAYS) * CACHE_WAYS, slot
     cdef size_t oldest = first
@@ -110,9 +114,10 @@ cdef inline const uint8_t* load_tile(
             return lookup.tiles + slot * TILE_ENTRIES
         if lookup.tile_used[slot] < lookup.tile_used[oldest]:
             oldest = slot
-    decoder = Decoder(
-        &table.model, table.code + table.offsets[number], table.code + table.offsets[number + 1], 0
-    )
+    if not (is_sound(&table.guard, offset, 8)
+            and is_sound(&table.guard, table.code + offset[0], <size_t>offset[1] - offset[0])):
+        return NULL
+    decoder = Decoder(&table.model, table.code + offset[0], table.code + offset[1], 0)
     for shift in range(0, 32, 8):
         decoder.state |= <uint32_t>next_byte(&decoder) << shift
     walk_tile(&table.grid, tile_of(&table.grid, number), lookup.tiles + oldest * TILE_ENTRIES,
@@ -133,9 +138,12 @@ cdef inline int read_score(Lookup* lookup, const Position* pos, int ply) noexcep
     cdef int group
     for group in range(grid.inner):
         row = row * grid.sizes[group] + place.numbers[group]
-    cdef uint8_t value = load_tile(
+    cdef const uint8_t* tile = load_tile(
         lookup, table, place.material, row // height * tiles_across(grid) + column // TILE_WIDTH
-    )[row % height * tile_width(grid) + column % TILE_WIDTH]
+    )
+    if not tile:
+        return NO_SCORE
+    cdef uint8_t value = tile[row % height * tile_width(grid) + column % TILE_WIDTH]
     cdef int score = END_SCORE - ply - plies_of(value)
     return 0 if value == VALUE_DRAW else score if value > VALUE_DRAW else -score
 
@@ -169,6 +177,8 @@ cdef inline int find_score(
         return 0
     if result == WON and beta <= 1 or result == LOST and alpha >= -1:
         return result
+    if not table_of(&lookup.library.base, pos):
+        return NO_SCORE
     if has_stored_dtm(pos):
         return read_score(lookup, pos, ply)
     return best_score(lookup, pos, ply, 0 if result == WON and alpha < 0 else alpha,

@@ -1,6 +1,7 @@
 # Memory that a list of `views` owns, and that the kernels point into for as long as it lives.
 
-from cpython.memoryview cimport PyMemoryView_FromObject, PyMemoryView_GET_BUFFER
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.memoryview cimport PyMemoryView_FromObject
 from cpython.pycapsule cimport (
     PyCapsule_GetContext, PyCapsule_GetPointer, PyCapsule_New, PyCapsule_SetContext,
 )
@@ -10,9 +11,12 @@ from crownhead.ext.system cimport allocate_pages, free_pages
 
 cdef inline void* borrow(list views, source) except NULL:
     """Keeps a buffer, such as a mapped file, in place."""
-    view = PyMemoryView_FromObject(source)
-    views.append(view)
-    return PyMemoryView_GET_BUFFER(view).buf
+    cdef Py_buffer buffer
+    views.append(PyMemoryView_FromObject(source))
+    PyObject_GetBuffer(source, &buffer, PyBUF_SIMPLE)
+    cdef void* start = buffer.buf
+    PyBuffer_Release(&buffer)
+    return start
 
 
 cdef inline void* reserve(list views, size_t size) except NULL:

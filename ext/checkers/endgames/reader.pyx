@@ -58,22 +58,22 @@ cdef class Tables:
     def pieces(self):
         return self.library.base.max_pieces
 
-    def add_wdl(self, list slices):
-        """A material and the arguments of `open_wdl` each. Raises ValueError, and adds none."""
+    def add_wdl(self, guarded, list slices):
+        """The other arguments of `open_wdl` for each. Raises ValueError, and adds none."""
         cdef Tablebase* base = &self.library.base
         cdef size_t address
         opened = [
-            (material, <size_t>open_wdl(self.views, sizes, stretch, inner, shift, sections))
-            for material, sizes, stretch, (inner, shift), sections in slices
+            (material, <size_t>open_wdl(self.views, material, guarded, start, shifts, layouts))
+            for material, start, shifts, layouts in slices
         ]
         for material, address in opened:
             base.tables[code_of(material)] = <const WdlTable*>address
             base.max_pieces = max(base.max_pieces, sum(material))
 
-    def add_dtm(self, tuple material, bytes weights, offsets, code):
+    def add_dtm(self, tuple material, guarded, bytes weights, offsets, code):
         """Raises ValueError."""
         self.library.dtm_tables[code_of(material)] = open_dtm(
-            self.views, self.groups, material, weights, offsets, code
+            self.views, self.groups, material, guarded, weights, offsets, code
         )
 
 

@@ -4,8 +4,6 @@
 #   127          a draw
 #   128 to 254   a win in 2 * (254 - value) + 1 plies
 #   255          not a position. It orders last, so an illegal move is never chosen.
-#
-# Without distances only the slowest loss and the slowest win are used.
 
 from libc.stdint cimport uint8_t
 
@@ -35,10 +33,3 @@ cdef inline uint8_t back_up(uint8_t successor) noexcept nogil:
 cdef inline int plies_of(uint8_t value) noexcept nogil:
     """The plies to the end of a game that is won or lost."""
     return 2 * value if value < VALUE_DRAW else 2 * (VALUE_WON - value) + 1
-
-
-cdef inline uint8_t value_in(const uint8_t* block, bint packed, size_t entry) noexcept nogil:
-    """Packed values take two bits each, counted from VALUE_LOSS."""
-    if packed:
-        return VALUE_LOSS + (block[entry >> 2] >> 2 * (entry & 3) & 3)
-    return block[entry]

@@ -3,8 +3,7 @@ import shutil
 import pytest
 
 from crownhead.endgames import Endgames, files
-from crownhead.endgames.building import Build
-from crownhead.endgames.material import endings_up_to
+from support.endings import build
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +16,7 @@ def shipped():
 @pytest.fixture(scope="session")
 def four_pieces(tmp_path_factory):
     folder = tmp_path_factory.mktemp("four-pieces")
-    Build(endings_up_to(4), folder, threads=3).run()
+    build(4, folder)
     return folder
 
 

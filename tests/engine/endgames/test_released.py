@@ -7,10 +7,10 @@ import pytest
 
 from crownhead import Board
 from crownhead.endgames import Endgames, files
-from crownhead.endgames.building import Build
 from crownhead.endgames.catalogue import Catalogue
 from crownhead.endgames.checking import plan_checks, run_checks
 from crownhead.endgames.material import Material, endings_up_to
+from support.endings import build
 
 RELEASED = Path(__file__).parents[2] / "released/endgames"
 
@@ -19,10 +19,6 @@ RELEASED = Path(__file__).parents[2] / "released/endgames"
 def released(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "SHIPPED_FOLDER", tmp_path / "built")
     return shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True)
-
-
-def stamps(folder):
-    return {path.name: path.stat().st_mtime_ns for path in folder.glob("?m?k-?m?k.???")}
 
 
 def is_sound(folder):
@@ -40,18 +36,39 @@ def test_released_databases_open_with_their_values(released):
     assert is_sound(released / "built")
 
 
-def test_a_build_on_top_of_released_databases_keeps_them(released):
-    before = stamps(released / "built")
-    Build(endings_up_to(3), released / "built").run()
-    assert before.items() < stamps(released / "built").items()
-    assert is_sound(released / "built")
+def held(folder):
+    """The sections of the released endings' files, whichever their version."""
+    endings = {str(ending): ending for ending in endings_up_to(3)}
+    return {
+        path.name: [
+            *map(bytes, files.open_database(path, endings[path.stem], bytearray(1)).sections)
+        ]
+        for path in folder.glob("?m?k-?m?k.???")
+    }
 
 
-def test_a_build_that_the_release_began_goes_on_from_its_tables(released):
+def test_a_build_on_top_of_released_databases_keeps_all_that_they_hold(released):
+    folder = released / "built"
+    before, tallies = held(folder), Catalogue([folder]).tallies
+    assert tallies[Material(0, 1, 0, 1)] == (230, 654, 108, 11, 10)
+    build(3, folder)
+    assert before.items() < held(folder).items()
+    assert tallies.items() < Catalogue([folder]).tallies.items()
+    assert {path.read_bytes()[8] for path in folder.glob("?m?k-?m?k.???")} == {2}
+    assert is_sound(folder)
+
+
+def test_a_build_that_the_release_began_goes_on_from_its_files(released):
     folder = released / "interrupted"
-    before, build = stamps(folder), Build(endings_up_to(2), folder)
-    assert build.estimate().positions == Material(1, 0, 1, 0).positions
-    build.run()
-    assert before.items() < stamps(folder).items()
+    before = held(folder)
+    build(2, folder)
+    assert before.items() < held(folder).items()
     assert is_sound(folder)
     assert not (folder / "unfinished").exists()
+
+
+def test_a_damaged_released_file_is_named(released):
+    path = released / "built/0m2k-0m1k.wdl"
+    path.write_bytes(path.read_bytes()[:-1] + b"\xff")
+    (problem,) = Endgames(released / "built").problems
+    assert problem.startswith(f"{path} is damaged")

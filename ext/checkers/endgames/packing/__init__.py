@@ -1,0 +1,1 @@
+"""Compresses the results of a solved part."""
