@@ -97,7 +97,7 @@ OPTIONS: Mapping[str, Option] = {
             choices=("deep", "all"),
         ),
         Option("EgdbPath", "", "folder of built endgame databases; by default the user's own"),
-        Option("EgdbPieces", 8, "the most pieces to look up in them; 0 for none", 0, 8),
+        Option("EgdbPieces", 10, "the most pieces to look up in them; 0 for none", 0, 10),
         Option("ProofPath", "", "a proof, or a folder of them, to play from and to build on"),
         Option("Level", FULL_STRENGTH, "how well to play", choices=LEVEL_NAMES),
         Option("Seed", -1, "fixes every random choice; -1 for fresh ones", -1, 2**63 - 1),

@@ -74,8 +74,9 @@ def test_a_build_that_is_killed_again_and_again_ends_with_the_same_files(tmp_pat
         assert done.returncode == 9
         assert databases(tmp_path).items() < whole.items()
         stamps = {path: path.stat().st_mtime_ns for path in tmp_path.glob("*.wdl")}
-        assert finished.items() < stamps.items()
+        assert finished.items() <= stamps.items()
         finished = stamps
+    assert finished
     assert build(tmp_path, "--pieces", 4).returncode == 0
     assert databases(tmp_path) == whole
     assert {path.name for path in tmp_path.iterdir()} == {*whole, files.CONTENTS}

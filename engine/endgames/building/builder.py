@@ -105,7 +105,7 @@ class Build:
                 forget_king_tables()
             self._build_distances(advance)
             files.record_built(self.folder, (path.name for path in self._paths))
-            self._workshop.clear()
+            self._workshop.clear(self._paths.values())
 
     def _gets_distances(self, ending: Material, max_pieces: int) -> bool:
         """They only shorten the wins, so they are no reason to refuse a build."""

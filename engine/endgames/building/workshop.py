@@ -16,7 +16,8 @@ from pathlib import Path
 from secrets import token_hex
 
 from crownhead.endgames.building.parts import Piece
-from crownhead.endgames.files import PROGRESS, RESULTS, looks_built, map_file
+from crownhead.endgames.files import looks_built, map_file
+from crownhead.endgames.material import Material
 from crownhead.ext.checkers.endgames.storage import checksum_of
 from crownhead.files.locking import locked
 from crownhead.files.writing import PARTIAL, naming
@@ -79,10 +80,11 @@ class Workshop:
         for name in names:
             (self.folder / name).unlink(missing_ok=True)
 
-    def clear(self) -> None:
+    def clear(self, built: Iterable[Material]) -> None:
         """Unless a larger build has been begun: what that will read stays for it."""
         self.discard(filter(_RUBBISH.fullmatch, self._listing()))
-        if not any(name.endswith((RESULTS, PROGRESS)) for name in self.names()):
+        slices = tuple(str(material) for ending in built for material in ending.slices)
+        if all(name.startswith(slices) for name in self.names()):
             self.discard(self.names())
             with suppress(OSError):
                 self.folder.rmdir()

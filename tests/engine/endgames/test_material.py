@@ -40,7 +40,7 @@ def test_a_material_is_named_from_either_side():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("four", "not a material"), ("5v4", "more than 8"), ("3v0", "without a piece")],
+    [("four", "not a material"), ("6v5", "more than 10"), ("3v0", "without a piece")],
 )
 def test_a_bad_material_is_refused_with_its_cause(text, cause):
     with pytest.raises(OptionError, match=cause):
