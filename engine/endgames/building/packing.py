@@ -35,7 +35,7 @@ class Effort(NamedTuple):
 
     #: Pairs of columns to compare, for each position that lacks the commonest result.
     pairs: int
-    #: In a row of several groups.
+    #: A longer row is a last resort: its tour is slow, and poor for looking so little ahead.
     max_columns: int
     #: Choices of those groups to try, if the rows are short, and if they are long.
     layouts: tuple[int, int]
@@ -88,7 +88,7 @@ def _layouts(packer: Packer, effort: Effort) -> list[list[int]]:
         most = affordable if len(inner) > 1 else _MAX_ORDERED_COLUMNS
         if columns <= min(most, packer.exceptions // _EXCEPTIONS_PER_COLUMN):
             merit = min(columns, affordable) * (2 if len(inner) == 1 else 1)
-            ranked.append((merit, _OTHER_KINGS in inner, inner))
+            ranked.append((columns <= effort.max_columns, merit, _OTHER_KINGS in inner, inner))
     layouts = [inner for *_, inner in sorted(ranked, reverse=True)]
     return layouts and layouts[: effort.layouts[_columns(packer, layouts[0]) > _MIN_WINDOW]]
 
