@@ -147,7 +147,9 @@ def survey(
     engine, trials = settings.proving_engine(given, jobs), []
     cases = [c for file in files for c in read_cases(file) if len(c.board.piece_map()) in wanted]
     if not cases:
-        raise CrownheadError("the files hold no such position")
+        raise CrownheadError(
+            "found no such position, under a FEN tag or in a column fen between tabs"
+        )
     with open_output(None, overwrite=False) as output:
         output.write("name\tfen\tnodes\tCPU seconds\tproved\n")
         for case in output.progress.track(cases, description="Proving"):

@@ -51,6 +51,10 @@ def prove(
     goal: Annotated[
         Goal | None, typer.Option(help="Ask only whether the side to move gets at least this.")
     ] = None,
+    pieces: Annotated[
+        int | None,
+        typer.Option(min=0, help="Rest on databases of so many pieces; larger ones only advise."),
+    ] = None,
     option: settings.EngineOptions = None,
     jobs: settings.Jobs = None,
     cluster: Annotated[
@@ -77,7 +81,12 @@ def prove(
     if output and not is_plain_file(output):
         raise CrownheadError(f"the proof needs a plain file, which {output} is not")
     tree = output and beside(output, ".tree")
-    prover = Prover(Knowledge(board.game, options, tell), options["Hash"], options["Threads"])
+    guide = None
+    if pieces is not None and pieces < options["EgdbPieces"]:
+        guide = Knowledge(board.game, options, tell).endgames
+        options = {**options, "EgdbPieces": pieces}
+    knowledge = Knowledge(board.game, options, tell)
+    prover = Prover(knowledge, options["Hash"], options["Threads"], guide=guide)
     with ExitStack() as stack:
         if output:
             busy = f"another command is writing {output}"

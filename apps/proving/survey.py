@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 from collections.abc import Iterator, Sequence
 from io import StringIO
 from statistics import median
@@ -10,8 +9,9 @@ from time import process_time
 from typing import NamedTuple
 
 from crownhead import BLACK, Board, CrownheadError, Engine, Limit
+from crownhead.errors import quote
 from crownhead.files.text import read_text, source_name
-from crownhead.pdn import read_games
+from crownhead.pdn import Record, read_games
 from crownhead.proofs import Bounds, Finding
 from crownhead.proofs.bounds import RESULTS
 from crownhead.score import Result
@@ -43,24 +43,35 @@ class Trial(NamedTuple):
         return f"{name}\t{board.fen()}\t{self.found.nodes}\t{self.seconds:.2f}\t{verdict}{note}"
 
 
-def read_cases(file: str) -> Iterator[Case]:
+def read_cases(file: str) -> list[Case]:
     """From a table with a column `fen` and perhaps `result`, or from PDN with set-up positions."""
     text, name = read_text(file), source_name(file)
-    table = csv.DictReader(text.splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
-    if "fen" in text.partition("\n")[0].split("\t"):
-        for number, row in enumerate(table, 1):
-            if (result := row.get("result")) and result not in RESULTS:
-                raise CrownheadError(f"{name}, row {number}: a result is win, draw or loss")
-            known = next((Bounds(r, r) for r in RESULTS if r == result), Bounds())
-            yield Case(f"{name}:{number}", Board(fen=row["fen"]), known)
-        return
-    for record in read_games(StringIO(text)):
-        if record.fen and "FEN" in record.tags:
-            board, result = record.start(), _FOR_BLACK.get(record.result)
-            known = Bounds(result, result) if result else Bounds()
-            yield Case(
-                f"{name}:{record.index}", board, known if board.turn is BLACK else known.opposite()
-            )
+    rows = [[cell.strip(' "').lower() for cell in line.split("\t")] for line in text.splitlines()]
+    heading = next((number for number, row in enumerate(rows, 1) if "fen" in row), None)
+    if heading is None:
+        records = (r for r in read_games(StringIO(text)) if r.fen and "FEN" in r.tags)
+        return [_problem(f"{name}:{record.index}", record) for record in records]
+    return [
+        _row(f"{name}:{number}", dict(zip(rows[heading - 1], row, strict=False)))
+        for number, row in enumerate(rows[heading:], heading + 1)
+        if any(row)
+    ]
+
+
+def _problem(name: str, record: Record) -> Case:
+    board, result = record.start(), _FOR_BLACK.get(record.result)
+    known = Bounds(result, result) if result else Bounds()
+    return Case(name, board, known if board.turn is BLACK else known.opposite())
+
+
+def _row(name: str, row: dict[str, str]) -> Case:
+    known = {"": Bounds()} | {result: Bounds(result, result) for result in RESULTS}
+    if (result := row.get("result", "")) not in known:
+        raise CrownheadError(f"{name}: a result is win, draw or loss, not {quote(result)}")
+    try:
+        return Case(name, Board(fen=row.get("fen", "")), known[result])
+    except CrownheadError as error:
+        raise CrownheadError(f"{name}: {error}") from None
 
 
 def try_case(engine: Engine, case: Case, limit: Limit) -> Trial:

@@ -21,6 +21,7 @@ from crownhead.proofs.strategy import Buffer, Strategy, move_that_changes, split
 
 if TYPE_CHECKING:
     from crownhead.endgames import Endgames
+    from crownhead.games.base import Fields
     from crownhead.score import Result
 
 FORMAT = FileFormat("proof", b"CHPROOF", 1)
@@ -127,6 +128,10 @@ class Proof:
         """The positions for which it gives a move."""
         return sum(map(len, self.strategies))
 
+    def __bool__(self) -> bool:
+        """True even with no positions, as within the databases."""
+        return True
+
     def __repr__(self) -> str:
         return f"<Proof of {self._root.fen()}: {self.bounds.describe(self._root.turn)}>"
 
@@ -142,13 +147,14 @@ class Proof:
                 raise UnsoundProofError(f"{error}; {lack} {endgames.pieces}") from None
 
     def export(self) -> Iterator[str]:
-        """Its text, line by line without the ends. An illegal move raises UnsoundProofError."""
+        """Its text, line by line without the ends. May raise UnsoundProofError."""
         game = self._root.game
         for strategy in self.strategies:
             yield f"strategy {strategy.claim}"
             for fields, squares in strategy.positions():
                 fen = game.format_fen(fields)
-                if not (move := move_that_changes(Board(game, fen), squares)):
+                move = _step(fields, squares) or move_that_changes(Board(game, fen), squares)
+                if not move:
                     raise UnsoundProofError(f"the move is illegal at {fen}")
                 yield f"{fen} {move}"
 
@@ -168,6 +174,13 @@ class Proof:
         """The main variation, until the databases answer or a position repeats."""
         resist = partial(walking.longest_resistance, self.strategies)
         return walking.main_line(self.strategies, as_board(board), endgames, resist)
+
+
+def _step(fields: Fields, squares: int) -> str | None:
+    """The move, if it is no capture. Most are not, and a board takes ten times as long."""
+    start = squares & fields[fields[3]]
+    is_step = squares.bit_count() == 2 and start.bit_count() == 1
+    return f"{start.bit_length()}-{(squares ^ start).bit_length()}" if is_step else None
 
 
 def run_checker(

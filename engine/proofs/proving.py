@@ -29,6 +29,7 @@ from crownhead.search.memory import hash_refusal
 from crownhead.search.threads import available_cores, start_thread
 
 if TYPE_CHECKING:
+    from crownhead.endgames import Endgames
     from crownhead.ext.checkers.proofs import prover as kernel
     from crownhead.score import Result
     from crownhead.search.knowledge import Knowledge
@@ -72,7 +73,8 @@ def open_questions(board: Board, bounds: Bounds, goal: Result | None) -> list[Co
 class Prover:
     """A table of what is proved and guessed, which serves one position after another.
 
-    The table starts small. `before_growth` is called before it takes all of `hash_mib`.
+    The table starts small. `before_growth` is called before it takes all of `hash_mib`. The
+    `guide` has larger databases, which help to choose moves and which no proof rests on.
     """
 
     def __init__(
@@ -81,6 +83,7 @@ class Prover:
         hash_mib: int,
         threads: int,
         before_growth: Callable[[], object] = int,
+        guide: Endgames | None = None,
     ) -> None:
         if not (knowledge.proofs and knowledge.endgames):
             raise CrownheadError(f"there is no prover for {knowledge.game.name}")
@@ -90,6 +93,7 @@ class Prover:
         self._hash_mib = hash_mib
         self._threads = min(threads, available_cores())
         self._before_growth = before_growth
+        self._guide = guide
         self._nodes = 0
         #: Each earlier proof that has been looked at, and whether it is in use.
         self._earlier: dict[Proof, bool] = {}
@@ -100,7 +104,8 @@ class Prover:
             self.knowledge.game, self.endgames.address()
         )
         try:
-            self.table = kernel.Prover(mib << 20, self._threads, evaluator)
+            guide = self._guide.address() if self._guide else 0
+            self.table = kernel.Prover(mib << 20, self._threads, evaluator, guide)
         except MemoryError:
             raise hash_refusal(mib) from None
         #: How many entries it has room for, roughly.

@@ -442,7 +442,7 @@ def proof_lines(data):
 
 def survey_table(data):
     with suppress(CrownheadError):
-        list(read_cases(str(_file("table", data))))
+        read_cases(str(_file("table", data)))
 
 
 TARGETS = {

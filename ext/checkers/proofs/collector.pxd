@@ -2,56 +2,35 @@
 # What the table has lost is proved again.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memcmp
+from libc.stdint cimport uint8_t, uint32_t
 
-from crownhead.ext.bits cimport count_bits, mix, multiply_high
+from crownhead.ext.bits cimport count_bits
 from crownhead.ext.checkers.counting cimport has_moves
 from crownhead.ext.checkers.endgames.lookup cimport Lookup, result_of
-from crownhead.ext.checkers.proofs.dfpn cimport Node, Worker, name_node, recall, search
+from crownhead.ext.checkers.proofs.dfpn cimport Node, Worker, name_node, recall
+from crownhead.ext.checkers.proofs.fortress cimport Fortress, settle
 from crownhead.ext.checkers.proofs.leaves cimport THREATS, Numbers, examine
+from crownhead.ext.checkers.proofs.lines cimport (
+    Line, Lines, add_line, compare_lines, find_line, line_at, set_up_line,
+)
 from crownhead.ext.checkers.proofs.table cimport Entry, new_entry, salt_of
-from crownhead.ext.checkers.rules cimport MAX_MOVES, Move, Position, generate, play, set_up
-from crownhead.ext.checkers.squares cimport from_squares, to_squares
+from crownhead.ext.checkers.rules cimport MAX_MOVES, Move, Position, generate, play
+from crownhead.ext.checkers.squares cimport to_squares
 from crownhead.ext.search.budget cimport spend_node
 from crownhead.ext.search.contract cimport UNKNOWN
 
 cdef enum:
-    POSITION_BYTES = 12
-    MAX_NESTING = 600
-
-cdef struct Line:
-    # As engine/proofs/strategy.py describes it.
-    uint32_t own
-    uint32_t other
-    uint32_t kings
-    uint32_t move
+    MAX_NESTING = 300
 
 cdef struct Collector:
     Worker* worker
+    Fortress* fortress
     Lookup lookup
     const Line* known           # sorted: the strategy so far
     size_t known_count
-    Line* lines                 # the new ones; also the queue of those without a move
-    uint8_t* marks              # 0, or for a line that is being followed the salt that it had, odd
-    uint32_t* slots             # a hash table of lines, which count from 1
-    size_t count
-    size_t capacity
+    # The new ones, which are also the queue. While one is being followed, its mark is its salt.
+    Lines lines
     bint has_failed
-
-
-cdef inline Line line_at(const Position* pos) noexcept nogil:
-    return Line(to_squares(pos.own), to_squares(pos.other), to_squares(pos.kings), 0)
-
-
-cdef inline void set_up_line(Position* pos, const Line* line, int side) noexcept nogil:
-    set_up(
-        pos, from_squares(line.own), from_squares(line.other), from_squares(line.kings), side, 0
-    )
-
-
-cdef inline int compare_lines(const void* a, const void* b) noexcept nogil:
-    return memcmp(a, b, POSITION_BYTES)
 
 
 cdef inline const Line* find_known(const Collector* self, const Line* line) noexcept nogil:
@@ -64,24 +43,6 @@ cdef inline const Line* find_known(const Collector* self, const Line* line) noex
             return &self.known[middle]
         low, high = (middle + 1, high) if order < 0 else (low, middle)
     return NULL
-
-
-cdef inline uint32_t* slot_of(const Collector* self, const Line* line) noexcept nogil:
-    cdef uint64_t key = mix(mix(line.own | <uint64_t>line.other << 32, line.kings), 0)
-    cdef size_t index = multiply_high(key, 2 * self.capacity)
-    while self.slots[index] and compare_lines(&self.lines[self.slots[index]], line):
-        index = (index + 1) % (2 * self.capacity)
-    return &self.slots[index]
-
-
-cdef inline uint32_t add_line(Collector* self, const Line* line) noexcept nogil:
-    # Its number, new or old; 0 if there is no room.
-    cdef uint32_t* slot = slot_of(self, line)
-    if not slot[0] and self.count + 1 < self.capacity:
-        self.count += 1
-        slot[0], self.lines[self.count] = self.count, line[0]
-    self.has_failed |= not slot[0]
-    return slot[0]
 
 
 cdef inline bint is_end(Collector* self, const Position* pos) noexcept nogil:
@@ -115,13 +76,13 @@ cdef inline float proved_size(Worker* worker, Node* node, bint for_mover) noexce
 
 cdef inline float cost_of_reply(Collector* self, Node* node) noexcept nogil:
     cdef Line line = line_at(&node.pos)
-    cdef uint32_t number = slot_of(self, &line)[0]
-    cdef const Line* found = &self.lines[number]
+    cdef uint32_t number = find_line(&self.lines, &node.pos)
+    cdef const Line* found = &self.lines.at[number]
     if not number:
         found = find_known(self, &line)
     if is_covered(self, found, &node.pos):
         return 0
-    return INFINITY if self.marks[number] else proved_size(self.worker, node, True)
+    return INFINITY if self.lines.marks[number] else proved_size(self.worker, node, True)
 
 
 cdef inline float cost_of_move(Collector* self, Node* child, float bound) noexcept nogil:
@@ -155,7 +116,7 @@ cdef inline Move choose(Collector* self, const Position* pos) noexcept nogil:
             if cost == 0:
                 break
     if not best:
-        search(self.worker, pos, &best)
+        settle(self.fortress, self.worker, pos, &best)
     return best
 
 
@@ -167,13 +128,13 @@ cdef inline void follow(Collector* self, uint32_t number, int side, int nesting)
     cdef Line line
     cdef uint32_t following
     cdef int i
-    set_up_line(&pos, &self.lines[number], side)
+    set_up_line(&pos, &self.lines.at[number], side)
     cdef Entry entry = new_entry(&pos, self.worker.attacker)
     cdef uint8_t* salt = salt_of(&self.worker.shared.table, &entry)
-    if self.marks[number] == salt[0] | 1:
+    if self.lines.marks[number] == salt[0] | 1:
         # An entry was lost, and proved again by way of one that rested on it. Start afresh.
         salt[0] += 2
-    self.marks[number] = salt[0] | 1
+    self.lines.marks[number] = salt[0] | 1
     cdef Move move = choose(self, &pos) if spend_node(&self.worker.budget) else 0
     self.has_failed |= not move or nesting == MAX_NESTING
     if self.has_failed:
@@ -184,10 +145,11 @@ cdef inline void follow(Collector* self, uint32_t number, int side, int nesting)
         line = line_at(&after)
         if is_covered(self, find_known(self, &line), &after) or is_end(self, &after):
             continue
-        following = add_line(self, &line)
-        if following and could_cycle(self, &after) and not self.lines[following].move:
+        following = add_line(&self.lines, line)
+        self.has_failed |= not following
+        if following and could_cycle(self, &after) and not self.lines.at[following].move:
             follow(self, following, side, nesting + 1)
-        if self.has_failed or self.lines[number].move:
+        if self.has_failed or self.lines.at[number].move:
             return
-    self.lines[number].move = to_squares(pos.own ^ pos.other ^ child.own ^ child.other)
-    self.marks[number] = 0
+    self.lines.at[number].move = to_squares(pos.own ^ pos.other ^ child.own ^ child.other)
+    self.lines.marks[number] = 0

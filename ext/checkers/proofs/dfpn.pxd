@@ -89,6 +89,13 @@ cdef inline bint recall(Worker* worker, Node* node) noexcept nogil:
     return True
 
 
+cdef inline void look_at(Worker* worker, Node* node) noexcept nogil:
+    # Outside the search, where there is no path.
+    name_node(worker, node)
+    if not recall(worker, node):
+        node.numbers = examine(&worker.eval, &node.pos, worker.attacker, THREATS)
+
+
 cdef inline void write_numbers(Entry* entry, Numbers numbers) noexcept nogil:
     entry.phi = encode(numbers.size if numbers.delta == 0 else numbers.phi)
     entry.delta = encode(numbers.size if numbers.phi == 0 else numbers.delta)
@@ -230,9 +237,12 @@ cdef inline int first_solved(Worker* worker) noexcept nogil:
     return MAX_DEPTH
 
 
-cdef inline Numbers search(Worker* worker, const Position* pos, Move* move) noexcept nogil:
-    # Until the position is solved or the budget is spent. `move` is set if the mover's aim is
-    # proved. The position's own entry is not believed, so that there always is such a move.
+cdef inline Numbers search(
+    Worker* worker, const Position* pos, uint64_t nodes, Move* move
+) noexcept nogil:
+    # Until the position is solved, for at most so many nodes of the budget. A `move` is set if the
+    # mover's aim is proved. The position's own entry is not believed, so that there always is one.
+    cdef uint64_t end = worker.budget.nodes + nodes
     cdef Node* root = worker.nodes
     cdef Frame* frame
     cdef Tally tally
@@ -255,7 +265,7 @@ cdef inline Numbers search(Worker* worker, const Position* pos, Move* move) noex
         if (
             is_settled(numbers) or numbers.phi >= frame.max_phi or numbers.delta >= frame.max_delta
             or worker.depth > wanted_depth or load_word(&worker.shared.is_over)
-            or not spend_node(&worker.budget)
+            or worker.budget.nodes >= end or not spend_node(&worker.budget)
         ):
             leave(worker, numbers)
         elif not has_room(worker, frame):
@@ -266,6 +276,6 @@ cdef inline Numbers search(Worker* worker, const Position* pos, Move* move) noex
             if worker.shared.threads > 1 and worker.budget.nodes % NODES_PER_GLANCE == 0:
                 wanted_depth = first_solved(worker)
     for i in range(worker.frames[0].count):
-        if root[1 + i].numbers.delta == 0:
+        if move != NULL and root[1 + i].numbers.delta == 0:
             move[0] = root[1 + i].move
     return root.numbers

@@ -1,18 +1,20 @@
 """The prover's table and threads. Positions are a checkers State's fields."""
 
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport INT64_MAX, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, qsort
 from libc.string cimport memcpy
 
 from crownhead.ext.checkers.endgames.lookup cimport Library
 from crownhead.ext.checkers.evaluation cimport EvalState
 from crownhead.ext.checkers.notation cimport pack, write_move
-from crownhead.ext.checkers.proofs.collector cimport (
-    POSITION_BYTES, Collector, Line, add_line, compare_lines, follow,
+from crownhead.ext.checkers.proofs.collector cimport Collector, follow
+from crownhead.ext.checkers.proofs.dfpn cimport Node, Shared, Worker, look_at, search
+from crownhead.ext.checkers.proofs.fortress cimport Fortress, settle
+from crownhead.ext.checkers.proofs.leaves cimport Numbers, is_settled
+from crownhead.ext.checkers.proofs.lines cimport (
+    POSITION_BYTES, Line, Lines, add_line, allocate_lines, compare_lines, free_lines,
 )
-from crownhead.ext.checkers.proofs.dfpn cimport Node, Shared, Worker, name_node, recall, search
-from crownhead.ext.checkers.proofs.leaves cimport THREATS, examine, is_settled
 from crownhead.ext.checkers.proofs.table cimport (
     MAX_CODE, WAYS, Bucket, Entry, decode, encode, key_of, store, tag_of,
 )
@@ -28,6 +30,8 @@ cdef enum:
     REUSED_WORK = 100
     # Room for the kings' steps of a win, which cannot be broken off.
     SPARE_LINES = 1 << 22
+    MIN_FORTRESS_LINES = 1 << 17
+    TABLE_BYTES_PER_FORTRESS_LINE = 1024
 
 
 cdef class Records:
@@ -50,14 +54,15 @@ cdef class Records:
 cdef class Prover:
     cdef Shared shared
     cdef Worker* workers
+    cdef Fortress fortresses[2]     # by attacker; the first thread's
     cdef object evaluator
-    cdef int threads
 
-    def __cinit__(self, size_t table_bytes, int threads, evaluator):
-        """The evaluator has a Tablebase, which may be an empty one. Raises MemoryError."""
+    def __cinit__(self, size_t table_bytes, int threads, evaluator, size_t guide):
+        """The evaluator has a Tablebase, if only an empty one. `guide` is another, or 0."""
         cdef const EvalState* eval = <const EvalState*><size_t>evaluator.address()
-        cdef int thread
-        self.evaluator, self.threads = evaluator, threads
+        cdef size_t capacity = MIN_FORTRESS_LINES + table_bytes // TABLE_BYTES_PER_FORTRESS_LINE
+        cdef int thread, attacker
+        self.evaluator = evaluator
         self.shared.table.size = table_bytes // sizeof(Bucket)
         self.shared.table.buckets = <Bucket*>allocate_pages(self.shared.table.size * sizeof(Bucket))
         # Little of this is ever touched, so it is not worth huge pages.
@@ -67,8 +72,17 @@ cdef class Prover:
         for thread in range(threads):
             memcpy(&self.workers[thread].eval, eval, sizeof(EvalState))
             self.workers[thread].shared = &self.shared
+        for attacker in range(2):
+            allocate_lines(&self.fortresses[attacker].lines, capacity)
+            self.fortresses[attacker].guide.library = <const Library*>guide
+            self.fortresses[attacker].queue = <uint32_t*>calloc(capacity, sizeof(uint32_t))
+            if not self.fortresses[attacker].queue:
+                raise MemoryError
 
     def __dealloc__(self):
+        for attacker in range(2):
+            free_lines(&self.fortresses[attacker].lines)
+            free(self.fortresses[attacker].queue)
         free_pages(self.shared.table.buckets, self.shared.table.size * sizeof(Bucket))
         free(self.workers)
 
@@ -87,11 +101,15 @@ cdef class Prover:
         cdef Worker* worker = &self.workers[thread]
         cdef char text[MAX_MOVE_TEXT]
         cdef Position pos
+        cdef Numbers numbers
         cdef Move move = 0
         pack(fields, &pos)
         worker.attacker, worker.budget = attacker, new_budget(flags, seconds, nodes)
         with nogil:
-            numbers = search(worker, &pos, &move)
+            if thread:
+                numbers = search(worker, &pos, INT64_MAX, &move)
+            else:
+                numbers = settle(&self.fortresses[attacker], worker, &pos, &move)
         raise_if_interrupted()
         if not is_settled(numbers):
             return None, None, worker.budget.nodes + 1
@@ -104,9 +122,7 @@ cdef class Prover:
         cdef Node node
         pack(fields, &node.pos)
         self.workers.attacker = attacker
-        name_node(self.workers, &node)
-        if not recall(self.workers, &node):
-            node.numbers = examine(&self.workers.eval, &node.pos, attacker, THREATS)
+        look_at(self.workers, &node)
         return node.numbers.phi, node.numbers.delta, decode(node.entry.work)
 
     def heaviest(self, size_t most):
@@ -161,48 +177,31 @@ cdef class Prover:
         Those that have a move lead only to the others and to `known` lines.
         """
         cdef Records opened = Records(wanted, sizeof(Line)), old = Records(known, sizeof(Line))
-        cdef size_t first = opened.count
-        cdef size_t capacity = first + enough + SPARE_LINES
-        cdef Collector* collector = new_collector(self.workers, capacity)
-        cdef size_t number
+        cdef size_t first = opened.count, number
+        cdef Collector* collector = <Collector*>calloc(1, sizeof(Collector))
+        if not collector:
+            raise MemoryError
         self.begin(1)
         self.workers.attacker, self.workers.budget = attacker, new_budget(flags, 0, 0)
+        collector.worker, collector.fortress = self.workers, &self.fortresses[attacker]
+        collector.lookup.library = <const Library*>self.workers.eval.tablebase
         collector.known, collector.known_count = <const Line*>old.at(0), old.count
+        cdef Lines* lines = &collector.lines
         try:
+            allocate_lines(lines, first + enough + SPARE_LINES)
             with nogil:
                 for number in range(first):
-                    add_line(collector, <const Line*>opened.at(number))
-                for number in range(1, capacity):
-                    if number > collector.count or collector.count >= first + enough:
-                        break
-                    if not (collector.lines[number].move or collector.has_failed):
+                    add_line(lines, (<const Line*>opened.at(number))[0])
+                number = 1
+                while number <= lines.count < first + enough and not collector.has_failed:
+                    if not lines.at[number].move:
                         follow(collector, number, side, 0)
-                qsort(collector.lines + 1, collector.count, sizeof(Line), compare_lines)
+                    number += 1
+                qsort(lines.at + 1, lines.count, sizeof(Line), compare_lines)
             raise_if_interrupted()
             if collector.has_failed:
                 return None
-            return (<char*>(collector.lines + 1))[:collector.count * sizeof(Line)]
+            return (<char*>(lines.at + 1))[:lines.count * sizeof(Line)]
         finally:
-            free_collector(collector)
-
-
-cdef Collector* new_collector(Worker* worker, size_t capacity) except NULL:
-    cdef Collector* collector = <Collector*>calloc(1, sizeof(Collector))
-    if not collector:
-        raise MemoryError
-    collector.worker, collector.capacity = worker, capacity
-    collector.lookup.library = <const Library*>worker.eval.tablebase
-    collector.lines = <Line*>calloc(capacity, sizeof(Line))
-    collector.marks = <uint8_t*>calloc(capacity, 1)
-    collector.slots = <uint32_t*>calloc(2 * capacity, sizeof(uint32_t))
-    if not (collector.lines and collector.marks and collector.slots):
-        free_collector(collector)
-        raise MemoryError
-    return collector
-
-
-cdef void free_collector(Collector* collector) noexcept:
-    free(collector.lines)
-    free(collector.marks)
-    free(collector.slots)
-    free(collector)
+            free_lines(lines)
+            free(collector)
