@@ -22,7 +22,7 @@ from crownhead import CrownheadError
 from crownhead.apps.jobs.console import progress_bar
 from crownhead.apps.jobs.crew import hire_crew
 from crownhead.apps.jobs.output import command_line, tell
-from crownhead.endgames import files
+from crownhead.endgames import Endgames, files
 from crownhead.endgames.building import Build, Estimate
 from crownhead.endgames.catalogue import CHECKED_AT_OPENING, Catalogue, folders_for
 from crownhead.endgames.checking import plan_checks, run_checks
@@ -33,6 +33,7 @@ from crownhead.endgames.material import (
     endings_up_to,
     parse_material,
 )
+from crownhead.endgames.playouts import Playout, longest_wins, play_out, random_wins
 from crownhead.endgames.timing import time_probes
 from crownhead.errors import quote
 from crownhead.search.threads import available_cores
@@ -217,6 +218,51 @@ def bench(pieces: MaxPieces = MAX_PIECES, path: Folder = None) -> None:
         distance = f", a distance in {timing.distance * 1e6:.0f} us" if timing.distance else ""
         result = f"{timing.warm * 1e9:.0f} ns warm and {timing.scattered * 1e9:.0f} ns scattered"
         print(f"{timing.pieces} pieces: a result in {result}{distance}")
+
+
+@app.command()
+def playout(
+    pieces: Annotated[
+        list[int] | None,
+        typer.Option(min=2, max=MAX_PIECES, help="Only this size. Repeatable.", show_default="all"),
+    ] = None,
+    path: Folder = None,
+    games: Annotated[int, typer.Option(min=0, max=10**6, help="Random wins of each size.")] = 1000,
+    seed: Annotated[int, typer.Option(help="Chooses the random wins.")] = 0,
+) -> None:
+    """Play the longest wins, and random ones, with no time to think against the longest defence.
+
+    Example: crownhead egdb playout --pieces 6 --games 100
+    """
+    catalogue, winner, defender = _open(path, MAX_PIECES), Endgames(path), Endgames(path)
+    built = {material.pieces for material in catalogue.tallies}
+    if absent := set(pieces or ()) - built:
+        raise CrownheadError(f"there are no databases of {min(absent)} pieces")
+    missed = 0
+    for size in sorted(set(pieces or built)):
+        starts = longest_wins(catalogue, size), random_wins(catalogue, size, games, seed)
+        for kind, boards in zip(("longest", "random"), starts, strict=True):
+            with progress_bar() as bar:
+                playing = play_out(boards, winner, defender)
+                played = list(bar.track(playing, len(boards), description=f"{size} pieces"))
+            if played:
+                _show_playouts(f"{size} pieces, {kind}", played)
+            missed += sum(game.ending == "missed" for game in played)
+    if missed:
+        raise CrownheadError(f"{missed} of the wins that the rules allow were not won")
+
+
+def _show_playouts(title: str, games: list[Playout]) -> None:
+    won = sum(game.ending == "won" for game in games)
+    times = sorted(seconds * 1000 for game in games for seconds in game.seconds) or [0.0]
+    print(
+        f"{title}: {won} of {len(games)} won; a move takes {times[len(times) // 2]:.1f} ms, "
+        f"1 in 100 over {times[len(times) * 99 // 100]:.1f}, the longest {times[-1]:.1f}",
+        flush=True,
+    )
+    for board, ending, _ in games:
+        if ending != "won":
+            print(f"  {ending}: {board.root().fen(count=True)}", flush=True)
 
 
 def _chosen_endings(pieces: int | None, materials: list[str] | None) -> list[Material]:

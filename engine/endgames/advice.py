@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from itertools import accumulate
+from math import inf
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
-from crownhead.endgames.worth import Claim
+from crownhead.endgames.worth import Claim, Goal
 from crownhead.move import Move
 from crownhead.score import PROVED_SCORE, Result, Score
 
 if TYPE_CHECKING:
     from crownhead.board import Board
-    from crownhead.ext.checkers.endgames.reader import Reader
+    from crownhead.ext.checkers.endgames.reader import Prover, Reader
+    from crownhead.ext.search.interface import State
 
 DRAWN_LINE_PLIES = 12
 #: A draw in which only one side can go wrong, and all but always does, would score this.
@@ -37,23 +39,17 @@ class Verdict(NamedTuple):
 
 
 class Advice(NamedTuple):
-    """`verdicts` run from the best move to the worst.
-
-    `candidates` is the best move alone, unless an ending without distances leaves several that
-    the databases cannot tell apart: then a search should choose among them. Unless `is_final`,
-    asking again with more time may prove more.
-    """
+    """`verdicts` run from best to worst. Unless `is_final`, more time may prove more."""
 
     verdicts: tuple[Verdict, ...]
-    candidates: tuple[Move, ...]
     is_final: bool
 
 
 class Adviser:
     """Works on its own copy of one board. Lines of play are cut short at `deadline`."""
 
-    def __init__(self, reader: Reader, board: Board, deadline: float) -> None:
-        self._reader = reader
+    def __init__(self, reader: Reader, prover: Prover, board: Board, deadline: float) -> None:
+        self._reader, self._prover = reader, prover
         self._board = board.copy()
         self._deadline = deadline
 
@@ -64,17 +60,12 @@ class Adviser:
 
     def advise(self, claims: list[Claim], lines: int, is_final: bool) -> Advice:
         ranked = self.rank(claims)
-        best = next(iter(ranked))
-        candidates = [best.move]
-        if not (best.is_drawn or best.dtm or (best.is_safe and best.probe.result == "win")):
-            standing = self._standing(best, ranked[best])
-            candidates = [c.move for c, v in ranked.items() if self._standing(c, v) == standing]
         scores = _descending([verdict.score for verdict in ranked.values()])
         if self._board.outcome():
             scores = [Score(0)] * len(scores)
         verdicts = [v._replace(score=s) for v, s in zip(ranked.values(), scores, strict=True)]
         verdicts[:lines] = [v._replace(line=self._line(v)) for v in verdicts[:lines]]
-        return Advice(tuple(verdicts), tuple(candidates), is_final)
+        return Advice(tuple(verdicts), is_final)
 
     def _is_late(self) -> bool:
         return perf_counter() > self._deadline
@@ -92,18 +83,21 @@ class Adviser:
         score = Score(0) if claim.is_drawn else score if result == "win" else -score
         return Verdict(move, result, plies, score)
 
-    def _standing(self, claim: Claim, verdict: Verdict) -> tuple[int, ...]:
+    def _standing(self, claim: Claim, verdict: Verdict) -> tuple[float, ...]:
         """Less is better. Of moves that draw, those that only a rule keeps from winning lead."""
         if verdict.result == "draw":
             return (1, -verdict.traps, -verdict.score)
-        if verdict.result == "loss":
-            return (2, not claim.is_drawn, claim.is_proved, -claim.length)
-        # A win never needs to come back to a position, and a short search would go in circles.
         self._board.push(claim.move)
         visits = self._board.state.occurrences()
+        # A sacrifice is progress too, and the worst kind.
+        lag = -inf if claim.dtm else _lead_after_captures(self._board.state)
         self._board.pop()
-        doubts = claim.is_drawn, not claim.is_proved, not claim.is_safe, visits > 2
-        return (0, *doubts, claim.length, -verdict.score, visits)
+        plies = verdict.plies or inf
+        if claim.is_loss:
+            return (2, not claim.is_drawn, claim.is_proved, -claim.length, lag, -plies)
+        doubts = (not claim.reaches(goal) for goal in (Goal.WIN, Goal.AHEAD, Goal.PROGRESS))
+        # Where no way to progress is known, a position that has not come yet may be nearer one.
+        return (0, claim.is_drawn, *doubts, visits > 2, claim.length, lag, plies, visits)
 
     def _follow_draw(self, first: Move) -> tuple[Score, tuple[Move, ...]]:
         """Let each side set the most traps in turn, and score who then has the harder time."""
@@ -134,21 +128,40 @@ class Adviser:
         return self._board.game.move_type(max(traps, key=traps.__getitem__)) if traps else None
 
     def _line(self, verdict: Verdict) -> tuple[Move, ...]:
-        if verdict.line or verdict.plies is None:
-            return verdict.line or (verdict.move,)
-        board = self._board.copy()
+        """To the end of the game where there is a DTM, and otherwise through the next progress."""
+        if verdict.line:
+            return verdict.line
+        board, line = self._board.copy(), [verdict.move]
         board.push(verdict.move)
-        line = [verdict.move]
-        for dtm in range(verdict.plies - 1, 0, -1):
-            if board.outcome() or (len(line) > 1 and self._is_late()):
+        while not (board.outcome() or (len(line) > 1 and self._is_late())):
+            state = board.state
+            if verdict.plies:
+                index = self._reader.next_in_line(state.fields(), verdict.plies - len(line))
+            elif len(line) == 1 or state.reversible_plies() or not state.is_quiet():
+                winning = (verdict.result == "win") == (len(line) % 2 == 0)
+                index = self._prover.next_in_line(state.fields(), winning)
+            else:
                 break
-            if (index := self._reader.next_in_line(board.state.fields(), dtm)) is None:
+            if index is None:
                 break
             line.append(board.legal_moves[index])
             board.push(line[-1])
         # Of several shortest ways, this may not be the one that was proved to come in time.
         is_astray = verdict.score.is_proved() and board.result() == "1/2-1/2"
         return tuple(line[:2] if is_astray else line)
+
+
+def _lead_after_captures(state: State) -> int:
+    """The mover's pieces less the other side's, once those that hang are taken."""
+    if state.is_quiet():
+        black, white, *_ = state.fields()
+        return (black.bit_count() - white.bit_count()) * (-1 if state.side() else 1)
+    leads = []
+    for move in state.moves():
+        state.push(move.encode())
+        leads.append(-_lead_after_captures(state))
+        state.pop()
+    return max(leads)
 
 
 def _descending(scores: list[Score]) -> list[Score]:

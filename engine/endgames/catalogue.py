@@ -18,6 +18,7 @@ from crownhead.files.folders import named_path
 
 if TYPE_CHECKING:
     from crownhead.ext.checkers.endgames.reader import Prover, Reader, Tables
+    from crownhead.ext.search.interface import Fields
 
 # The files of up to so many pieces take a few milliseconds to check whole.
 CHECKED_AT_OPENING = 5
@@ -46,6 +47,8 @@ class Catalogue:
         self.tables: Tables = self._kernel.Tables()
         #: A sentence for each file that is left out.
         self.problems: list[str] = []
+        #: The most plies to progress of each slice's losses, and a position that has them.
+        self.slowest_losses: dict[Material, tuple[int, Fields]] = {}
         self._checked_pieces = checked_pieces
         self._alarm = bytearray(1)
         self._in_use: dict[tuple[Material, str], _InUse] = {}
@@ -57,6 +60,7 @@ class Catalogue:
                 name = f"{ending}{kind}"
                 copies = [folder / name for folder in listings if name in listings[folder]]
                 self._open_first(iter(copies), ending)
+        self.tables.finish()
 
     @property
     def files(self) -> list[Path]:
@@ -79,7 +83,9 @@ class Catalogue:
         try:
             if path.suffix == files.RESULTS:
                 self._add_results(ending, database)
-            elif path.suffix == files.DISTANCES:
+            elif path.suffix == files.PROGRESS:
+                self._add_progress(ending, database)
+            else:
                 self._add_distances(ending, database)
         except struct.error:
             raise files.damaged(path, "its summary has the wrong length") from None
@@ -130,7 +136,8 @@ class Catalogue:
                 self.problems.append(str(error))
             else:
                 self._in_use[ending, path.suffix] = _InUse(path, database, copies)
-                break
+                if not _lacks_stretch(path, database):
+                    break
 
     def _add_results(self, ending: Material, database: Database) -> None:
         if len(database.spans) != len(ending.slices):
@@ -148,14 +155,40 @@ class Catalogue:
         self.tables.add_wdl(database.guard, slices)
         self._counts |= counts
 
+    def _add_progress(self, ending: Material, database: Database) -> None:
+        summaries, sections = (
+            [*files.PROGRESS_SUMMARY.iter_unpack(database.summary)],
+            database.sections,
+        )
+        if not 3 * len(summaries) == len(sections) == 3 * len(ending.slices):
+            raise ValueError("its directory does not fit it")
+        slices, slowest = [], {}
+        for index, material in enumerate(ending.slices):
+            plies, own, other, kings, *by_post = summaries[index]
+            arrays = sections[3 * index : 3 * index + 3]
+            slices.append((tuple(material), material.group_sizes, plies, by_post, arrays))
+            if plies:
+                slowest[material] = plies, self._kernel.fields_of(own, other, kings)
+        self.tables.add_mtc(database.guard, slices)
+        self.slowest_losses |= slowest
+
     def _add_distances(self, ending: Material, database: Database) -> None:
         if len(database.spans) != 2:
             raise ValueError("its directory does not fit it")
-        *longest, _ = files.DISTANCES_SUMMARY.unpack_from(database.summary)
+        *longest, stretch = files.DISTANCES_SUMMARY.unpack_from(database.summary)
         packed = database.summary[files.DISTANCES_SUMMARY.size :]
         weights = zlib.decompressobj().decompress(packed, _MAX_WEIGHT_BYTES)
-        self.tables.add_dtm(tuple(ending), database.guard, weights, *database.sections)
+        offsets, code = database.sections
+        self.tables.add_dtm(tuple(ending), database.guard, weights, offsets, code, stretch)
         self._longest |= zip(ending.slices, (longest[:2], longest[2:]), strict=False)
+
+
+def _lacks_stretch(path: Path, database: Database) -> bool:
+    """As distances of the first format do. Another copy of them is better, if there is one."""
+    return (
+        path.suffix == files.DISTANCES
+        and not files.DISTANCES_SUMMARY.unpack_from(database.summary)[-1]
+    )
 
 
 def folders_for(path: Path | str | None) -> list[Path]:

@@ -15,7 +15,7 @@ from crownhead.games.checkers.fen import format_fen
 from crownhead.search.threads import thread_pool
 
 if TYPE_CHECKING:
-    from crownhead.ext.checkers.endgames.reader import Reader
+    from crownhead.ext.checkers.endgames.reader import Prover, Reader
 
 _ENTRIES_PER_TASK = 1 << 16
 # Neighbouring entries share their successors' tiles, so a sample is taken in stretches.
@@ -25,11 +25,10 @@ _DISTANCE_COST = 10
 
 
 class Check(NamedTuple):
-    """Ranges of a slice's entries, whose results or distances are to be checked."""
+    """Ranges of a slice's entries, whose values in that file are to be checked."""
 
     path: Path
     material: Material
-    distances: bool
     ranges: list[range]
 
 
@@ -42,36 +41,38 @@ class Finding(NamedTuple):
 
 
 def plan_checks(catalogue: Catalogue, sample: int | None, seed: int = 0) -> list[Check]:
-    """Checks of every entry, or of about `sample` results in each slice and fewer distances."""
+    """Checks of every entry, or of about `sample` in each slice and fewer distances."""
     distance_sample = sample and -(-sample // _DISTANCE_COST)
     tables = [
-        (path, material, False, sample)
-        for ending, path in catalogue.paths(files.RESULTS).items()
-        for material in ending.slices
-    ] + [
-        (path, ending, True, distance_sample)
-        for ending, path in catalogue.paths(files.DISTANCES).items()
+        (path, material, distance_sample if kind == files.DISTANCES else sample)
+        for kind in files.FORMATS
+        for ending, path in catalogue.paths(kind).items()
+        for material in ((ending,) if kind == files.DISTANCES else ending.slices)
     ]
     random = Random(seed)
     return [
-        Check(path, material, distances, ranges)
-        for path, material, distances, size in tables
+        Check(path, material, ranges)
+        for path, material, size in tables
         for ranges in _batches(material.entries, size, random)
     ]
 
 
 def run_checks(catalogue: Catalogue, checks: list[Check], threads: int) -> Iterator[Finding]:
     """A finding for each check, in order."""
-    readers: dict[int, Reader] = {}
+    readers: dict[int, tuple[Reader, Prover]] = {}
 
     def run(check: Check) -> Finding:
         if (thread := threading.get_ident()) not in readers:
-            readers[thread] = catalogue.reader()
-        values = 0
+            reader = catalogue.reader()
+            readers[thread] = reader, catalogue.prover(reader)
+        (reader, prover), kind = readers[thread], check.path.suffix
+        material, values = tuple(check.material), 0
         for entries in check.ranges:
-            count, wrong = readers[thread].check(
-                tuple(check.material), check.distances, entries.start, entries.stop
-            )
+            if kind == files.PROGRESS:
+                count, wrong = prover.check(material, entries.start, entries.stop)
+            else:
+                is_dtm = kind == files.DISTANCES
+                count, wrong = reader.check(material, is_dtm, entries.start, entries.stop)
             if wrong:
                 fen = format_fen(wrong)
                 problem = f"{check.path} has a value for {fen} that its successors do not give"

@@ -10,21 +10,22 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from crownhead.board import Board, Position, as_board
 from crownhead.endgames.advice import Advice, Adviser
 from crownhead.endgames.catalogue import Catalogue, folders_for
 from crownhead.endgames.material import MAX_PIECES
 from crownhead.endgames.worth import Claim, Probe, Referee, Worth, best_worth, repeated_positions
 from crownhead.errors import OptionError, ProblemListener
+from crownhead.files.folders import named_path
 from crownhead.games.checkers import CHECKERS
 from crownhead.score import Result, result_of
 from crownhead.search.control import SearchControl
 
 if TYPE_CHECKING:
-    from crownhead.board import Board
     from crownhead.ext.checkers.endgames.reader import Prover, Reader
-    from crownhead.move import Move
+    from crownhead.move import Move, MoveKey
 
-# Of the time for advice. The rest is for lines of play, or for a search among the candidates.
+# Of the time for advice. The rest is for lines of play.
 PROOF_SHARE = 0.7
 OPPOSITE: dict[Result, Result] = {"win": "loss", "draw": "draw", "loss": "win"}
 
@@ -44,8 +45,8 @@ class Endgames:
     Files are opened at the first use. One that is damaged, missing or too new is left out, and
     named in `problems` and to `on_problem`. Threads may share an instance.
 
-    A proof that a win comes in time ends at `seconds`, `nodes` or `control.stop()`; with neither
-    limit, after a fixed count of nodes.
+    The way to the next progress is looked up whatever the limits. A proof of more than that ends
+    at `seconds`, `nodes` or `control.stop()`; with neither limit, after a fixed count of nodes.
     """
 
     #: The game that the files are for. They say nothing of any other's boards.
@@ -59,12 +60,18 @@ class Endgames:
     ) -> None:
         if not 0 <= max_pieces <= MAX_PIECES:
             raise OptionError(f"max_pieces must be from 0 to {MAX_PIECES}, not {max_pieces}")
+        # Absolute, since a copy in another process may have another current folder.
+        self._path = named_path(path).absolute() if path else None
         self._folders = folders_for(path) if max_pieces else []
         self._max_pieces = max_pieces
         self._on_problem = on_problem
         self._lock = threading.RLock()
         self._opened: tuple[Catalogue, Reader] | None = None
         self._prover: Prover | None = None
+
+    def __reduce__(self) -> tuple[type[Endgames], tuple[Path | None, int]]:
+        """By its settings: the copy opens the files anew, and has no `on_problem`."""
+        return type(self), (self._path, self._max_pieces)
 
     def open(self) -> None:
         """Check and map the files now, so that no later call has to."""
@@ -89,8 +96,9 @@ class Endgames:
         with self._lock:
             return self._open()[0].tables.address(max_pieces)
 
-    def probe(self, board: Board) -> Probe | None:
+    def probe(self, board: Position) -> Probe | None:
         """None where the databases do not have the position."""
+        board = as_board(board, self.game)
         if not self._may_cover(board):
             return None
         reader, fields = self._open()[1], board.state.fields()
@@ -98,20 +106,22 @@ class Endgames:
             wdl = reader.wdl(fields)
             return None if wdl is None else Probe(result_of(wdl), reader.dtm(fields))
 
-    def probe_moves(self, board: Board) -> dict[Move, Probe | None]:
+    def probe_moves(self, board: Position) -> dict[MoveKey, Probe | None]:
         """What each legal move leads to for its maker, with the move counted in the plies."""
+        board = as_board(board, self.game)
         moves = board.legal_moves
         return dict.fromkeys(moves) | {c.move: c.probe for c in self._claims(board, moves)}
 
     def worth(
         self,
-        board: Board,
+        board: Position,
         *,
         seconds: float = inf,
         nodes: int | None = None,
         control: SearchControl | None = None,
     ) -> Worth | None:
         """What the position is worth to the mover in this game; None beyond the databases."""
+        board = as_board(board, self.game)
         if (probe := self.probe(board)) is None:
             return None
         if not (moves := board.legal_moves):
@@ -124,17 +134,18 @@ class Endgames:
 
     def worth_of_moves(
         self,
-        board: Board,
+        board: Position,
         *,
         seconds: float = inf,
         nodes: int | None = None,
         control: SearchControl | None = None,
-    ) -> dict[Move, Worth | None]:
+    ) -> dict[MoveKey, Worth | None]:
         """What each legal move is worth to its maker in this game, best first."""
+        board = as_board(board, self.game)
         moves, found = board.legal_moves, {}
         if claims := self._claims(board, moves):
             with self._lock:
-                adviser = Adviser(self._open()[1], board, perf_counter() + seconds)
+                adviser = self._adviser(board, perf_counter() + seconds)
                 self._settle(board, claims, len(claims), seconds, nodes, control)
                 found = {claim.move: claim.worth for claim in adviser.rank(claims)}
         if board.outcome():
@@ -143,20 +154,22 @@ class Endgames:
 
     def advise(
         self,
-        board: Board,
+        board: Position,
         moves: Iterable[str] | None = None,
         *,
         lines: int = 1,
         seconds: float = inf,
         nodes: int | None = None,
         control: SearchControl | None = None,
+        overtime: bool = True,
     ) -> Advice | None:
         """Rank `moves`, by default all, under the board's rules; None unless all are covered.
 
         Moves into an ending whose file is absent are left out, if another is known to win.
         The best `lines` of them come with a line of play, cut short once `seconds` have passed.
+        With `overtime`, a winner who has no ply to spare may exceed the limits to find the way.
         """
-        deadline = perf_counter() + seconds
+        board, deadline = as_board(board, self.game), perf_counter() + seconds
         wanted = [
             *dict.fromkeys(board.legal_moves if moves is None else map(board.parse_move, moves))
         ]
@@ -168,8 +181,8 @@ class Endgames:
         claims = [*{claim.fields: claim for claim in claims}.values()]
         with self._lock:
             seconds = PROOF_SHARE * (deadline - perf_counter())
-            is_final = self._settle(board, claims, lines or 1, seconds, nodes, control)
-            return Adviser(self._open()[1], board, deadline).advise(claims, lines, is_final)
+            is_final = self._settle(board, claims, lines or 1, seconds, nodes, control, overtime)
+            return self._adviser(board, deadline).advise(claims, lines, is_final)
 
     def forget(self) -> None:
         """Drop what has been proved, so that the next answer is a new instance's."""
@@ -195,7 +208,10 @@ class Endgames:
                 claims.append(Claim(move, probe, board.state.fields(), probe.plies))
             board.pop()
         lacking = {claim.probe.result for claim in claims if not claim.dtm}
-        return [replace(c, dtm=None) if c.probe.result in lacking else c for c in claims]
+        # No win is shorter than a move that ends the game.
+        return [
+            replace(c, dtm=None) if c.probe.result in lacking and c.dtm != 1 else c for c in claims
+        ]
 
     def _settle(
         self,
@@ -205,14 +221,27 @@ class Endgames:
         seconds: float,
         nodes: int | None,
         control: SearchControl | None,
+        overtime: bool = False,
     ) -> bool:
-        catalogue, reader = self._open()
+        reader = self._open()[1]
         with self._lock:
-            self._prover = self._prover or catalogue.prover(reader)
-            referee = Referee(self._prover, claims, seconds, nodes, control or SearchControl())
+            referee = Referee(
+                self._get_prover(), claims, seconds, nodes, control or SearchControl()
+            )
             # No win passes through a drawn position, however often that has come.
             repeated = [fields for fields in repeated_positions(board) if reader.wdl(fields) != 0]
-            return referee.settle(board, repeated, lines)
+            is_final = referee.settle(board, repeated, lines)
+            if overtime:
+                referee.work_overtime()
+            return is_final
+
+    def _adviser(self, board: Board, deadline: float) -> Adviser:
+        return Adviser(self._open()[1], self._get_prover(), board, deadline)
+
+    def _get_prover(self) -> Prover:
+        catalogue, reader = self._open()
+        self._prover = self._prover or catalogue.prover(reader)
+        return self._prover
 
     def _open(self) -> tuple[Catalogue, Reader]:
         with self._lock:

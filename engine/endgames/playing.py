@@ -1,4 +1,4 @@
-"""Answers a search request from the databases, or narrows it."""
+"""Answers a search request from the databases, or lets the search probe them."""
 
 from __future__ import annotations
 
@@ -13,8 +13,6 @@ from crownhead.search.request import Request, Search, amended
 
 # The share of a move's time that the databases may take. They seldom need a millisecond.
 SHARE_OF_TIME = 0.8
-# For a search among the candidates, where the proofs have used up a very short limit.
-MIN_SEARCH_SECONDS = 0.001
 # As in ext/checkers/endgames/probe.pxd.
 RULE_FREE_SCORE = 12_000
 
@@ -23,8 +21,6 @@ def play_from(endgames: Endgames, request: Request, search: Search) -> PlayResul
     endgames.open()
     if (advice := _advise(endgames, request)) is None:
         return _search_beyond(endgames, request, search)
-    if len(advice.candidates) > 1:
-        return _report(request, advice, _search_candidates(endgames, advice, request, search))
     result = _report(request, advice)
     # With no limit the proofs go on. They do so in steps, between which others may probe.
     while not (advice.is_final or any(request.budget) or request.control.stopped):
@@ -44,16 +40,13 @@ def _advise(endgames: Endgames, request: Request) -> Advice | None:
         seconds=SHARE_OF_TIME * (budget.seconds or inf),
         nodes=budget.nodes if budget.seconds or budget.nodes > PROOF_NODES[True] else None,
         control=request.control,
+        overtime=not budget.target_seconds,  # on a clock it could lose the game
     )
 
 
-def _report(request: Request, advice: Advice, searched: Info | None = None) -> PlayResult:
-    verdicts = list(advice.verdicts)
-    depth, nodes, hits = request.budget.depth or len(verdicts[0].line), len(verdicts), len(verdicts)
-    if searched:
-        verdicts.sort(key=lambda verdict: verdict.move != searched.pv[0])
-        verdicts[0] = verdicts[0]._replace(line=searched.pv)
-        depth, nodes, hits = searched.depth, searched.nodes, hits + searched.tbhits
+def _report(request: Request, advice: Advice) -> PlayResult:
+    verdicts = advice.verdicts
+    depth = request.budget.depth or len(verdicts[0].line)
     lines = tuple(
         Info(
             depth,
@@ -61,9 +54,9 @@ def _report(request: Request, advice: Advice, searched: Info | None = None) -> P
             rank,
             verdict.score,
             verdict.line or (verdict.move,),
-            nodes=nodes,
+            nodes=len(verdicts),
             time=request.elapsed(),
-            tbhits=hits,
+            tbhits=len(verdicts),
         )
         for rank, verdict in enumerate(verdicts[: request.multipv], start=1)
     )
@@ -88,17 +81,3 @@ def _search_beyond(endgames: Endgames, request: Request, search: Search) -> Play
         return info._replace(score=score if info.score > 0 else -score)
 
     return amended(request._replace(tablebase=endgames.address()), search, claim_less)
-
-
-def _search_candidates(
-    endgames: Endgames, advice: Advice, request: Request, search: Search
-) -> Info:
-    def show(info: Info) -> None:
-        if request.on_info:
-            request.on_info(info._replace(score=advice.verdicts[0].score))
-
-    # With all its databases the search would find every candidate won, and look no further.
-    tablebase = endgames.address(count_pieces(request.board) - 1)
-    lacking = max(request.elapsed() + MIN_SEARCH_SECONDS - request.budget.seconds, 0)
-    narrowed = request._replace(moves=advice.candidates, multipv=1, on_info=show)
-    return search(narrowed._replace(budget=request.budget.less(-lacking), tablebase=tablebase)).info

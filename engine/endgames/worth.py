@@ -25,10 +25,8 @@ UNKNOWN_PLIES = 300
 #: The budget where there is no time limit, with a DTM and without. Without one the tables are
 #: larger, and a node takes not a third of a microsecond but a few.
 PROOF_NODES = {True: 1_000_000, False: 300_000}
-# A winner with no safe move has these however short the time: a few milliseconds late is better
-# than a draw. One whose safe move is a detour has fewer, to see to the direct way.
-SURE_NODES = {True: 20_000, False: 3000}
-DIRECT_NODES = 500
+# The MTC counts in pairs, so only a long search tells which moves win without a ply to spare.
+OVERTIME_NODES = 500_000
 # A move's first share of the budget. Each later one is twice the last.
 FIRST_NODES = 64
 
@@ -66,8 +64,9 @@ class Goal(IntEnum):
     """What can be proved of a win, weakest first. See ext/checkers/endgames/progress.pxd."""
 
     PROGRESS = 0
-    WIN = 1
-    MATE = 2
+    AHEAD = 1
+    WIN = 2
+    MATE = 3
 
 
 @dataclass(eq=False)
@@ -80,6 +79,7 @@ class Claim:
     fields: Fields
     #: None unless all the moves with this result have one, so that they can be compared by it.
     dtm: int | None
+    #: The move included, by the way to the strongest goal that is proved.
     plies_to_progress: int = UNKNOWN_PLIES
     #: None for a goal that no budget would settle, as where a table is missing.
     holds: dict[Goal, bool | None] = field(default_factory=dict)
@@ -87,33 +87,52 @@ class Claim:
 
     @property
     def is_drawn(self) -> bool:
-        is_refuted = False in (self.holds.get(Goal.PROGRESS), self.holds.get(Goal.WIN))
+        is_refuted = any(self.holds.get(goal) is False for goal in Goal if goal < Goal.MATE)
         return is_refuted or self.probe.result == "draw"
 
     @property
+    def is_loss(self) -> bool:
+        return self.probe.result == "loss"
+
+    @property
     def is_proved(self) -> bool:
-        return bool(self.holds.get(Goal.WIN) or self.holds.get(Goal.MATE))
+        return self.reaches(Goal.WIN)
+
+    @property
+    def is_measured(self) -> bool:
+        return self.plies_to_progress < UNKNOWN_PLIES
 
     @property
     def is_safe(self) -> bool:
-        """Whether the winner knows how to go on."""
-        is_led = self.holds.get(Goal.PROGRESS) or (self.dtm and self.is_proved)
-        return bool(is_led) and not self.is_drawn
+        """Whether it is proved, and the winner knows how to go on."""
+        return self.is_proved and self.length < UNKNOWN_PLIES
 
     @property
     def length(self) -> int:
-        """What the winner keeps short, and the loser long."""
-        return self.dtm or self.plies_to_progress
+        """What the winner keeps short, and the loser long.
+
+        Only the plies to progress, which fall at every turn, are safe to go by without a proof.
+        """
+        if self.dtm and (self.is_proved or not self.is_measured):
+            return self.dtm
+        return self.plies_to_progress
 
     @property
     def worth(self) -> Worth:
         result = "draw" if self.is_drawn else self.probe.result if self.is_proved else None
         return Worth(result, self.dtm if self.holds.get(Goal.MATE) else None, self.probe)
 
+    def reaches(self, goal: Goal) -> bool:
+        return any(holds for proved, holds in self.holds.items() if proved >= goal)
+
     def needs(self, goal: Goal) -> bool:
         if goal in self.holds or self.is_drawn:
             return False
-        return (not self.is_safe, not self.is_proved, bool(self.dtm))[goal]
+        if goal is Goal.MATE:
+            return bool(self.dtm)
+        # A bound may prove the win, and show no way to it.
+        is_astray = goal is Goal.PROGRESS and self.length == UNKNOWN_PLIES
+        return is_astray or not self.reaches(goal)
 
 
 def best_worth(probe: Probe, claims: list[Claim], *, is_complete: bool) -> Worth:
@@ -153,9 +172,9 @@ class Referee:
         control: SearchControl,
     ) -> None:
         self._prover, self._claims, self._control = prover, claims, control
-        self._has_dtm = any(claim.dtm for claim in claims)
+        has_dtm = any(claim.dtm for claim in claims)
         self._deadline = perf_counter() + seconds
-        self._max_nodes = nodes or (PROOF_NODES[self._has_dtm] if seconds == inf else inf)
+        self._max_nodes = nodes or (PROOF_NODES[has_dtm] if seconds == inf else inf)
         self._nodes = 0
 
     def settle(self, board: Board, repeated: list[Fields], lines: int) -> bool:
@@ -169,50 +188,64 @@ class Referee:
             # The usual case: the whole win fits into what is left of one stretch.
             if claim.dtm and claim.dtm - 1 <= rule - after and not (repeated and after):
                 claim.holds[Goal.MATE] = True
-            # A search that is cut short may never come to this reply.
-            elif repeated and claim.probe.result == "win" and _can_repeat(board, claim.move):
-                claim.holds[Goal.PROGRESS] = False
-            self._attempt(claim, 0)
+            elif claim.dtm:
+                self._prove(claim, Goal.MATE, 0, 0)
+            if claim.needs(Goal.PROGRESS):
+                self._measure(claim)
+                # A search that is cut short may never come to this reply.
+                if repeated and claim.probe.result == "win" and _can_repeat(board, claim.move):
+                    claim.holds[Goal.AHEAD] = False
+                self._attempt(claim, 0)
         while unsettled := _unsettled(self._claims, lines):
             claim = min(unsettled, key=lambda claim: claim.next_nodes)
-            has_searched = self._attempt(claim, claim.next_nodes)
-            if not (has_searched or any(map(self._sure_nodes, unsettled))):
+            if not self._attempt(claim, claim.next_nodes):
                 return False
             claim.next_nodes *= 2
         return True
 
+    def work_overtime(self) -> None:
+        """Past the budget, while the only wins left are those with no ply to spare."""
+        wins = [claim for claim in self._claims if claim.probe.result == "win"]
+        last_node = self._nodes + OVERTIME_NODES
+        while self._nodes < last_node and not self._control.stopped:
+            close = [c for c in wins if c.needs(Goal.PROGRESS) and c.is_measured]
+            if not close or any(c.reaches(Goal.PROGRESS) and not c.is_drawn for c in wins):
+                return
+            claim = min(close, key=lambda claim: claim.next_nodes)
+            self._prove(claim, Goal.PROGRESS, min(claim.next_nodes, last_node - self._nodes), inf)
+            claim.next_nodes *= 2
+
+    def _measure(self, claim: Claim) -> None:
+        """Even a move that the rule draws has a length to go by."""
+        if claim.fields[-1] and (mtc := self._prover.mtc(claim.fields, claim.is_loss)):
+            claim.plies_to_progress = min(mtc + 1, UNKNOWN_PLIES - 1)
+
     def _attempt(self, claim: Claim, share: int) -> bool:
-        """Whether any of the budget was left for it. With none, earlier proofs still answer."""
-        has_searched = False
+        """Whether any of the budget was left for it.
+
+        With none, the stored plies to progress and earlier proofs still answer.
+        """
+        has_searched = is_waiting = False
         for goal in filter(claim.needs, Goal):
             seconds = self._deadline - perf_counter()
-            nodes = self._max_nodes - self._nodes if seconds > 0 else 0
-            if goal is Goal.PROGRESS and (sure := self._sure_nodes(claim)):
-                nodes, seconds = sure, inf
-            if self._control.stopped or (goal is Goal.WIN and claim.needs(Goal.PROGRESS)):
+            nodes = int(max(min(self._max_nodes - self._nodes, share), 0))
+            if seconds <= 0 or self._control.stopped or (is_waiting and goal < Goal.MATE):
                 nodes = 0
-            nodes = int(max(min(nodes, share), 0))
             self._prove(claim, goal, nodes, seconds)
             has_searched |= nodes > 0
+            # A stronger goal would only go over the same ground.
+            is_waiting |= claim.needs(goal)
         return has_searched
 
     def _prove(self, claim: Claim, goal: Goal, nodes: int, seconds: float) -> None:
-        winning = claim.probe.result == "loss"
-        holds, plies, spent, is_spent = self._prover.prove(
-            claim.fields, winning, goal, nodes, seconds
+        holds, plies, spent, is_cut = self._prover.prove(
+            claim.fields, claim.is_loss, goal, nodes, seconds
         )
         self._nodes += spent
-        if holds is not None or not is_spent:
+        if plies is not None and not (claim.reaches(goal) and claim.length < UNKNOWN_PLIES):
+            claim.plies_to_progress = min(plies + 1, UNKNOWN_PLIES - 1)
+        if holds is not None or not is_cut:
             claim.holds[goal] = holds
-        if holds and goal is Goal.PROGRESS:
-            claim.plies_to_progress = plies + 1
-
-    def _sure_nodes(self, claim: Claim) -> int:
-        """What a claim may spend whatever the limits."""
-        if self._control.stopped or claim.probe.result != "win" or not claim.needs(Goal.PROGRESS):
-            return 0
-        is_safe = any(other.is_safe for other in self._claims if other.probe.result == "win")
-        return max((DIRECT_NODES if is_safe else SURE_NODES[self._has_dtm]) - self._nodes, 0)
 
 
 def _can_repeat(board: Board, move: Move) -> bool:
@@ -231,10 +264,10 @@ def _unsettled(claims: list[Claim], lines: int) -> list[Claim]:
     """Those that could still change the best `lines`, or what is said of them."""
     live = sorted((c for c in claims if not c.is_drawn), key=lambda claim: claim.length)
     wins = [claim for claim in live if claim.probe.result == "win"]
-    losses = [claim for claim in reversed(live) if claim.probe.result == "loss"]
+    losses = [claim for claim in reversed(live) if claim.is_loss]
     wanted = wins[:lines]
-    if not all(claim.is_proved and claim.is_safe for claim in wanted):
-        wanted += [claim for claim in wins[lines:] if not (claim.is_proved and claim.is_safe)]
+    if not all(claim.is_safe for claim in wanted):
+        wanted += [claim for claim in wins[lines:] if not claim.is_safe]
     if len(claims) - len(losses) < lines:
         wanted += losses
     return [claim for claim in wanted if any(map(claim.needs, Goal))]

@@ -8,6 +8,7 @@ from crownhead.ext.bits cimport count_bits, mix
 from crownhead.ext.checkers.endgames.grid cimport Grid
 from crownhead.ext.checkers.endgames.guard cimport Guard, is_sound
 from crownhead.ext.checkers.endgames.index cimport MATERIALS, Place, place_of
+from crownhead.ext.checkers.endgames.mtc cimport MtcTable
 from crownhead.ext.checkers.endgames.probe cimport Tablebase, is_calm, probe_result, table_of
 from crownhead.ext.checkers.endgames.tiles cimport (
     TILE_ENTRIES, TILE_WIDTH, Decoder, Model, next_byte, row_parity, tile_height, tile_of,
@@ -37,6 +38,7 @@ cdef struct DtmTable:
 cdef struct Library:
     Tablebase base
     const DtmTable* dtm_tables[MATERIALS]
+    const MtcTable* mtc_tables[MATERIALS]
 
 cdef struct Lookup:
     # One thread's way into a Library.

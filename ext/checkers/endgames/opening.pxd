@@ -10,6 +10,7 @@ from crownhead.ext.checkers.endgames.guard cimport Guard
 from crownhead.ext.checkers.endgames.index cimport MEN_SQUARES, binomial
 from crownhead.ext.checkers.endgames.lookup cimport DtmTable
 from crownhead.ext.checkers.endgames.memory cimport borrow, reserve
+from crownhead.ext.checkers.endgames.mtc cimport MtcTable
 from crownhead.ext.checkers.endgames.probe cimport LINE_BYTES, Part, WdlTable
 from crownhead.ext.checkers.endgames.tiles cimport CONTEXTS, SYMBOLS, count_tiles, init_model
 
@@ -45,7 +46,7 @@ cdef inline const WdlTable* open_wdl(
     cdef Part* parts = <Part*>reserve(views, len(layouts))
     cdef size_t count, i
     require(max(shifts) <= MAX_SHIFT, "summary")
-    table.guard, table.parts, table.longest_stretch = hold_guard(views, guarded)[0], parts, 1 << 29
+    table.guard, table.parts = hold_guard(views, guarded)[0], parts
     table.shifts[0], table.shifts[1] = shifts
     table.parts_across = ((binomial(MEN_SQUARES, material[2]) - 1) >> table.shifts[1]) + 1
     count = table.parts_across * (((binomial(MEN_SQUARES, material[0]) - 1) >> table.shifts[0]) + 1)
@@ -61,6 +62,19 @@ cdef inline const WdlTable* open_wdl(
             locate(&parts[i].order, &table.guard, start)
         else:
             parts[i].order = 0
+    return table
+
+
+cdef inline const MtcTable* open_mtc(
+    list views, guarded, tuple sizes, starts, offsets, code
+) except NULL:
+    cdef MtcTable* table = <MtcTable*>reserve(views, sizeof(MtcTable))
+    table.guard, table.blocks = hold_guard(views, guarded)[0], len(starts) // 8
+    require(<size_t>len(offsets) == 8 * (table.blocks + 1), "index")
+    table.sizes[0], table.sizes[1], table.sizes[2], table.sizes[3] = sizes
+    table.starts = <const uint64_t*>borrow(views, starts)
+    table.offsets = <const uint64_t*>borrow(views, offsets)
+    table.code = <const uint8_t*>borrow(views, code)
     return table
 
 

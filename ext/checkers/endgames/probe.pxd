@@ -12,6 +12,7 @@ from crownhead.ext.checkers.endgames.guard cimport Guard, is_sound_at
 from crownhead.ext.checkers.endgames.index cimport (
     MATERIALS, MAX_GROUP, OTHER_MEN, OWN_MEN, Numbering, Place, material_code, place_of,
 )
+from crownhead.ext.checkers.endgames.stretches cimport Stretches, longest_ahead
 from crownhead.ext.checkers.rules cimport Position, find_jumpers
 from crownhead.ext.search.contract cimport DRAWN, LOST, PROVED_SCORE, UNKNOWN, WON
 from crownhead.ext.system cimport prefetch
@@ -47,12 +48,12 @@ cdef struct WdlTable:
     const Part* parts
     int shifts[2]           # log2 of the placements of the men in a part: the mover's, the other's
     uint32_t parts_across
-    int longest_stretch     # no shortest win from here ever needs more plies to progress
 
 cdef struct Tablebase:
     int max_pieces
     const WdlTable* tables[MATERIALS]
     Numbering numbering
+    const Stretches* stretches
 
 
 cdef inline int read_result(const Guard* guard, const Part* part, uint64_t entry) noexcept nogil:
@@ -158,14 +159,6 @@ cdef inline const WdlTable* table_of(const Tablebase* base, const Position* pos)
     )]
 
 
-cdef inline bint is_surely_in_time(
-    const Tablebase* base, const Position* pos, int plies_left
-) noexcept nogil:
-    """Whether the no-progress rule spoils no shortest win with this material, with so many left."""
-    cdef const WdlTable* table = table_of(base, pos)
-    return table != NULL and table.longest_stretch <= plies_left
-
-
 cdef inline int probe_score(
     const Tablebase* base, const Position* pos, int plies_left
 ) noexcept nogil:
@@ -173,4 +166,5 @@ cdef inline int probe_score(
     cdef int result = probe_result(base, pos)
     if result == UNKNOWN or result == DRAWN:
         return result
-    return result * (PROVED_SCORE if is_surely_in_time(base, pos, plies_left) else RULE_FREE_SCORE)
+    cdef bint is_in_time = longest_ahead(base.stretches, pos, result == WON) <= plies_left
+    return result * (PROVED_SCORE if is_in_time else RULE_FREE_SCORE)

@@ -5,39 +5,37 @@ from libc.stdlib cimport abs
 from libc.string cimport memcpy
 
 from crownhead.ext.bits cimport mix
-from crownhead.ext.checkers.counting cimport has_moves
 from crownhead.ext.checkers.endgames.grid cimport Grid, Pieces, Row, init_grid, row_of, with_group
 from crownhead.ext.checkers.endgames.index cimport init_numbering, material_code
 from crownhead.ext.checkers.endgames.lookup cimport (
     CACHED_TILES, NO_DTM, NO_SCORE, Library, Lookup, best_result, best_score, dtm_of,
     has_stored_dtm, keeps_dtm, read_score, result_of,
 )
-from crownhead.ext.checkers.endgames.memory cimport borrow, reserve, reserve_pages
-from crownhead.ext.checkers.endgames.opening cimport open_dtm, open_wdl
+from crownhead.ext.checkers.endgames.memory cimport reserve
+from crownhead.ext.checkers.endgames.mtc cimport UNSTORED_PLIES, MtcTable
+from crownhead.ext.checkers.endgames.mtc_code cimport POSTS
+from crownhead.ext.checkers.endgames.opening cimport open_dtm, open_mtc, open_wdl
 from crownhead.ext.checkers.endgames.probe cimport Tablebase, WdlTable, is_calm, probe_result
-from crownhead.ext.checkers.endgames.progress cimport (
-    NEVER, NOTES, PROGRESS, Note, Proof, Stretch, deepen, start_stretch,
-)
+from crownhead.ext.checkers.endgames.stretches cimport TO_MATE, Stretches, close_stretches
 from crownhead.ext.checkers.endgames.tiles cimport TILE_ENTRIES
 from crownhead.ext.checkers.notation cimport pack, unpack
-from crownhead.ext.checkers.rules cimport (
-    MAX_MOVES, Move, Position, generate, play, position_key, set_up,
-)
-from crownhead.ext.search.budget cimport new_budget, raise_if_interrupted
+from crownhead.ext.checkers.rules cimport MAX_MOVES, Move, Position, generate, play, set_up
 from crownhead.ext.search.contract cimport LOST, UNKNOWN, WON
 from crownhead.ext.system cimport now
 
 
 cdef class Tables:
-    """The tables in use. Add them all before any thread reads them."""
+    """The tables in use. Add them all, and `finish`, before any thread reads them."""
 
     cdef Library library
     cdef list views
     cdef dict groups
     cdef dict limited
+    cdef Stretches stretches
 
     def __cinit__(self):
         self.limited = {}
+        self.library.base.stretches = &self.stretches
         self.views = []
         self.groups = {}
         init_numbering(&self.library.base.numbering)
@@ -70,11 +68,40 @@ cdef class Tables:
             base.tables[code_of(material)] = <const WdlTable*>address
             base.max_pieces = max(base.max_pieces, sum(material))
 
-    def add_dtm(self, tuple material, guarded, bytes weights, offsets, code):
-        """Raises ValueError."""
+    def add_mtc(self, guarded, list slices):
+        """For each its material and sizes, longest loss, longest by post, and sections.
+
+        Raises ValueError, and adds none.
+        """
+        cdef size_t address
+        cdef int code, post, unstored
+        opened = [
+            <size_t>open_mtc(self.views, guarded, sizes, starts, offsets, data)
+            for _, sizes, _, _, (starts, offsets, data) in slices
+        ]
+        for address, (material, _, longest, by_post, _) in zip(opened, slices):
+            code, unstored = code_of(material), min(longest or 1, UNSTORED_PLIES)
+            self.library.mtc_tables[code] = <const MtcTable*>address
+            for post in range(POSTS):
+                self.stretches.own[code][post] = max(<int>by_post[post], unstored)
+
+    def add_dtm(self, tuple material, guarded, bytes weights, offsets, code, int stretch):
+        """`stretch` is the longest of a shortest win, or 0. Raises ValueError."""
         self.library.dtm_tables[code_of(material)] = open_dtm(
             self.views, self.groups, material, guarded, weights, offsets, code
         )
+        for either in (material, material[2:] + material[:2]):
+            self.stretches.own[code_of(either)][<int>TO_MATE] = stretch
+
+    def finish(self):
+        close_stretches(&self.stretches, self.library.base.max_pieces)
+
+
+def fields_of(uint64_t own, uint64_t other, uint64_t kings):
+    """Of bitboards, with Black to move."""
+    cdef Position pos
+    set_up(&pos, own, other, kings, 0, 0)
+    return unpack(&pos)
 
 
 cdef int code_of(tuple material) except -1:
@@ -210,54 +237,4 @@ cdef class Reader:
         return now() - start, answered
 
 
-cdef class Prover:
-    """The searches of progress.pxd and their notes, for the thread that has the Reader."""
-
-    cdef Reader reader
-    cdef Proof* proof
-    cdef Stretch stretch
-    cdef list views, game_views
-
-    def __cinit__(self, Reader reader not None):
-        self.reader, self.views = reader, []
-        self.proof = <Proof*>reserve(self.views, sizeof(Proof))
-        self.proof.lookup = &reader.lookup
-        self.proof.notes = <Note*>reserve_pages(self.views, NOTES * sizeof(Note))
-
-    def set_game(self, int draw_plies, list repeated, flags):
-        """`repeated` has the fields of each won or lost position that has come twice."""
-        cdef Position pos
-        self.game_views = []
-        cdef uint64_t* keys = <uint64_t*>reserve(self.game_views, 8 * len(repeated))
-        self.proof.draw_plies = draw_plies
-        self.proof.budget.flags = <const char*>borrow(self.game_views, flags)
-        self.stretch = Stretch(PROGRESS, 0, keys, len(repeated), NEVER)
-        for index, fields in enumerate(repeated):
-            pack(fields, &pos)
-            keys[index] = position_key(&pos)
-            self.stretch.salt ^= keys[index]
-            dtm = self.reader.dtm(fields) or 0
-            self.stretch.nearest_repeated = min(self.stretch.nearest_repeated, dtm)
-
-    def prove(self, tuple fields, bint winning, int goal, uint64_t nodes, double seconds):
-        """Whether a goal holds after a move, or None if that is not known.
-
-        With that, a proof's plies to progress, the nodes used, and whether the budget ran out.
-        """
-        cdef Proof* proof = self.proof
-        cdef Position pos
-        cdef int plies
-        pack(fields, &pos)
-        proof.budget, proof.doubts = new_budget(proof.budget.flags, seconds, nodes), 0
-        proof.budget.is_spent = not nodes
-        with nogil:
-            if pos.reversible_plies and has_moves(&pos):
-                plies = deepen(
-                    proof, self.stretch, goal, &pos, winning,
-                    proof.draw_plies - pos.reversible_plies,
-                )
-            else:
-                plies = start_stretch(proof, goal, &pos, winning)
-        raise_if_interrupted()
-        holds = True if plies != NEVER else None if proof.doubts else False
-        return holds, plies, proof.budget.nodes, proof.budget.is_spent
+include "prover.pxi"

@@ -4,9 +4,7 @@ import pytest
 
 from crownhead import Board, Engine, Limit, Termination
 from crownhead.endgames import Endgames
-from crownhead.endgames.playing import MIN_SEARCH_SECONDS
 from crownhead.search.control import SearchControl
-from crownhead.search.tree import TreeSearch
 from support.endings import random_board
 
 FIRST_POSITION = "W:WK19,K23:B12,K28"
@@ -125,22 +123,6 @@ def test_results_alone_win_against_best_defence(shipped, fen, alone):
     assert play_out(board, results_alone, shipped) == (Termination.NO_MOVES, winner)
 
 
-def test_a_proof_of_progress_is_followed_with_no_time_until_it_is_forgotten(shipped, alone):
-    for path in alone.glob("*.dtm"):
-        path.unlink()
-    results_alone, board = Endgames(alone), Board("B:WK10:BK2,K9")
-    stopped = SearchControl()
-    stopped.stop()
-    assert len(results_alone.advise(board, control=stopped).candidates) > 1
-    results_alone.advise(board)
-    while not board.outcome():
-        endgames = shipped if board.ply() % 2 else results_alone
-        board.push(endgames.advise(board, control=stopped).verdicts[0].move)
-    assert board.result() == "1-0"
-    results_alone.forget()
-    assert len(results_alone.advise(board.root(), control=stopped).candidates) > 1
-
-
 @pytest.mark.parametrize("draw_plies", [32, 33])
 def test_results_alone_know_when_the_rule_draws(alone, draw_plies):
     for path in alone.glob("*.dtm"):
@@ -166,17 +148,6 @@ def test_lines_share_a_depth_and_none_scores_more_than_the_one_before():
         assert len({line.depth for line in lines}) == 1
 
 
-def test_a_winner_without_a_proof_does_not_go_back(alone):
-    for path in alone.glob("*.dtm"):
-        path.unlink()
-    board, stopped = Board(TWO_KINGS_AGAINST_ONE), SearchControl()
-    stopped.stop()
-    for move in ["1-5", "32-27", "5-1", "27-32"]:
-        board.push(move)
-    advice = Endgames(alone).advise(board, control=stopped)
-    assert set(advice.candidates) == set(board.legal_moves) - {"1-5"}
-
-
 def test_with_no_time_a_win_that_lets_the_reply_repeat_is_a_draw():
     board = Board(TWO_KINGS_AGAINST_ONE)
     for move in ["1-5", "32-28", "5-1", "28-32", "1-5", "32-27", "5-1", "27-31", "2-6", "31-27"]:
@@ -185,17 +156,3 @@ def test_with_no_time_a_win_that_lets_the_reply_repeat_is_a_draw():
     stopped.stop()
     # After 6-2, 27-32 brings the first position for the third time.
     assert Endgames().worth_of_moves(board, control=stopped)["6-2"].is_drawn_by_rule
-
-
-def test_the_search_among_candidates_has_time_however_short_the_limit(alone, monkeypatch):
-    for path in alone.glob("*.dtm"):
-        path.unlink()
-    seconds, run = [], TreeSearch.run
-
-    def noting(tree, request, evaluator):
-        seconds.append(request.budget.seconds)
-        return run(tree, request, evaluator)
-
-    monkeypatch.setattr(TreeSearch, "run", noting)
-    Engine(hash=1, egdb_path=str(alone)).search(Board("B:WK10:BK2,K9"), Limit(time=1e-6))
-    assert seconds[0] > MIN_SEARCH_SECONDS

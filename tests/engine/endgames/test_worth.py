@@ -6,13 +6,14 @@ from random import Random
 import pytest
 
 from crownhead import Board, Engine, Limit, SearchControl
-from crownhead.endgames import Endgames, Probe, Worth, files
-from crownhead.endgames.building import measure_stretches
+from crownhead.endgames import Endgames, Probe, Worth
 from crownhead.endgames.worth import PROOF_NODES
 from support.endings import Oracle, random_board, repeating_board
 
 THIRD_POSITION = "B:WK14,K22:B5,K13,K21"
 DRAWN_BY_THE_COUNT = "B:WK13,K28:BK19,K20,K32:H62"
+# Under a tight rule its outcome rests on stretches far ahead.
+HARD_TO_SETTLE = "B:WK1,K13:B5,16,18"
 MATERIALS = [(0, 2, 0, 1), (0, 2, 1, 0), (0, 3, 0, 1), (1, 1, 0, 1)]
 INSTANT = Limit(time=1e-6)
 
@@ -69,8 +70,7 @@ def test_claims_after_repetitions_agree_with_plain_minimax(shipped):
 @pytest.mark.parametrize("limit", [INSTANT, Limit(time=0.01), Limit(depth=1)])
 def test_a_game_that_the_count_draws_is_not_called_won_at_any_limit(limit):
     info = Engine(hash=1).search(Board(DRAWN_BY_THE_COUNT), limit).info
-    assert not info.score.is_proved()
-    assert info.score == 0 or limit.time
+    assert info.score == 0
 
 
 def test_each_line_has_the_score_of_its_own_move():
@@ -101,7 +101,6 @@ def test_with_no_time_a_win_longer_than_the_rule_still_has_its_length():
 @pytest.mark.parametrize(("draw_plies", "plies"), [(39, 81), (38, None)])
 def test_the_longest_stretch_of_a_shortest_win_is_exact(shipped, draw_plies, plies):
     """With a ply less the win needs a detour."""
-    assert files.longest_stretches()["0m2k-1m1k"] == 39
     board = Board("B:WK13,21:BK10,K29", draw_plies=draw_plies)
     assert shipped.worth(board) == Worth("win", plies, Probe("win", 81))
 
@@ -109,8 +108,8 @@ def test_the_longest_stretch_of_a_shortest_win_is_exact(shipped, draw_plies, pli
 def test_when_the_budget_runs_out_nothing_is_claimed():
     stopped = SearchControl()
     stopped.stop()
-    worth = Endgames().worth(Board(DRAWN_BY_THE_COUNT), control=stopped)
-    assert worth == Worth(None, None, Probe("win", 47))
+    worth = Endgames().worth(Board(HARD_TO_SETTLE, draw_plies=30), control=stopped)
+    assert worth == Worth(None, None, Probe("win", 139))
 
 
 def test_repetitions_while_the_game_was_drawn_cost_a_win_no_proof():
@@ -151,16 +150,6 @@ def test_a_missing_file_is_not_taken_for_a_draw(alone):
     for path in alone.glob("0m2k-0m1k.*"):
         path.unlink()
     assert Endgames(alone).worth(Board("B:WK1:B27,K28", draw_plies=30)).result is None
-
-
-def test_the_shipped_stretches_are_those_that_the_solver_measures():
-    measured = {str(ending): plies for ending, plies in measure_stretches(4, threads=1)}
-    assert len(measured) == 23
-    assert measured.items() <= files.longest_stretches().items()
-
-
-def test_the_longest_stretch_of_two_kings_against_one_is_their_longest_game():
-    assert files.longest_stretches()["0m2k-0m1k"] == 34
 
 
 @pytest.mark.parametrize(("draw_plies", "is_proved"), [(80, True), (0, True), (10, False)])
