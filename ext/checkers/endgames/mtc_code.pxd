@@ -9,8 +9,8 @@
 # then a gap and a value in turn. A gap is the step to the next entry, and a value is coded as its
 # change, zigzag, plus 1. Both are in Elias gamma code, lowest bit first.
 #
-# After its summary a slice has four sections: the longest losses by POSTS, in 16 bits; each block's
-# first entry, and the offsets of its code and of the end, in 64; and the code.
+# A slice has three sections: each block's first entry, in 64 bits; the offsets of its code and of
+# the end, likewise; and the code. Its summary has the longest losses by POSTS.
 
 from libc.stdint cimport uint64_t
 

@@ -64,6 +64,12 @@ def test_a_build_gives_the_shipped_files_again(four_pieces):
     assert contents(four_pieces) == contents(files.SHIPPED_FOLDER)
 
 
+def test_kings_that_are_solved_in_place_get_the_shipped_values(tmp_path):
+    Build([ending := Material(0, 3, 0, 3)], tmp_path, CREW, max_distance_pieces=0).run()
+    for name in (f"{ending}.wdl", f"{ending}.mtc"):
+        assert (tmp_path / name).read_bytes() == (files.SHIPPED_FOLDER / name).read_bytes()
+
+
 def test_a_build_counts_what_an_independent_solver_counted(four_pieces):
     tallies = Catalogue([four_pieces]).tallies
     assert tallies[Material(0, 2, 1, 1)] == (148_680, 227_296, 1_604, 95, 50)

@@ -68,7 +68,15 @@ def test_slices_match_the_public_counts(public_data):
     rows = [
         [*map(int, r.values())] for r in read_table(public_data / "checkers/endgame-slices.tsv")
     ]
-    assert Catalogue(folders_for(None)).tallies == {Material(*r[:4]): tuple(r[4:]) for r in rows}
+    tallies = Catalogue(folders_for(None), max_pieces=5).tallies
+    assert tallies == {Material(*row[:4]): tuple(row[4:]) for row in rows}
+
+
+def test_six_pieces_match_kingsrows_values(shipped, public_data):
+    rows = read_table(public_data / "checkers/kingsrow-values.tsv")
+    expected = {row["fen"]: row["result"] for row in rows if row["pieces"] == "6"}
+    assert len(expected) > 30
+    assert {fen: shipped.probe(fen).result for fen in expected} == expected
 
 
 def test_samples_match_the_public_values(shipped, public_data):

@@ -77,3 +77,20 @@ cdef inline void transpose(uint64_t* tile) noexcept nogil:
     swap_corners(tile, 4, 0x00FF00FF00FF00FFULL)
     swap_corners(tile, 2, 0x0F0F0F0F0F0F0F0FULL)
     swap_corners(tile, 1, 0x3333333333333333ULL)
+
+
+cdef inline void transpose_block(uint64_t* block, size_t words) noexcept nogil:
+    """In place. It has 32 rows for each word of a row."""
+    cdef uint64_t upper[32]
+    cdef uint64_t lower[32]
+    cdef size_t down, across, i
+    for down in range(words):
+        for across in range(down, words):
+            for i in range(32):
+                upper[i] = block[(32 * down + i) * words + across]
+                lower[i] = block[(32 * across + i) * words + down]
+            transpose(upper)
+            transpose(lower)
+            for i in range(32):
+                block[(32 * down + i) * words + across] = lower[i]
+                block[(32 * across + i) * words + down] = upper[i]

@@ -26,6 +26,9 @@ cdef struct Mover:
     # A row for each placement of `kings`, with an entry for each of `other_kings`; if there are
     # none of those, one row. It has the best capture's `wins` and `holds`, and then what is open.
     uint64_t* work
+    # Equal sides of kings alone take the most memory of all. There `work` is the block itself, and
+    # what is open is here, a bit for each entry. Otherwise NULL.
+    uint32_t* open
     uint64_t* legal             # room for 16 masks of each segment
 
 cdef struct Route:

@@ -5,7 +5,7 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from crownhead.ext.bits cimport bit, count_bits, lowest_bit
 from crownhead.ext.checkers.endgames.solving.blocks cimport (
-    CROWNED, HIGH_BITS, WHOLE, find_block, swap_bits, transpose,
+    CROWNED, HIGH_BITS, WHOLE, find_block, narrow, swap_bits, transpose, transpose_block,
 )
 from crownhead.ext.checkers.endgames.index cimport MAX_GROUP, material_code, number_of
 from crownhead.ext.checkers.endgames.solving.jumps cimport Mover, Subgame, value_captures
@@ -147,6 +147,25 @@ cdef inline uint64_t seed_rows(
     return count
 
 
+cdef inline uint64_t seed_in_place(
+    const Mover* mover, const Steps* steps, uint64_t* room
+) noexcept nogil:
+    """As `seed_rows`, for a mover with `open`."""
+    cdef size_t words = mover.kings.words, row, word
+    cdef uint64_t* values = room + VALUES * words
+    cdef uint64_t count = 0
+    find_positions(mover.kings, mover.kings.every, 0, room)
+    for row in range(mover.kings.placements):
+        count += seed_row(
+            mover, steps, Fixed(0, 0, mover.kings.groups[1][row]), row, words, room, values
+        )
+        for word in range(words):
+            mover.open[row * words + word] = narrow(mover.work[row * words + word])
+            mover.work[row * words + word] = values[word]
+    transpose_block(mover.work, words)
+    return count
+
+
 cdef inline int seed(
     const Mover* mover, uint64_t* room, uint64_t* block, uint64_t* positions
 ) except -1 nogil:
@@ -156,7 +175,9 @@ cdef inline int seed(
     cdef Steps steps
     find_steps(mover, &steps)
     value_captures(mover)
-    if not (mover.kings.count and mover.other_kings.count):
+    if mover.open:
+        positions[0] += seed_in_place(mover, &steps, room)
+    elif not (mover.kings.count and mover.other_kings.count):
         if mover.other_kings.count:
             fixed = Fixed(rotate(subgame.other_men), rotate(subgame.men), 0)
         find_positions(columns, columns.every, fixed.men | fixed.other_men, room)

@@ -61,6 +61,11 @@ def reached_bands(int men, int shift, int crowned_shift):
     return found
 
 
+def is_solved_in_place(tuple material):
+    """See `open` in jumps.pxd. It takes rows that fill their words, as of three kings or five."""
+    return material == (0, material[1]) * 2 and binomial(32, material[1]) % 32 == 0
+
+
 def copy_ends(blocks, size_t skipped, size_t kept, ends):
     """Of each block the words that are kept, after those that are skipped."""
     cdef list held = []
@@ -133,9 +138,11 @@ cdef class Solver:
         mover.kings = self.hold(king_tables(material[1]))
         mover.bystanders = self.hold(king_tables(max(material[1] - 1, 0)))
         mover.other_kings = self.hold(king_tables(material[3]))
-        mover.work = <uint64_t*>reserve_pages(
-            self.held, 8 * mover.kings.placements * mover.other_kings.words
-        )
+        cdef size_t words = mover.kings.placements * mover.other_kings.words
+        if not is_solved_in_place(material):
+            mover.work = <uint64_t*>reserve_pages(self.held, 8 * words)
+        elif not index:
+            mover.open = <uint32_t*>reserve_pages(self.held, 4 * words)
         # A segment ends with a word of its source or of its target.
         mover.legal = <uint64_t*>reserve(self.held, 8 * 16 * 2 * mover.other_kings.words)
         side.stale = <uint32_t*>reserve(self.held, 4 * mover.kings.words)
@@ -169,6 +176,8 @@ cdef class Solver:
             sides[i].block = <uint64_t*>find_block(
                 &self.store, WHOLE, self.materials[i], placements[i], placements[1 - i]
             )
+            if sides[i].mover.open:
+                sides[i].mover.work = sides[i].block
             seed(&sides[i].mover, self.room, sides[i].block, &self.tallies[i].positions)
         if not sides[0].mover.kings.count or not sides[1].mover.kings.count:
             for i in range(count):

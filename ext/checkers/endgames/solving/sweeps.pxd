@@ -8,7 +8,7 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from crownhead.ext.bits cimport count_bits, lowest_bit
 from crownhead.ext.checkers.endgames.solving.blocks cimport (
-    HIGH_BITS, LOW_BITS, narrow, swap_bits, transpose,
+    HIGH_BITS, LOW_BITS, narrow, swap_bits, transpose, widen,
 )
 from crownhead.ext.checkers.endgames.solving.jumps cimport Mover, Subgame
 from crownhead.ext.checkers.endgames.solving.kings cimport Kings, entry_of
@@ -72,6 +72,20 @@ cdef inline uint64_t back_up(
     return found
 
 
+cdef inline uint64_t back_up_narrow(
+    const Kings* kings, const uint64_t* successors, size_t stride, size_t row, uint32_t* open,
+    size_t width, uint64_t wanted, uint64_t* decided,
+) noexcept nogil:
+    cdef uint64_t wide[PANEL]
+    cdef size_t word
+    for word in range(width):
+        wide[word] = widen(open[word])
+    cdef uint64_t found = back_up(kings, successors, stride, row, wide, width, wanted, decided)
+    for word in range(width if found else 0):
+        open[word] = narrow(wide[word])
+    return found
+
+
 cdef inline void flip(Side* side, size_t word, uint64_t decided, int ply) noexcept nogil:
     side.block[word] ^= decided
     if ply >= FIRST_NOTED_PLY and decided & LOW_BITS:
@@ -132,6 +146,7 @@ cdef inline bint sweep_panel(
     cdef size_t stride = side.mover.other_kings.words, first = panel * PANEL, group, row, word
     cdef uint32_t* stale = side.stale
     cdef uint64_t decided[32 * PANEL]
+    cdef uint64_t closed
     cdef uint32_t rows, found
     cdef bint has_changed = False
     for group in range(kings.words):
@@ -139,10 +154,17 @@ cdef inline bint sweep_panel(
         while rows:
             row = 32 * group + lowest_bit(rows)
             rows &= rows - 1
-            found |= <uint32_t>(back_up(
-                kings, other.block + first, stride, row, side.mover.work + row * stride + first,
-                width, wanted, decided + (row & 31) * PANEL,
-            ) != 0) << (row & 31)
+            if side.mover.open:
+                closed = back_up_narrow(
+                    kings, other.block + first, stride, row, side.mover.open + row * stride + first,
+                    width, wanted, decided + (row & 31) * PANEL,
+                )
+            else:
+                closed = back_up(
+                    kings, other.block + first, stride, row, side.mover.work + row * stride + first,
+                    width, wanted, decided + (row & 31) * PANEL,
+                )
+            found |= <uint32_t>(closed != 0) << (row & 31)
         if found:
             has_changed = True
             for word in range(width):
