@@ -162,7 +162,8 @@ class Tree:
                 distance = BEST * bool(branch.distance)
             else:
                 verdict, mark, distance = _judge(best, move, move.move in traps)
-            comment = f"{verdict}, " * bool(verdict) + f"{move.describe()}{basis}."
+            value = move.describe() + basis * (not move.result)
+            comment = f"{verdict}, {value}." if verdict else f"{value}."
             line.append(pdn.Node(move.move, comment, (MARKS[mark],) if mark else ()))
             self._queue_after(branch, move, line, distance, not (is_forced or move.move in failing))
         branch.line[-1].variations = tuple(map(pdn.Line, lines[1:]))

@@ -40,7 +40,7 @@ class Step(NamedTuple):
     unproved: tuple[str, ...]
     #: Whether there were other legal moves, and none holds.
     is_only: bool
-    #: Those of `holds` that are known to take longer to win than the first.
+    #: Those of `holds` whose quickest win found is longer than the first's.
     slower: tuple[str, ...]
 
 
