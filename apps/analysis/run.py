@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
 from itertools import chain, islice, tee
 
-from crownhead.analysis import Summary
+from crownhead.analysis import PositionAnalysis, Summary
 from crownhead.analysis.findings import Findings, Question
-from crownhead.analysis.games import conclude, questions
+from crownhead.analysis.games import Inquiry
 from crownhead.analysis.notes import without_notes
 from crownhead.analysis.position import Judge
 from crownhead.apps.analysis.builds import settling_build
@@ -110,38 +110,53 @@ def analyse_games(
     on_position: Callable[[], None],
 ) -> Iterator[Game]:
     """The games, each with its `positions` filled in, and without the notes of any earlier run."""
-    waiting: deque[tuple[Game, list[Question]]] = deque()
     draw_plies = int(settings.options.get("DrawPlies", OPTIONS["DrawPlies"].default))
+    judge = cache(lambda game: Judge(journal.survey(game).model))
+    waiting: deque[tuple[Game, Inquiry]] = deque()
+    # The questions yet to be sent, and where the answers to the others belong.
+    unsent: deque[tuple[Inquiry, int, Question]] = deque()
+    sent: deque[tuple[Inquiry, int]] = deque()
+
+    def queued() -> Iterator[Question]:
+        while unsent:
+            inquiry, place, question = unsent.popleft()
+            sent.append((inquiry, place))
+            yield question
 
     def all_questions() -> Iterator[Question]:
         for game in games:
-            waiting.append((game, questions(game.record, draw_plies)))
-            yield from waiting[-1][1]
+            inquiry = Inquiry(game.record, draw_plies, judge(game.record.game))
+            waiting.append((game, inquiry))
+            unsent.extend((inquiry, *pair) for pair in enumerate(inquiry.asked))
+            yield from queued()
 
-    judge = cache(lambda game: Judge(journal.survey(game).model))
-    found: list[Findings] = []
-    for findings in _answer_all(all_questions(), settings, workers, journal):
-        found.append(findings)
-        game, asked = waiting[0]
-        if len(found) <= max(len(game.record.nodes), 1):
+    # Answers raise new questions, also after the input has ended.
+    rounds = chain([all_questions()], (queued() for _ in iter(lambda: bool(unsent), False)))
+    answer_all = partial(_answer_all, settings, workers, journal, os.urandom(8))
+    for findings in chain.from_iterable(map(answer_all, rounds)):
+        inquiry, place = sent.popleft()
+        question = inquiry.asked[place]
+        if (question.played or len(inquiry.asked) == 1) and not question.is_check:
             on_position()
-        if len(found) == len(asked):
-            name = game.record.game
-            game.positions, found = conclude(game.record, asked, found, judge(name)), []
-            game.builds = [settling_build(name, p, settings.options) for p in game.positions]
-            game.record = without_notes(game.record, game.positions)
-            waiting.popleft()
-            yield game
+        unsent.extendleft((inquiry, *pair) for pair in inquiry.take(place, findings))
+        while waiting and waiting[0][1].positions:
+            game, inquiry = waiting.popleft()
+            yield _finished(game, inquiry.positions, settings)
+
+
+def _finished(game: Game, positions: list[PositionAnalysis], settings: Settings) -> Game:
+    builds = [settling_build(game.record.game, p, settings.options) for p in positions]
+    return Game(game.number, without_notes(game.record, positions), positions, builds)
 
 
 def _answer_all(
-    asked: Iterator[Question], settings: Settings, workers: Workers, journal: Answers
+    settings: Settings, workers: Workers, journal: Answers, run_id: bytes, asked: Iterator[Question]
 ) -> Iterator[Findings]:
     nodes = _expected_nodes(settings.limit) + int(settings.prove * NODES_PER_SECOND)
     size = max(1, min(NODES_A_TASK // nodes, MAX_POSITIONS_A_TASK))
     sent, awaited = tee(iter(partial(_next_batch, asked, journal, size), []))
     tasks = ([question for question, known in batch if known is None] for batch in sent)
-    for answers in workers.map(partial(answer, settings, os.urandom(8)), tasks):
+    for answers in workers.map(partial(answer, settings, run_id), tasks):
         batch = next(awaited)
         journal.add(zip((q for q, known in batch if known is None), answers, strict=True))
         fresh = iter(answers)

@@ -1,6 +1,7 @@
 """The searching that analysis needs, in pieces that do not depend on one another."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from math import inf
 from typing import NamedTuple, Protocol, Self
 
@@ -10,7 +11,7 @@ from crownhead.board import Board
 from crownhead.endgames.advice import LIKELY_SCORE, MAX_DRAW_SCORE
 from crownhead.engine import Engine
 from crownhead.errors import LimitError
-from crownhead.limit import Limit
+from crownhead.limit import MAX_COUNT, Limit
 from crownhead.move import Move
 from crownhead.results import Info, PlayResult
 from crownhead.score import PROVED_SCORE, Score, result_of
@@ -18,6 +19,8 @@ from crownhead.search.control import SearchControl
 
 SHORTEST_LINE = 4
 NODES_TO_LENGTHEN = 2000
+#: How much more a check searches.
+CHECK_FACTOR, CHECK_PLIES = 6, 3
 NODES_FOR_A_LINE = 50_000
 #: Of the prover's time, for the position itself where all its moves are to be proved too.
 LISTING_SHARE = 0.5
@@ -35,6 +38,8 @@ class Question(NamedTuple):
     history: str
     draw_plies: int
     played: str | None = None
+    #: Whether it is asked again, with a larger limit.
+    is_check: bool = False
 
     @classmethod
     def of(cls, board: Board) -> Self:
@@ -90,12 +95,22 @@ def examine(
     Raises LimitError if `limit` is endless.
     """
     board = question.board()
+    limit = _enlarged(limit) if question.is_check else limit
     for searcher in filter(None, (engine, rival)):
         searcher.new_game()
     found = search_moves(
         engine, board, question.played, limit, all_moves=all_moves, rival=rival, control=control
     )
     return _with_proofs(engine, board, question.played, found, prove) if prove else found
+
+
+def _enlarged(limit: Limit) -> Limit:
+    return replace(
+        limit,
+        nodes=limit.nodes and min(limit.nodes * CHECK_FACTOR, MAX_COUNT),
+        time=limit.time and limit.time * CHECK_FACTOR,
+        depth=limit.depth and min(limit.depth + CHECK_PLIES, MAX_COUNT),
+    )
 
 
 def search_moves(

@@ -5,6 +5,7 @@ its value from the position that follows, from the end of the game backwards. So
 the search is still laid at the door of the move that walked into it.
 """
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cache
 
@@ -19,6 +20,7 @@ from crownhead.pdn import Node, Record
 from crownhead.search.control import SearchControl
 
 MAX_TURNING_POINTS = 5
+MAX_CHECKS = 4
 
 
 def analyse_game(
@@ -37,12 +39,47 @@ def analyse_game(
     `on_progress` hears how many searches are done, and of how many.
     Raises LimitError if `limit` is endless.
     """
-    asked, findings = questions(record, int(engine.options["DrawPlies"])), []
-    for question in asked:
-        findings.append(examine(engine, question, limit, all_moves, prove=prove, control=control))
+    inquiry = Inquiry(record, int(engine.options["DrawPlies"]), judge_for(engine, record.game))
+    waiting = deque(enumerate(inquiry.asked))
+    while waiting:
+        place, question = waiting.popleft()
+        found = examine(engine, question, limit, all_moves, prove=prove, control=control)
+        waiting += inquiry.take(place, found)
         if on_progress:
-            on_progress(len(findings), len(asked))
-    return conclude(record, asked, findings, judge_for(engine, record.game))
+            on_progress(len(inquiry.asked) - len(waiting), len(inquiry.asked))
+    return inquiry.positions
+
+
+class Inquiry:
+    """The questions about one game, whoever answers them, and at last its analysis.
+
+    A search that misses a loss makes a later move look like the deciding one. So the position of
+    an estimated deciding move is searched again, and the game judged anew.
+    """
+
+    def __init__(self, record: Record, draw_plies: int, judge: Judge) -> None:
+        self.asked = questions(record, draw_plies)
+        #: What `analyse_game` gives; empty while any question is open.
+        self.positions: list[PositionAnalysis] = []
+        self._record, self._judge = record, judge
+        self._findings: dict[int, Findings] = {}
+
+    def take(self, place: int, findings: Findings) -> list[tuple[int, Question]]:
+        """Note the answer to `asked[place]`, and return any question that it raises."""
+        self._findings[place] = findings
+        if len(self._findings) < len(self.asked):
+            return []
+        found = [self._findings[place] for place in range(len(self.asked))]
+        positions = conclude(self._record, self.asked, found, self._judge)
+        moves = (place for place, question in enumerate(self.asked) if question.played)
+        checks = sum(question.is_check for question in self.asked)
+        for place, position in zip(moves, positions, strict=False):
+            is_doubted = position.decisive and not position.is_proved
+            if is_doubted and checks < MAX_CHECKS and not self.asked[place].is_check:
+                self.asked[place] = self.asked[place]._replace(is_check=True)
+                return [(place, self.asked[place])]
+        self.positions = positions
+        return []
 
 
 def judge_for(engine: Engine, game: str) -> Judge:
@@ -125,7 +162,7 @@ def _rules_applied(record: Record, draw_plies: int) -> tuple[int, bool]:
 def conclude(
     record: Record, asked: Sequence[Question], findings: Sequence[Findings], judge: Judge
 ) -> list[PositionAnalysis]:
-    """What `analyse_game` gives, from the findings for the record's questions."""
+    """The verdicts on a game, from the findings for its questions."""
     boards = (board for board, _ in record.walk()) if record.nodes else [record.start()]
     positions = [
         position._replace(fen=board.fen(count=board.starts_with_count))

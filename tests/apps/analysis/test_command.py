@@ -49,6 +49,7 @@ def test_moves_on_the_command_line_are_a_game():
     assert [row["balloted"] for row in typed[:4]] == [True, True, True, False]
 
 
+@pytest.mark.system
 def test_another_engine_gives_the_scores_and_is_named_once():
     rival = f"{shlex.join(COMMAND)} name=Other option.Evaluation=classic option.Hash=1"
     arguments = ["-", "--depth", 6, "--format", "pdn", "--engine", rival]

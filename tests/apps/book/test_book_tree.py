@@ -61,6 +61,7 @@ def test_only_moves_losses_and_traps_are_marked(tmp_path):
     assert {node.comment[:4] for node in replies.values()} == {"Trap", "Lose"}
 
 
+@pytest.mark.system
 def test_a_search_goes_on_where_the_book_ends_and_is_the_same_for_any_jobs(tmp_path):
     book_of(tmp_path / "a.book", entry("", {"9-14": 1}))
     arguments = ["book", "tree", "--ballot", 1, "--book", tmp_path / "a.book", "--positions", 12]

@@ -83,6 +83,7 @@ def test_puzzles_come_once_each_easiest_first_with_the_answers_apart(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["all.pdn", "page.html"]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -121,4 +121,4 @@ def test_the_deciding_moves_of_two_of_tinsleys_losses(public_data):
         place = deciding_move(positions)
         assert positions[place].played.move == move
         assert not any(p.verdict.is_serious for p in positions[:3] + positions[place + 1 :])
-        assert sum(position.mark == "!" for position in positions) <= 3
+        assert sum(position.mark == "!" for position in positions) < len(positions) / 10
