@@ -221,7 +221,7 @@ class Collection:
 
     def _with_material(self, codes: list[bytes]) -> dict[int, int]:
         # As text, each position is one character, and the codes are a class of them.
-        materials = self._index.materials.decode("utf-16-le")
+        materials = self._index.materials.decode("utf-16-le", "replace")
         pattern = re.compile(f"[{re.escape(b''.join(codes).decode('utf-16-le'))}]")
 
         def search(entry: int) -> int:

@@ -10,7 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from time import time
-from typing import Any
+from types import NoneType
+from typing import Any, TypeVar
 
 from crownhead import __version__
 from crownhead.board import Board
@@ -26,8 +27,14 @@ from crownhead.pdn.record import Line, Node, Record
 FORMAT = FileFormat("index", b"CHINDEX", 1)
 MAX_KEPT_BYTES = 2 << 30
 MAX_IDLE_SECONDS = 90 * 24 * 3600
+MATERIAL_BYTES = 2
 
 _to_json = json.JSONEncoder(separators=(",", ":")).encode
+# What JSON of another shape than ours raises, as it is taken apart.
+_MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
+_DAMAGE = "the kept index of these games is damaged; delete `indexes` in the data folder"
+
+_Items = TypeVar("_Items", bound=Iterable[Any])
 
 
 @dataclass(slots=True)
@@ -74,15 +81,48 @@ class Index:
         self.rows.append(_to_json([record.tags, fen, nodes, *rest]).encode())
 
     def tags(self, number: int) -> dict[str, str]:
-        tags: dict[str, str] = json.loads(self.rows[number].decode())[0]
+        """Raises DataFileError."""
+        row = self.rows[number]
+        try:
+            tags: dict[str, str] = json.loads(row.decode())[0]
+            _all_of(tags.values(), str)
+        except _MISSHAPEN:
+            raise DataFileError(_DAMAGE) from None
         return tags
 
     def record(self, number: int) -> Record:
-        tags, fen, nodes, *rest = json.loads(self.rows[number].decode())
-        record = Record(tags, fen, _unpack_nodes(nodes), *rest)
-        if fen == "":
-            record.fen = get_game(record.game).start_fen
-        return record
+        """Raises DataFileError."""
+        row = self.rows[number]
+        try:
+            tags, fen, nodes, result, comment, game, index, error = json.loads(row.decode())
+            _all_of([*tags.values(), result, comment, game], str)
+            _all_of([fen, error], str, NoneType)
+            _all_of([index], int)
+            fen = get_game(game).start_fen if fen == "" else fen
+            return Record(tags, fen, _unpack_nodes(nodes), result, comment, game, index, error)
+        except _MISSHAPEN:
+            raise DataFileError(_DAMAGE) from None
+
+    def is_whole(self) -> bool:
+        """Whether the columns fit one another. The rows are checked only as they are used."""
+        starts, count = self.starts, len(self.rows)
+        for texts in (self.black, self.white, self.results, self.errors):
+            _all_of(texts, str)
+        entries = {str(n): starts[int(n) + 1] - starts[int(n)] for n in self.plies}
+        return (
+            len(self.black) == len(self.white) == len(self.results) == len(starts) - 1 == count
+            and starts == sorted(_all_of(starts, int))
+            and starts[0] == 0
+            and len(self.keys) == KEY_BYTES * starts[-1]
+            and len(self.materials) == MATERIAL_BYTES * starts[-1]
+            and entries == {n: len(_all_of(plies, int)) for n, plies in self.plies.items()}
+        )
+
+
+def _all_of(items: _Items, *kinds: type) -> _Items:
+    if not set(map(type, items)) <= set(kinds):
+        raise TypeError(kinds)
+    return items
 
 
 def _trails(record: Record) -> list[Trail]:
@@ -125,7 +165,9 @@ def _pack_nodes(nodes: list[Node]) -> list[Any]:
 def _unpack_nodes(packed: str | list[Any]) -> list[Node]:
     def unpack(move: str, comment: str, nags: list[int], lines: list[Any], setup: str) -> Node:
         variations = tuple(Line(_unpack_nodes(nodes), *rest) for nodes, *rest in lines)
-        return Node(move, comment, tuple(nags), variations, setup)
+        _all_of([move, comment, *(line.comment for line in variations)], str)
+        _all_of([setup, *(line.setup for line in variations)], str, NoneType)
+        return Node(move, comment, tuple(_all_of(nags, int)), variations, setup)
 
     if isinstance(packed, str):
         return list(map(Node, packed.split()))
@@ -145,15 +187,19 @@ class KeptIndex:
 
     def read(self) -> Index | None:
         """None if it is missing, stale, damaged or from another release."""
-        with suppress(DataFileError), FORMAT.open(self.path) as file:
+        with suppress(DataFileError, *_MISSHAPEN), FORMAT.open(self.path) as file:
             if file.readline() == self._stamp:
-                index = Index(*json.loads(file.readline()))
-                index.keys = bytearray(file.read(KEY_BYTES * index.starts[-1]))
-                index.materials = bytearray(file.read(2 * index.starts[-1]))
+                *lists, plies, errors = json.loads(file.readline())
+                black, white, results, starts = _all_of(lists, list)
+                index = Index(black, white, results, starts, dict(plies), list(errors))
+                # No more is set aside than the file could fill.
+                entries = max(min(starts[-1], os.fstat(file.fileno()).st_size), 0)
+                index.keys = bytearray(file.read(KEY_BYTES * entries))
+                index.materials = bytearray(file.read(MATERIAL_BYTES * entries))
                 index.rows = file.readlines()
                 with suppress(OSError):
                     os.utime(self.path)
-                return index
+                return index if index.is_whole() else None
         return None
 
     def write(self, index: Index) -> None:
@@ -162,9 +208,8 @@ class KeptIndex:
         head = self._stamp + _to_json(lists).encode() + b"\n"
         # It holds the games, so it is no more open than their file can be.
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        FORMAT.write(
-            self.path, b"".join([head, index.keys, index.materials, b"\n".join(index.rows)])
-        )
+        positions = memoryview(index.keys), memoryview(index.materials)
+        FORMAT.write(self.path, head, *positions, b"\n".join(index.rows))
         with suppress(OSError):
             self._drop_the_idle()
 

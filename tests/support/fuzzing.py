@@ -35,6 +35,7 @@ from crownhead.games import GAME_NAMES
 from crownhead.games.checkers import network
 from crownhead.games.checkers.fen import format_fen
 from crownhead.options import OPTIONS
+from crownhead.pdn import index
 from crownhead.proofs import Proof
 from crownhead.proofs import proof as proof_format
 from crownhead.proofs.strategy import LINE, Strategy, split
@@ -141,6 +142,36 @@ _PLAIN_GAMES = [
     b'[A "a"]\n[Result "2-0"]\n1. 11-15 22-18 2. 15-22 25x18\n3. 8-11 1-0\n\n[A "b"]\n9-13 *\n',
     b'[Black "c"] \n\n1.11-15 23-18 2.9-14 18x11 8x15 22-18 15x22 25x9\n[B "d"]\n1. 9x14 0-1',
 ]
+
+
+@contextmanager
+def _indexing():
+    """A file of games, which is indexed though it is small, and where its index goes."""
+    path = _file("games.pdn", b"\n".join(_PLAIN_GAMES[:1] + _GAMES[:3]))
+    with (
+        mock.patch.dict(os.environ, CROWNHEAD_DATA=_folder().name),
+        mock.patch("crownhead.pdn.collection.MIN_INDEXED_BYTES", 0),
+    ):
+        yield path, index.KeptIndex(path, path.read_bytes(), Board().game).path
+
+
+@cache
+def _index_parts():
+    """The line that ties an index to its games, and the rest."""
+    with _indexing() as (path, kept):
+        pdn.Collection.read(path)
+        return _payload(kept).split(b"\n", 1)
+
+
+def kept_index(data):
+    stamp, _ = _index_parts()
+    with _indexing() as (path, kept), suppress(CrownheadError):
+        kept.write_bytes(index.FORMAT.pack(stamp + b"\n" + data))
+        found = pdn.Collection.read(path)
+        for asked in ({"position": Board()}, {"material": "1-2"}, {"player": "a", "text": "a"}):
+            pdn.next_moves(found.find(**asked))
+        for record in found:
+            assert record.error or pdn.dumps(record)
 
 
 def question(data):
@@ -458,6 +489,7 @@ TARGETS = {
     "fen": Target(fen, _fens),
     "pdn": Target(games, lambda: _GAMES),
     "collection": Target(collection, lambda: _PLAIN_GAMES + _GAMES[:3]),
+    "index": Target(kept_index, lambda: _index_parts()[1:]),
     "question": Target(question, lambda: _QUESTIONS),
     **{
         name: Target(partial(dialect, name), lambda name=name: [s.encode() for s in _SCRIPTS[name]])

@@ -209,6 +209,18 @@ class TestIndex:
         assert list(Collection.read(path)) == list(games)
         assert kept.read_bytes() == sound
 
+    @pytest.mark.parametrize(
+        ("old", "new"), [(b"\n[[", b"\n[[1,"), (b"\n[[", b'\n[["extra",'), (b"],[0,", b"],[-1,")]
+    )
+    def test_so_is_one_whose_columns_do_not_fit(self, path, games, old, new):
+        Collection.read(path)
+        [kept] = self.kept(path)
+        sound = index.FORMAT.read(kept)
+        assert old in sound
+        index.FORMAT.write(kept, sound.replace(old, new, 1))
+        assert list(Collection.read(path)) == list(games)
+        assert index.FORMAT.read(kept) == sound
+
     def test_without_room_for_it_the_search_goes_on(self, path, games):
         (path.parent / "data").write_text("not a folder")
         problems = []
