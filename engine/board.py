@@ -252,7 +252,7 @@ class Board:
         view = diagram.View(flipped, numbers, style, latest, routes)
         drawing = self.game.draw(self.state.fields(), view)
         squares = diagram.colored(highlights, "yellow")
-        return diagram.compose(drawing, style, routes, squares, caption, size)
+        return diagram.compose(drawing, style, routes, squares, caption, size, self.fen())
 
     def png(self, **options: Unpack[DiagramOptions]) -> bytes:
         """The diagram of `svg` as a PNG file, by default large enough to print."""

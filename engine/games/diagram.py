@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import struct
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from itertools import pairwise
@@ -20,6 +22,9 @@ COLORS = {"blue": "#1f78d1", "red": "#d8372f", "green": "#14a038", "yellow": "#f
 SIZES = range(64, 8001)
 #: Four inches at 300 dots to the inch.
 PNG_SIZE = 1200
+_DOTS_A_METRE = round(300 / 0.0254)
+# A PNG's signature and its first chunk.
+_PNG_HEAD_BYTES = 33
 MAX_CAPTION_LENGTH = 2000
 
 _FONT = "Source Sans Pro"
@@ -88,8 +93,12 @@ def compose(
     highlights: Mapping[str, str],
     caption: str,
     size: int | None,
+    label: str,
 ) -> str:
-    """The whole SVG, `size` pixels wide. It has no ids, so a page may hold any number."""
+    """The whole SVG, `size` pixels wide. It has no ids, so a page may hold any number.
+
+    `label` is what a screen reader says of it.
+    """
     if size is not None and size not in SIZES:
         raise CrownheadError(f"a diagram is from {SIZES[0]} to {SIZES[-1]} pixels wide, not {size}")
     width, lines = drawing.width, list(_caption_lines(caption, drawing.width))
@@ -97,7 +106,7 @@ def compose(
     size, is_print = size or width, style == "print"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{size}" '
-        f'height="{round(size * height / width)}" role="img" '
+        f'height="{round(size * height / width)}" role="img" aria-label="{escape(label)}" '
         f'font-family="{_FONT}, Helvetica, Arial, sans-serif">',
         f'<rect width="{width}" height="{height}" fill="#fff"/>',
         drawing.ground,
@@ -124,7 +133,11 @@ def to_png(svg: str) -> bytes:
 
     folder = files("font_source_sans_pro") / "files"
     fonts = [str(folder / f"SourceSansPro-{face}.ttf") for face in ("Regular", "Bold")]
-    return svg_to_bytes(svg, font_files=fonts)
+    png = svg_to_bytes(svg, font_files=fonts)
+    # Without its resolution, a word processor would make it three times as wide as it is meant.
+    chunk = b"pHYs" + struct.pack(">IIB", _DOTS_A_METRE, _DOTS_A_METRE, 1)
+    resolution = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+    return png[:_PNG_HEAD_BYTES] + resolution + png[_PNG_HEAD_BYTES:]
 
 
 def route_of(move: str, centres: Mapping[str, complex]) -> list[complex]:

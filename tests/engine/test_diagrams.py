@@ -1,3 +1,4 @@
+import io
 from xml.etree import ElementTree
 
 import pytest
@@ -70,6 +71,12 @@ def test_a_png_shows_its_caption_without_the_systems_fonts(game, monkeypatch):
     one, other = (Board(game).png(caption=caption, size=100) for caption in "AB")
     assert one.startswith(b"\x89PNG")
     assert one != other
+
+
+def test_a_png_prints_four_inches_wide():
+    image = pytest.importorskip("PIL.Image").open(io.BytesIO(Board().png()))
+    image.load()
+    assert image.width / image.info["dpi"][0] == pytest.approx(4, abs=0.001)
 
 
 @pytest.mark.parametrize(
