@@ -12,6 +12,7 @@ from crownhead.analysis.findings import Findings
 from crownhead.apps.analysis.worker import Settings, Survey, digest
 from crownhead.apps.jobs.journal import Journal
 from crownhead.apps.jobs.output import tell
+from crownhead.endgames import Endgames
 from crownhead.options import OPTIONS
 
 RELEASE = "0.1.0"
@@ -24,6 +25,8 @@ EVALUATIONS = frozenset(
 MAX_SPELLINGS = 50_000
 # Captures and extensions take a search past its depth.
 PLIES_SEEN_A_DEPTH = 2
+#: It shipped databases of five pieces. A search of more than these hardly meets those of six.
+MAX_PIECES_NEAR_SIX = 12
 
 
 class _Spelled(str):
@@ -81,9 +84,11 @@ def migrate(
 
 
 def still_holds(findings: Findings, board: Board) -> bool:
-    """Whether the rules of the game on `board` have no bearing on an answer found without them."""
+    """Whether neither the rules of the game on `board` nor newer databases bear on an answer."""
     if any(move.exact is not None for move in findings.candidates):
         return True
+    if board.game is Endgames.game and len(board.piece_map()) <= MAX_PIECES_NEAR_SIX:
+        return False
     reach = board.state.reversible_plies() + PLIES_SEEN_A_DEPTH * max(findings.depth, 1)
     if 0 < board.draw_plies <= reach or any(move.result for move in findings.candidates):
         return False

@@ -57,9 +57,12 @@ class Game:
         return f"{self.move_number(place)} {self.record.nodes[place].move}{mark}"
 
     def build_advice(self) -> str | None:
-        """For the deciding move, or else for the last position that more databases would settle."""
+        """For the deciding move, or else for the last position that more databases would settle.
+
+        Once a move is proved to have decided the game, there is nothing left to settle.
+        """
         places = [place for place, build in enumerate(self.builds) if build]
-        if not places:
+        if not places or any(p.decisive and p.is_proved for p in self.positions):
             return None
         place = max(places, key=lambda place: (self.positions[place].decisive, place))
         subject = self.move_name(place) if self.record.nodes else "this position"

@@ -60,7 +60,7 @@ class Answers:
         if not self._offsets:
             return None
         stamp = self.survey(question.game).stamp
-        if (found := self._read(stamp, *question)) or question.is_check:
+        if (found := self._read(stamp, *question)) or question.wants_proof:
             return found
         board = question.board()
         found = self._read(stamp, question.game, board.fen(), question.played)

@@ -29,7 +29,7 @@ LEGEND = (
     "Scores and chances are for the side that moves: a win is 100% and a draw 50%. Giving away "
     "{inaccuracy:.0%} is an inaccuracy (?!), {mistake:.0%} a mistake (?) and {blunder:.0%} a "
     "blunder (??). A ! marks an only move that is hard to find."
-).format_map({str(verdict): cost for verdict, cost in COSTS.items()})
+).format_map({verdict.value: cost for verdict, cost in COSTS.items()})
 
 _STYLES = ("web/static/theme.css", "analysis/static/report.css")
 _SCRIPTS = (

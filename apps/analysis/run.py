@@ -12,7 +12,7 @@ from crownhead.analysis.findings import Findings, Question
 from crownhead.analysis.games import Inquiry
 from crownhead.analysis.notes import without_notes
 from crownhead.analysis.position import Judge
-from crownhead.apps.analysis.builds import settling_build
+from crownhead.apps.analysis.builds import Databases
 from crownhead.apps.analysis.inputs import Game, Inputs
 from crownhead.apps.analysis.journal import Answers
 from crownhead.apps.analysis.worker import Settings, Survey, answer, survey_data
@@ -136,16 +136,17 @@ def analyse_games(
     for findings in chain.from_iterable(map(answer_all, rounds)):
         inquiry, place = sent.popleft()
         question = inquiry.asked[place]
-        if (question.played or len(inquiry.asked) == 1) and not question.is_check:
+        if (question.played or len(inquiry.asked) == 1) and not question.wants_proof:
             on_position()
         unsent.extendleft((inquiry, *pair) for pair in inquiry.take(place, findings))
         while waiting and waiting[0][1].positions:
             game, inquiry = waiting.popleft()
-            yield _finished(game, inquiry.positions, settings)
+            pieces = journal.survey(game.record.game).pieces
+            yield _finished(game, inquiry.positions, Databases(pieces, settings.options))
 
 
-def _finished(game: Game, positions: list[PositionAnalysis], settings: Settings) -> Game:
-    builds = [settling_build(game.record.game, p, settings.options) for p in positions]
+def _finished(game: Game, positions: list[PositionAnalysis], databases: Databases) -> Game:
+    builds = [databases.build_after(game.record.game, position) for position in positions]
     return Game(game.number, without_notes(game.record, positions), positions, builds)
 
 

@@ -51,6 +51,8 @@ class Survey(NamedTuple):
     problems: list[str]
     #: It knows the chances that its scores stand for.
     model: Evaluation
+    #: The most pieces in any of the databases.
+    pieces: int
     #: What another engine that searches calls itself.
     rival: str | None
 
@@ -79,7 +81,9 @@ def survey_data(settings: Settings, game: str) -> Survey:
     # Unlike the time of writing, that of the last change does not travel with a copy.
     own = [path.stat() for path in paths if path.exists() and SHIPPED_DATA not in path.parents]
     changed_at = max((max(found.st_mtime, found.st_ctime) for found in own), default=0)
-    found = Survey(stamp, evaluation, changed_at, problems, model, None)
+    found = Survey(
+        stamp, evaluation, changed_at, problems, model, endgames.pieces if endgames else 0, None
+    )
     return _with_rival(found, settings.rival) if settings.rival else found
 
 

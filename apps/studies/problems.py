@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from crownhead import BLACK, Board, Engine, pdn
 from crownhead.analysis.problems import Defence, Problem, Slip, Step, solve_problem
-from crownhead.apps.analysis.builds import build_for
+from crownhead.apps.analysis.builds import Databases
 from crownhead.apps.analysis.inputs import Game, move_number
 from crownhead.apps.analysis.worker import Settings
 from crownhead.apps.jobs.output import printable
@@ -59,7 +59,8 @@ def solve_all(games: Iterable[Game], study: Study) -> Iterator[Solved]:
     sent, awaited = tee(games)
     for answer in study.map(solve, (game.record for game in sent)):
         game, problem = next(awaited), _load(*answer)
-        build = None if problem.result else build_for(game.record.start(), study.settings.options)
+        databases = Databases(study.survey(game.record.game).pieces, study.settings.options)
+        build = None if problem.result else databases.build_for(game.record.start())
         yield Solved(game, problem, build)
 
 
@@ -170,7 +171,15 @@ def _duals(problem: Problem, ply: int, step: Step) -> str:
 
 def _defence_text(solved: Solved, defence: Defence) -> str:
     moves = [_starred(solved.problem, *pair) for pair in enumerate(defence.line, defence.ply)]
-    return f"  {numbered(moves, solved.start.turn, defence.ply)}"
+    sequel = ", transposing" * _rejoins(solved, defence)
+    return f"  {numbered(moves, solved.start.turn, defence.ply)}{sequel}"
+
+
+def _rejoins(solved: Solved, defence: Defence) -> bool:
+    game, last = solved.start.game, defence.line[-1]
+    end = Board(game, last.fen)
+    end.push(last.move)
+    return any(Board(game, step.fen) == end for step in solved.problem.line)
 
 
 def _try_text(solved: Solved, slip: Slip) -> str:
@@ -186,7 +195,10 @@ def as_pdn(solved: Solved) -> str:
     problem, record = solved.problem, solved.game.record
     nodes = _nodes(problem, problem.line, 0)
     for ply, line in problem.defences:
-        nodes[ply].variations += (pdn.Line(_nodes(problem, line, ply)),)
+        moves = _nodes(problem, line, ply)
+        if _rejoins(solved, Defence(ply, line)):
+            moves[-1].comment = f"{moves[-1].comment} Transposes to the solution.".strip()
+        nodes[ply].variations += (pdn.Line(moves),)
     for slip in problem.tries:
         failing = pdn.Node(slip.line[0], f"It {_failure(slip)}.", (MARKS["?"],))
         nodes[0].variations += (pdn.Line([failing, *map(pdn.Node, slip.line[1:])]),)

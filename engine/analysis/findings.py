@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 from typing import NamedTuple, Protocol, Self
 
-from crownhead.analysis.proving import Budget
+from crownhead.analysis.proving import Budget, is_in_reach
 from crownhead.analysis.verdicts import RESULT_RANKS, Candidate
 from crownhead.board import Board
 from crownhead.endgames.advice import LIKELY_SCORE, MAX_DRAW_SCORE
@@ -22,7 +22,8 @@ NODES_TO_LENGTHEN = 2000
 #: How much more a check searches.
 CHECK_FACTOR, CHECK_PLIES = 6, 3
 NODES_FOR_A_LINE = 50_000
-#: Of the prover's time, for the position itself where all its moves are to be proved too.
+LEAST_PROOF_NODES = 20_000
+#: Of the prover's budget, for the position itself where all its moves are to be proved too.
 LISTING_SHARE = 0.5
 # A database win that a rule might draw scores LIKELY_SCORE less its length.
 MIN_LIKELY_SCORE = LIKELY_SCORE - 1000
@@ -40,6 +41,8 @@ class Question(NamedTuple):
     played: str | None = None
     #: Whether it is asked again, with a larger limit.
     is_check: bool = False
+    #: Whether the prover, if it has no time of its own, gets as many nodes as the search took.
+    wants_proof: bool = False
 
     @classmethod
     def of(cls, board: Board) -> Self:
@@ -62,6 +65,13 @@ class Findings(NamedTuple):
     is_listing: bool
     #: For the mover, where the prover has settled the position.
     result: str | None = None
+    #: That the search took.
+    nodes: int = 0
+
+    @property
+    def is_proved(self) -> bool:
+        """Whether nothing is left in doubt, but for the move played."""
+        return bool(self.result or (self.candidates and all(c.result for c in self.candidates)))
 
 
 class Searcher(Protocol):
@@ -101,7 +111,10 @@ def examine(
     found = search_moves(
         engine, board, question.played, limit, all_moves=all_moves, rival=rival, control=control
     )
-    return _with_proofs(engine, board, question.played, found, prove) if prove else found
+    if not (prove or (question.wants_proof and is_in_reach(engine, board))):
+        return found
+    budget = Budget(engine, prove, max(found.nodes, LEAST_PROOF_NODES), control)
+    return _with_proofs(engine, board, question.played, found, budget)
 
 
 def _enlarged(limit: Limit) -> Limit:
@@ -145,14 +158,15 @@ def search_moves(
             likely = (line.pv[0] for line in lines if abs(line.score) >= MIN_LIKELY_SCORE)
             known = {**dict.fromkeys(likely), **known}
         lines = tuple(_lengthened(engine, board, line) for line in lines)
-    return Findings(tuple(_candidate(line, known) for line in lines), lines[0].depth, is_listing)
+    candidates = tuple(_candidate(line, known) for line in lines)
+    return Findings(candidates, lines[0].depth, is_listing, nodes=lines[0].nodes)
 
 
 def _with_proofs(
-    engine: Engine, board: Board, played: str | None, found: Findings, seconds: float
+    engine: Engine, board: Board, played: str | None, found: Findings, budget: Budget
 ) -> Findings:
-    """The position is proved first, and then as many of its moves as the time allows."""
-    candidates, budget = list(found.candidates), Budget(engine, seconds)
+    """The position is proved first, and then as many of its moves as the budget allows."""
+    candidates = list(found.candidates)
     open_places = [place for place, candidate in enumerate(candidates) if not candidate.result]
     if not open_places:
         return found

@@ -40,13 +40,14 @@ def analyse_game(
     Raises LimitError if `limit` is endless.
     """
     inquiry = Inquiry(record, int(engine.options["DrawPlies"]), judge_for(engine, record.game))
-    waiting = deque(enumerate(inquiry.asked))
+    waiting, done = deque(enumerate(inquiry.asked)), 0
     while waiting:
         place, question = waiting.popleft()
         found = examine(engine, question, limit, all_moves, prove=prove, control=control)
         waiting += inquiry.take(place, found)
+        done += 1
         if on_progress:
-            on_progress(len(inquiry.asked) - len(waiting), len(inquiry.asked))
+            on_progress(done, done + len(waiting))
     return inquiry.positions
 
 
@@ -54,7 +55,8 @@ class Inquiry:
     """The questions about one game, whoever answers them, and at last its analysis.
 
     A search that misses a loss makes a later move look like the deciding one. So the position of
-    an estimated deciding move is searched again, and the game judged anew.
+    an estimated deciding move is searched again, and the game judged anew. The prover tries that
+    position too, and if it succeeds all the later ones, which show whether the move was the last.
     """
 
     def __init__(self, record: Record, draw_plies: int, judge: Judge) -> None:
@@ -65,21 +67,39 @@ class Inquiry:
         self._findings: dict[int, Findings] = {}
 
     def take(self, place: int, findings: Findings) -> list[tuple[int, Question]]:
-        """Note the answer to `asked[place]`, and return any question that it raises."""
+        """Note the answer to `asked[place]`, and return the questions that it raises."""
         self._findings[place] = findings
         if len(self._findings) < len(self.asked):
             return []
         found = [self._findings[place] for place in range(len(self.asked))]
         positions = conclude(self._record, self.asked, found, self._judge)
-        moves = (place for place, question in enumerate(self.asked) if question.played)
-        checks = sum(question.is_check for question in self.asked)
-        for place, position in zip(moves, positions, strict=False):
-            is_doubted = position.decisive and not position.is_proved
-            if is_doubted and checks < MAX_CHECKS and not self.asked[place].is_check:
-                self.asked[place] = self.asked[place]._replace(is_check=True)
-                return [(place, self.asked[place])]
-        self.positions = positions
-        return []
+        raised = self._sequels(found) or self._check(positions)
+        for place, question in raised:
+            self.asked[place] = question
+            del self._findings[place]
+        if not raised:
+            self.positions = positions
+        return raised
+
+    def _check(self, positions: list[PositionAnalysis]) -> list[tuple[int, Question]]:
+        if sum(question.is_check for question in self.asked) >= MAX_CHECKS:
+            return []
+        moves = ((place, question) for place, question in enumerate(self.asked) if question.played)
+        return [
+            (place, question._replace(is_check=True, wants_proof=True))
+            for (place, question), position in zip(moves, positions, strict=False)
+            if position.decisive and not (position.is_proved or question.is_check)
+        ]
+
+    def _sequels(self, found: list[Findings]) -> list[tuple[int, Question]]:
+        """The open positions after the first check that was proved."""
+        sequels, follows_proof = [], False
+        for place, (question, findings) in enumerate(zip(self.asked, found, strict=True)):
+            is_open = findings.candidates and not (findings.is_proved or question.wants_proof)
+            if follows_proof and is_open:
+                sequels.append((place, question._replace(wants_proof=True)))
+            follows_proof |= question.is_check and findings.is_proved
+        return sequels
 
 
 def judge_for(engine: Engine, game: str) -> Judge:

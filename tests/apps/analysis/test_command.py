@@ -9,7 +9,7 @@ import pytest
 
 from crownhead import Board, Engine, Limit, pdn
 from crownhead.analysis import analyse_position
-from crownhead.apps.analysis.builds import settling_build
+from crownhead.apps.analysis.builds import Databases
 from crownhead.endgames.material import parse_material
 from crownhead.games import GAME_NAMES
 from support.analyses import (
@@ -83,17 +83,46 @@ def test_a_proved_result_does_not_spoil_the_columns_for_tables():
         ("B:W21,22,23,24:B1,2,3", {"EgdbPath": "my dbs"}, "4m0k-3m0k --path 'my dbs'"),
         ("B:W14,29,30,31,32:B1,2,3,10", {}, "4m0k-4m0k"),
         ("B:W21,22,23,24:B1,2,3", {"EgdbPieces": 6}, None),
-        ("B:W21,22,23,24,25,26:B1,2", {}, None),
+        ("B:W21,22,23,24,25,26:B1,2", {}, "6m0k-2m0k"),
+        ("B:W21,22,23,24,25:B1,2,3,4", {}, None),
         ("W:WK19,K23:B12,K28", {}, None),
         (None, {}, None),
     ],
-    ids=["quiet", "own folder", "after a capture", "held back", "six a side", "known", "start"],
+    ids=[
+        "quiet",
+        "own folder",
+        "after a capture",
+        "held back",
+        "lopsided",
+        "far",
+        "known",
+        "start",
+    ],
 )
 def test_the_build_that_would_settle_a_position_is_named(fen, options, words):
     position = analyse_position(Engine(hash=1), Board(fen=fen), Limit(depth=1))
-    command = settling_build("checkers", position, options)
+    command = Databases(6, options).build_after("checkers", position)
     assert command == (words and f"crownhead egdb build --material {words}")
     assert not words or parse_material(words.split()[0])
+
+
+def test_with_eight_pieces_the_advice_reaches_ten_but_only_what_can_be_built():
+    level, lopsided = Board("B:W21-25:B1-5"), Board("B:W21-26:B1-3")
+    assert Databases(8, {}).build_for(level).endswith("--material 5m0k-5m0k")
+    assert Databases(8, {}).build_for(lopsided) is None
+
+
+def test_the_prover_turns_scores_into_results():
+    arguments = ["--fen", "W:WK4,K11,15:BK2,K8", "--option", "EgdbPieces=4", "--depth", 2]
+    guessed, proved = (
+        rows_of(analyse(*arguments, *more, "--all-moves", "--format", "jsonl").stdout)[0]
+        for more in ([], ["--prove", 60])
+    )
+    truth = Engine().endgames.probe_moves(arguments[1])
+    assert (guessed["result"], proved["result"], proved["proved"]) == (None, "win", True)
+    assert {m["move"]: m["result"] for m in proved["moves"]} == {
+        move: probe.result for move, probe in truth.items()
+    }
 
 
 @pytest.mark.parametrize("game", GAME_NAMES)

@@ -7,10 +7,11 @@ from functools import cache, partial
 
 import pytest
 
-from crownhead import CrownheadError, Limit
+from crownhead import Board, CrownheadError, Limit
 from crownhead.analysis import Candidate
 from crownhead.analysis.findings import Findings, Question
 from crownhead.analysis.games import questions
+from crownhead.apps.analysis.first_journal import still_holds
 from crownhead.apps.analysis.inputs import Inputs
 from crownhead.apps.analysis.journal import FORMAT, Answers, journal_path
 from crownhead.apps.analysis.run import analyse_games, choose_settings
@@ -160,6 +161,11 @@ def test_of_the_first_releases_answers_only_those_that_still_hold_are_used(tmp_p
     settings = settings_of(6, algorithm="BEST", Evaluation="classic")
     for _ in range(2):
         assert reused(path, settings) == [{True}, {False}, {False}]
+
+
+def test_the_first_releases_endings_are_searched_again_with_six_pieces():
+    boards = Board("B:W21-26:B1-6"), Board("B:W21-27:B1-6")
+    assert [still_holds(PLANTED._replace(depth=9), board) for board in boards] == [False, True]
 
 
 def test_the_first_releases_answers_are_not_mixed_with_newer_databases(tmp_path, monkeypatch):

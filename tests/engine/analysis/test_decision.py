@@ -15,7 +15,8 @@ from crownhead.analysis import (
     describe_decision,
 )
 from crownhead.analysis.decision import with_decision
-from crownhead.analysis.games import balloted_plies
+from crownhead.analysis.findings import Findings
+from crownhead.analysis.games import Inquiry, balloted_plies, judge_for
 from crownhead.analysis.verdicts import verdict_for
 from crownhead.move import Color
 from crownhead.score import Score
@@ -79,6 +80,34 @@ def test_in_an_ending_it_is_the_last_that_the_databases_blame(seed):
     decisive = [(at, *p.change) for at, p in enumerate(positions) if p.decisive]
     assert decisive == changes[-1:]
     assert all("(proved)" in describe_decision(positions[place]) for place, *_ in decisive)
+
+
+def test_just_beyond_the_databases_the_prover_settles_it_unasked():
+    engine, heard = Engine(hash=1, egdb_pieces=4), []
+    record = record_of('[FEN "B:W19,20,K23:B12,K14,K17"] 17-22 23-27 14-10 27-23 22-17 19-15 10x26')
+    positions = analyse_game(engine, record, Limit(depth=2), on_progress=lambda *n: heard.append(n))
+    assert (deciding_move(positions), positions[5].is_proved) == (5, True)
+    truth = Engine(hash=1).endgames.probe_moves(positions[5].fen)
+    assert positions[5].change == (truth[positions[5].best.move].result, truth["19-15"].result)
+    # The prover is not spent on the moves before it.
+    assert positions[0].result is None
+    assert [done for done, _ in heard] == list(range(1, heard[-1][1] + 1))
+
+
+def test_a_proof_takes_the_blame_from_a_move_that_only_looked_bad():
+    record = record_of('[FEN "W:W19,20,K23:B12,K14,K22"] 23-27 14-10 27-23 *')
+    inquiry = Inquiry(record, 80, judge_for(Engine(hash=1), "checkers"))
+
+    def answer(place, move, score, result=None):
+        found = Findings((Candidate(move, Score(score), result, (move,)),), 1, False, result)
+        return [(at, asked.is_check) for at, asked in inquiry.take(place, found)]
+
+    assert answer(0, "19-15", 0) + answer(1, "14-9", 300) + answer(2, "27-24", -300) == []
+    assert answer(3, "10-14", 300) == [(0, True)]
+    assert answer(0, "19-15", 0, "draw") == [(1, False), (2, False), (3, False)]
+    assert answer(1, "14-9", 0, "draw") + answer(2, "27-24", 0, "draw") == []
+    assert answer(3, "10-14", 0, "draw") == []
+    assert [(p.result, p.decisive) for p in inquiry.positions] == [("draw", False)] * 3
 
 
 @pytest.mark.parametrize(
