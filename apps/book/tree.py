@@ -38,8 +38,6 @@ BEST, TRAP, SOUND, POOR = 0.25, 0.5, 1.5, 4.0
 PER_COST = 10
 #: Nearly equal scores on either side of the line between a draw and a loss make no verdict.
 LEAST_COST = 0.05
-#: Nor is a verdict more than probable, below this.
-CLEAR_COST = 0.35
 #: A losing move is a trap if a search of up to so many plies would play it.
 TRAP_DEPTH = 4
 LINE_PLIES = 6
@@ -209,7 +207,7 @@ def _judge(best: Candidate, move: Candidate, is_trap: bool) -> tuple[str, str, f
     cost = cost_of(best, move)
     if _fails(best, move):
         verdict = "loses" if move.likely_result == "loss" else "only draws"
-        verdict = "probably " * (cost < CLEAR_COST and not move.result) + verdict
+        verdict = "probably " * (not move.is_clear) + verdict
         if is_trap:
             return f"Trap: it looks best, but {verdict}", "?", TRAP
         return verdict.capitalize(), "?", POOR

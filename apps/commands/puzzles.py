@@ -1,6 +1,8 @@
 """`crownhead puzzles`: the positions in a collection that make good exercises."""
 
+from collections.abc import Callable, Sequence
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -45,6 +47,9 @@ def puzzles(
     pdn: Annotated[
         Path | None, typer.Option(help="Also save them as PDN.", rich_help_panel="Output")
     ] = None,
+    title: Annotated[
+        str, typer.Option(help="The page's heading.", rich_help_panel="Output")
+    ] = "Puzzles",
     overwrite: Overwrite = False,
     jobs: arguments.Jobs = None,
     cluster: arguments.Cluster = None,
@@ -60,7 +65,7 @@ def puzzles(
     from crownhead.apps.analysis.run import choose_settings
     from crownhead.apps.jobs.console import progress_bar
     from crownhead.apps.jobs.output import check_files, open_text, tell
-    from crownhead.apps.studies.puzzles import as_jsonl, as_page, as_pdn, find_all
+    from crownhead.apps.studies.puzzles import Found, as_jsonl, as_page, as_pdn, find_all
     from crownhead.apps.studies.running import open_study
 
     if not files:
@@ -68,7 +73,11 @@ def puzzles(
     wanted = {grade for part in read_ranges(grades, "--grades", 1, MAX_GRADE) for grade in part}
     given = dict(map(split_option, options or []))
     settings = choose_settings(Limit(nodes=nodes), given, all_moves=True, prove=prove)
-    writers = {Format.PDN: as_pdn, Format.JSONL: as_jsonl, Format.HTML: as_page}
+    writers: dict[Format, Callable[[Sequence[Found]], str]] = {
+        Format.PDN: as_pdn,
+        Format.JSONL: as_jsonl,
+        Format.HTML: partial(as_page, title=title),
+    }
     write = writers[arguments.choose_format(Format, output, output_format)]
     arguments.choose_format(Format, pdn, Format.PDN)
     check_files(files, output or Path("-"), pdn, overwrite=overwrite, options=[settings.options])

@@ -109,9 +109,12 @@ def _record(number: int, found: Found) -> pdn.Record:
     return pdn.Record(tags, puzzle.fen, nodes, result, f"{found.task}.", source.game)
 
 
-def as_page(puzzles: Sequence[Found]) -> str:
+def as_page(puzzles: Sequence[Found], title: str) -> str:
     page = files("crownhead.apps.studies").joinpath("static/puzzles.html").read_text("utf-8")
+    has_men = any(found.board.game.presentation.board == "draughts" for found in puzzles)
     return Template(page).substitute(
+        title=escape(printable(title)),
+        direction=" Black moves down the page." * has_men,
         puzzles="\n".join(_figure(*pair) for pair in enumerate(puzzles, 1)),
         answers="\n".join(map(_answer, puzzles)),
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from crownhead.analysis.difficulty import Amateur
 from crownhead.analysis.games import analyse_game, analyse_position
-from crownhead.analysis.verdicts import Candidate
+from crownhead.analysis.verdicts import CLEARLY, Candidate
 from crownhead.board import Board
 from crownhead.engine import Engine
 from crownhead.limit import Limit
@@ -14,8 +14,6 @@ from crownhead.pdn import Record
 
 #: Every position gets one part in so many of the nodes, and those that stand out get them all.
 SIFTING = 20
-#: Chances that leave little doubt of a result. A puzzle with two answers is worse than none.
-CLEARLY = {"win": (0.9, 1), "draw": (0.35, 0.65), "loss": (0, 0.1)}
 #: For each grade but the hardest, the most plies at which a search may still go wrong.
 GRADE_DEPTHS = (3, 5, 8, 12)
 MAX_GRADE = len(GRADE_DEPTHS) + 1
@@ -80,16 +78,14 @@ def _suspects(
 
 
 def _goal(moves: tuple[Candidate, ...]) -> str | None:
-    """What the first move clearly gets, if all others clearly get less."""
-    if len(moves) < 2:
+    """What the first move clearly gets, if all others clearly get less.
+
+    A puzzle with two answers is worse than none.
+    """
+    if len(moves) < 2 or not moves[0].is_clear or (goal := moves[0].likely_result) == "loss":
         return None
-    best, *others = moves
-    for goal, worse in (("win", "draw"), ("draw", "loss")):
-        least, most = CLEARLY[goal]
-        is_reached = least <= best.least_chances and best.most_chances <= most
-        if is_reached and all(other.most_chances <= CLEARLY[worse][1] for other in others):
-            return goal
-    return None
+    _, most = CLEARLY["draw" if goal == "win" else "loss"]
+    return goal if all(other.most_chances <= most for other in moves[1:]) else None
 
 
 def _grade(choices: dict[int, str], best: Candidate) -> int:

@@ -12,6 +12,8 @@ from crownhead.score import Result, Score, result_of
 RESULT_RANKS = {"loss": -1, "draw": 0, None: 0, "win": 1}
 #: A player's chances are the share of the point that they can expect.
 DRAWN = 0.5
+#: The chances that leave little doubt of each result.
+CLEARLY = {"win": (0.9, 1), "draw": (0.35, 0.65), "loss": (0, 0.1)}
 
 
 class Verdict(StrEnum):
@@ -62,6 +64,12 @@ class Candidate(NamedTuple):
     def likely_result(self) -> Result:
         """The proved result, or else the likeliest."""
         return likely_result(self.chances)
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether its likely result is proved, or in little doubt."""
+        least, most = CLEARLY[self.likely_result]
+        return least <= self.least_chances and self.most_chances <= most
 
     def describe(self) -> str:
         """Its value for people: `+0.35`, `draw`, `win`, `loss in 7` moves or `win by 4` discs."""

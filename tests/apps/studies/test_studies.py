@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from html import escape
 
 import pytest
 
@@ -60,6 +61,15 @@ def test_the_text_and_the_pdn_say_the_same(output):
         assert ("PublishedResult" in record.tags) == (each is wrong)
 
 
+def test_a_defence_that_comes_back_to_the_solution_says_so(output):
+    output.with_name("in.pdn").write_text("B:WK8,12,13:BK1,3,6")
+    [gould_3] = solved(output)
+    text = problems.as_text(gould_3)
+    assert re.search(r"1\.\.\. (8-4|8-11) 2\. 5-9 \S+, transposing\n", text)
+    assert re.search(r"1\.\.\. 13-9 .*\d\*?\n", text)
+    assert "Transposes" in problems.as_pdn(gould_3)
+
+
 def test_a_stopped_run_resumes_to_the_same_output_but_serves_no_other(output, monkeypatch):
     first = solved(output)
     monkeypatch.setattr(problems, "solve_problem", lambda *_, **__: pytest.fail("solved again"))
@@ -71,13 +81,14 @@ def test_a_stopped_run_resumes_to_the_same_output_but_serves_no_other(output, mo
 
 def test_puzzles_come_once_each_easiest_first_with_the_answers_apart(tmp_path):
     games = "".join(pdn.dumps(pdn.Record({"Event": MARKUP}, fen)) for fen in PUZZLES)
-    arguments = ["puzzles", "-", "-o", "page.html", "--pdn", "all.pdn", *QUICK]
+    arguments = ["puzzles", "-", "-o", "page.html", "--pdn", "all.pdn", "--title", MARKUP, *QUICK]
     assert process.run(*arguments, stdin=games, cwd=tmp_path).returncode == 0
     records = list(pdn.read(tmp_path / "all.pdn"))
     assert [record.start() for record in records] == [Board(PUZZLES[1]), Board(PUZZLES[0])]
     assert [(r.result, r.nodes[0].nags) for r in records] == [("0-1", (1,)), ("1-0", (1,))]
     diagrams, answers = (tmp_path / "page.html").read_text("utf-8").split('id="answers"')
     assert (diagrams.count("<svg"), "<img" in diagrams, "<script" in diagrams) == (2, False, False)
+    assert f"<h1>{escape(MARKUP)}</h1>" in diagrams
     for record in records:
         assert (record.moves[0] in diagrams, f"{record.moves[0]}!" in answers) == (False, True)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["all.pdn", "page.html"]
