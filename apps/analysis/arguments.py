@@ -1,30 +1,14 @@
 """The arguments that `analyse` shares with the commands that build on it."""
 
-from collections.abc import Mapping
-from enum import StrEnum
 from math import isfinite
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
 from crownhead import CrownheadError
 
-#: Of pictures, documents and archives, which no text may pass for.
-FOREIGN_SUFFIXES = (
-    *(".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".svg", ".pdf", ".doc", ".docx"),
-    *(".xls", ".xlsx", ".odt", ".ods", ".parquet", ".zip", ".gz", ".bz2", ".xz", ".zst"),
-)
-_FORMATS_BY_SUFFIX: Mapping[str, str] = {
-    **dict.fromkeys((".text", ".txt", ".log", ".out", ".dat", ".tmp"), "text"),
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
-    ".csv": "csv",
-    **dict.fromkeys((".pdn", ".pgn"), "pdn"),
-    **dict.fromkeys((".html", ".htm"), "html"),
-}
 MAX_PROVE_SECONDS = 1e9
-
-Kind = TypeVar("Kind", bound=StrEnum)
 
 
 def _check_seconds(seconds: float) -> float:
@@ -68,13 +52,3 @@ Cluster = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="Run on a Dask scheduler.", rich_help_panel="Running"),
 ]
-
-
-def choose_format(kinds: type[Kind], output: Path | None, given: Kind | None) -> Kind:
-    """By default the first. Raises CrownheadError if the name leaves it open, or suits none."""
-    suffix, names = output.suffix.lower() if output else "", [kind.value for kind in kinds]
-    chosen = given or (_FORMATS_BY_SUFFIX.get(suffix) if suffix else names[0])
-    if chosen not in names or suffix in FOREIGN_SUFFIXES:
-        listed = f"{', '.join(names[:-1])} and {names[-1]}".replace("text", "text (.txt)")
-        raise CrownheadError(f"{output} names no format; the formats are {listed}")
-    return kinds(chosen)

@@ -11,6 +11,7 @@ import typer
 from crownhead import CrownheadError, Limit
 from crownhead.apps.analysis import arguments
 from crownhead.apps.arguments import Overwrite, split_option
+from crownhead.apps.suffixes import choose_format, refuse_foreign
 from crownhead.games import GAME_NAMES
 
 app = typer.Typer()
@@ -99,9 +100,8 @@ def analyse(
         Format.CSV: formats.write_csv,
         Format.PDN: formats.write_pdn,
         Format.HTML: report.write_report,
-    }[arguments.choose_format(Format, output, output_format)]
-    if summary and summary.suffix.lower() in arguments.FOREIGN_SUFFIXES:
-        raise CrownheadError(f"cannot write {summary}: a summary is saved as .json or .csv")
+    }[choose_format(Format, output, output_format)]
+    refuse_foreign(summary, "a summary is saved as .json or .csv")
     sources = [*files, *(rival_files(rival) if rival is not None and not cluster else ())]
     check_files(sources, output, summary, overwrite=overwrite, options=[settings.options])
     inputs = Inputs(files, fens, settings.options, records, lines)

@@ -14,7 +14,6 @@ from typing import Annotated
 import typer
 
 from crownhead import Board, CrownheadError, Limit, MoveError
-from crownhead.apps.analysis.arguments import FOREIGN_SUFFIXES
 from crownhead.apps.analysis.run import choose_settings
 from crownhead.apps.analysis.worker import survey_data
 from crownhead.apps.arguments import Overwrite, split_option
@@ -37,6 +36,7 @@ from crownhead.apps.jobs.console import progress_bar
 from crownhead.apps.jobs.executor import open_workers
 from crownhead.apps.jobs.output import check_files, open_output, printable, tell
 from crownhead.apps.studies.running import open_study
+from crownhead.apps.suffixes import refuse_foreign
 from crownhead.book import SHIPPED_BOOK, Book
 from crownhead.book.book import USUAL_NODES
 from crownhead.book.format import MAX_NODES
@@ -272,8 +272,7 @@ def tree(
 
     Example: crownhead book tree 11-15 23-19 8-11 --output old-faithful.pdn
     """
-    if output_path and output_path.suffix.lower() in FOREIGN_SUFFIXES:
-        raise CrownheadError(f"cannot write {output_path}: a tree is saved as PDN")
+    refuse_foreign(output_path, "a tree is saved as PDN")
     line = " ".join(moves or ())
     if ballot is not None and (line or fen):
         raise CrownheadError("--ballot names the whole opening, so give no moves or --fen with it")

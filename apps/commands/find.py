@@ -12,6 +12,7 @@ from crownhead import Board, CrownheadError
 from crownhead.apps.arguments import Overwrite
 from crownhead.apps.finding import Found, game_table, statistics, statistics_table
 from crownhead.apps.jobs.output import Output, check_files, open_output, tell
+from crownhead.apps.suffixes import choose_format
 from crownhead.errors import quote
 from crownhead.files.text import read_text, source_name
 from crownhead.games import DEFAULT_GAME, GAME_NAMES
@@ -80,7 +81,7 @@ def find(
     Example: crownhead find tinsley.pdn --moves "11-15 23-19 8-11" --player Tinsley --result win
     """
     game = str(OPTIONS["Game"].parse(game))
-    output_format = output_format or _format_of(output_path)
+    output_format = choose_format(Format, output_path, output_format)
     if stats and output_format is Format.PDN:
         raise CrownheadError("statistics cannot be PDN; leave out --stats, or choose a --format")
     question: dict[str, Any] = {
@@ -124,11 +125,6 @@ def find(
         elif not hits:
             tell(f"none of the {searched:,} games fits")
     raise typer.Exit(1 if errors else 0)
-
-
-def _format_of(path: Path | None) -> Format:
-    suffix = path.suffix.lower().removeprefix(".") if path else ""
-    return Format(suffix) if suffix in list(Format) else Format.TABLE
 
 
 def _position(fen: str | None, moves: str, game: str, files: list[str]) -> Board | None:

@@ -10,6 +10,7 @@ import typer
 
 from crownhead.apps.arguments import Overwrite
 from crownhead.apps.jobs.output import check_files, open_output, tell
+from crownhead.apps.suffixes import refuse_foreign
 from crownhead.files.text import source_name
 from crownhead.games import DEFAULT_GAME, GAME_NAMES
 from crownhead.options import OPTIONS
@@ -50,6 +51,7 @@ def pdn(
     Example: crownhead pdn games.pdn --format pdn --output clean.pdn
     """
     game = str(OPTIONS["Game"].parse(game))
+    refuse_foreign(output_path, "records are saved as JSON Lines or PDN")
     check_files(files, output_path, overwrite=overwrite)
     errors = index = 0
     records = ((file, record) for file in files for record in _read(file, game))

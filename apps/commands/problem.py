@@ -8,6 +8,7 @@ import typer
 from crownhead import CrownheadError, Limit
 from crownhead.apps.analysis import arguments
 from crownhead.apps.arguments import Overwrite, split_option
+from crownhead.apps.suffixes import choose_format
 from crownhead.limit import MAX_COUNT
 
 app = typer.Typer()
@@ -59,7 +60,7 @@ def problem(
         Format.TEXT: problems.as_text,
         Format.JSONL: problems.as_jsonl,
         Format.PDN: problems.as_pdn,
-    }[arguments.choose_format(Format, output, output_format)]
+    }[choose_format(Format, output, output_format)]
     check_files(files, output, overwrite=overwrite, options=[settings.options])
     inputs, overturned = Inputs(files, fens, settings.options, records), []
     jobs = jobs if jobs is not None or cluster or files or len(fens) > 1 else 1

@@ -11,6 +11,7 @@ import typer
 from crownhead import CrownheadError, Limit
 from crownhead.apps.analysis import arguments
 from crownhead.apps.arguments import Overwrite, read_ranges, split_option
+from crownhead.apps.suffixes import choose_format, refuse_foreign
 from crownhead.limit import MAX_COUNT
 
 app = typer.Typer()
@@ -78,8 +79,8 @@ def puzzles(
         Format.JSONL: as_jsonl,
         Format.HTML: partial(as_page, title=title),
     }
-    write = writers[arguments.choose_format(Format, output, output_format)]
-    arguments.choose_format(Format, pdn, Format.PDN)
+    write = writers[choose_format(Format, output, output_format)]
+    refuse_foreign(pdn, "--pdn saves PDN")
     check_files(files, output or Path("-"), pdn, overwrite=overwrite, options=[settings.options])
     inputs = Inputs(files, (), settings.options, records)
     with open_study(settings, ["puzzles"], files, output, jobs, cluster) as study:

@@ -65,6 +65,15 @@ def test_a_pdn_file_gets_the_games_and_no_match_replaces_none(crownhead, tmp_pat
     assert game.nodes[2].comment == "usual"
 
 
+def test_the_name_of_the_output_chooses_a_format_or_is_refused(crownhead, tmp_path):
+    for name, start in (("b.json", '{"searched"'), ("b.ndjson", '{"index"'), ("b.txt", "Game ")):
+        assert crownhead("find", "a.pdn", "-o", name)[0] == 0
+        assert (tmp_path / name).read_text("utf-8").startswith(start)
+    for command, name in (("find", "c.csv"), ("find", "c.png"), ("pdn", "c.json.gz")):
+        code, _, err = crownhead(command, "a.pdn", "-o", name)
+        assert (code, "PDN" in err.upper(), (tmp_path / name).exists()) == (1, True, False)
+
+
 def test_bad_records_are_named_but_not_without_end(crownhead):
     code, out, err = crownhead("find", "-", "--stats", stdin='[A "b"]\n11-15 11-15 *\n' * 8)
     assert (code, out[:12], len(err.splitlines())) == (1, "8 of 8 games", 6)
