@@ -198,8 +198,20 @@ def probe(given: Positions, endgames: Endgames | None = None) -> NDArray[np.floa
     rows = positions(given)
     results = np.empty(len(rows), np.float32)
     endgames = endgames or _usual_engine().endgames
-    _run(batch.probe_all, rows, results, endgames.address())
+    # Each slice has a table of its own, and a probe's time is mostly spent in waiting for that.
+    order = np.argsort(_slices(rows), kind="stable")
+    _run(batch.probe_all, rows[order], results, endgames.address())
+    results[order] = results.copy()
     return results
+
+
+def _slices(rows: NDArray[np.uint32]) -> NDArray[np.uint16]:
+    """A number for each position's material and side to move."""
+    black, white, kings, side = rows.T
+    numbers = side.astype(np.uint16)
+    for pieces in (black & ~kings, black & kings, white & ~kings, white & kings):
+        numbers = numbers * (MAX_PIECES + 1) + np.bitwise_count(pieces)
+    return numbers
 
 
 @cache
