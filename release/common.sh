@@ -7,6 +7,8 @@ export OLDEST_PYTHON=3.11 NEW_PYTHON=3.14
 # shellcheck disable=SC2034
 RELEASE_PACKAGES=(build-essential clang gcc-mingw-w64-x86-64-win32 qemu-user wine wine64)
 export PIP_DISABLE_PIP_VERSION_CHECK=1 LC_ALL=C.UTF-8
+# Steps run side by side in one checkout.
+export PYTEST_ADDOPTS="-p no:cacheprovider"
 # With `pip install --no-compile`, only what is imported gets compiled, once.
 unset PYTHONDONTWRITEBYTECODE
 
@@ -21,10 +23,10 @@ apt_install() {
 
 # run_steps TITLE STEP...
 run_steps() {
-    local title=$1 step
+    local title=$1 step TIMEFORMAT="   took %0R s, and of the processor %0U + %0S s"
     for step in "${@:2}"; do
-        echo "== $title: ${step//_/ } (at $SECONDS s)"
-        "$step"
+        echo "== $title: ${step//_/ }"
+        time "$step"
     done
     echo "== $title: passed in $SECONDS s"
 }
