@@ -1,5 +1,7 @@
 """The classic endings, proofs, and building databases."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -9,7 +11,7 @@ from crownhead.apps.play.web.api import Settings
 from crownhead.endgames import Endgames
 from crownhead.games import get_game
 from crownhead.proofs import Proof
-from support.play_page import serving
+from support.play_page import send, serving
 from support.process import PATIENCE
 from support.proofs import DRAW, SHORT_WIN, proving_engine
 
@@ -18,6 +20,24 @@ pytestmark = pytest.mark.system
 ENDINGS = {
     key: start for key, start in get_game("checkers").presentation.starts.items() if start.goal
 }
+
+
+def play_out(server, board):
+    """As the page asks for a hint, and for a reply in a classic ending."""
+    while not board.is_game_over():
+        question = {"fen": board.starting_fen, "moves": board.move_stack, "isTask": True}
+        with send(server.address, "/api/move", question) as answer:
+            board.push(json.loads(answer.readline())["move"])
+    return board
+
+
+@pytest.mark.parametrize("name", ENDINGS)
+def test_hints_do_every_task_against_the_engine(server, name):
+    board = Board(ENDINGS[name].fen)
+    winner, known = board.turn if ENDINGS[name].goal == "win" else None, Endgames().probe(board)
+    assert play_out(server, board).outcome().winner is winner
+    if known and known.plies:
+        assert board.ply() == known.plies
 
 
 def test_beyond_the_databases_a_move_that_spoils_a_task_is_replaced():

@@ -64,6 +64,7 @@ async function adopt({ game: name = menu.usualGame, fen, moves, mainLine, source
     await game.play(line);
   }
   while (game.current.ply > old.ply && old.ply !== null) game.goTo(game.current.parent);
+  game.root.comment ||= old.comments?.[0];
   game.analysing = Boolean(old.analysing);
   await game.keep();
   return game.id;
