@@ -84,6 +84,11 @@ class Seat:
         return self.view(question.get("id", NOBODY), question.get("known", 0))
 
     async def _act(self, question: Question, headers: Headers) -> Json:
+        self.act(question)
+        return {}
+
+    def act(self, question: Question) -> None:
+        """Raises CrownheadError, and changes nothing, unless this seat may do it now."""
         if question.get("id", NOBODY) != self.table.sitting.game.id:
             raise CrownheadError("another game has begun")
         action, actions = question.get("action", ""), self.actions(question)
@@ -91,7 +96,6 @@ class Seat:
             raise CrownheadError(f"this seat cannot {quote(action)}")
         actions[action]()
         self.table.commit()
-        return {}
 
     def actions(self, question: Question) -> dict[str, Callable[[], None]]:
         table, sitting, seat = self.table, self.table.sitting, self.number

@@ -22,7 +22,7 @@ from crownhead.apps.play.web import positions, proving, records, trees
 from crownhead.apps.play.web.analysis import Analyst
 from crownhead.apps.play.web.databases import Databases
 from crownhead.apps.play.web.files import file_routes
-from crownhead.apps.play.web.guard import Guard, answer, refuse
+from crownhead.apps.play.web.guard import MAX_FILE_BYTES, Guard, answer, refuse
 from crownhead.apps.play.web.library import Library
 from crownhead.apps.play.web.questions import MAX_PLIES, PAGE_GAMES, Json, Question, check_game
 from crownhead.apps.play.web.searches import EnginePool, Report, SearchResponse
@@ -90,6 +90,7 @@ class Api:
         self._on_quit = on_quit
         self._random = Random(settings.seed)
         self._library = Library()
+        self._records = records.Records(self._library)
         self._databases = Databases(str(settings.options.get("EgdbPath", "")), pool.renew)
         questions: dict[str, Callable[[Question], Json | Response]] = {
             "menu": self._menu,
@@ -112,7 +113,7 @@ class Api:
             "delete": self._delete,
             "write": lambda question: {"pdn": records.write(question)},
             "export": self._export,
-            "find": self._find,
+            "find": self._records.collections.find,
             "pick": self._pick,
             # Endgame databases
             "databases": self._known_endings,
@@ -149,7 +150,12 @@ class Api:
             "widths": widths,
             "heights": heights,
             "isShared": self._settings.is_shared,
-            "limits": {"plies": MAX_PLIES, "steps": trees.MAX_STEPS, "nesting": pdn.MAX_NESTING},
+            "limits": {
+                "plies": MAX_PLIES,
+                "steps": trees.MAX_STEPS,
+                "nesting": pdn.MAX_NESTING,
+                "fileBytes": MAX_FILE_BYTES,
+            },
         }
 
     def _start(self, question: Question) -> Json:
@@ -246,23 +252,15 @@ class Api:
     async def _import(self, request: Request) -> Response:
         query, data = request.query_params, await request.body()
         name, game = query.get("name", ""), check_game(query.get("game", DEFAULT_GAME))
-        reply = await run_in_threadpool(
-            records.load, self._library, data, name, game, is_partial="partial" in query
-        )
-        return answer(reply)
+        load, is_partial = self._records.load, "partial" in query
+        return answer(await run_in_threadpool(load, data, name, game, is_partial=is_partial))
 
     def _export(self, question: Question) -> Json:
-        return {"pdn": records.export(self._library, question.get_list("ids", str))}
-
-    def _find(self, question: Question) -> Json:
-        return records.find(records.collection(self._library, question.get("id", "")), question)
+        return {"pdn": self._records.export(question.get_list("ids", str))}
 
     def _pick(self, question: Question) -> Json:
-        games = records.collection(self._library, question.get("id", ""))
-        if not 0 <= (number := question.get("number", 0)) < len(games):
-            raise CrownheadError("there is no such record")
-        is_partial = question.get("isPartial", False)
-        return records.add_record(self._library, games[number], is_partial=is_partial)
+        record = self._records.collections.record(question.get("id", ""), question.get("number", 0))
+        return self._records.add(record, is_partial=question.get("isPartial", False))
 
     def _known_endings(self, question: Question) -> Response:
         return SearchResponse(

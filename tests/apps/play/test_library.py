@@ -1,6 +1,8 @@
 """Games on their way into the page, on the disk, and out again."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -24,7 +26,7 @@ def as_sent(record):
 
 
 def load(library, data, game="checkers"):
-    return library.entry(records.load(library, data, "", game, is_partial=False)["id"])
+    return library.entry(records.Records(library).load(data, "", game)["id"])
 
 
 def test_what_pdn_can_say_comes_back_as_it_was():
@@ -139,7 +141,23 @@ def test_a_damaged_file_is_named_and_costs_no_other(library):
 
 def test_a_collection_is_exported_as_it_came_and_deleted_whole(library):
     text = f"{GAME}\n1. 9-13 9-14 *\n"
-    name = records.load(library, text.encode(), "a.pdn", "checkers", is_partial=False)["collection"]
-    assert records.export(library, [name]) == text
+    name = records.Records(library).load(text.encode(), "a.pdn", "checkers")["collection"]
+    assert records.Records(library).export([name]) == text
     library.delete(name)
     assert list(library.folder.iterdir()) == []
+
+
+def test_a_collection_is_read_once_and_opens_on_its_own_game(library, monkeypatch):
+    read = mock.Mock(wraps=pdn.Collection.read)
+    monkeypatch.setattr(pdn.Collection, "read", read)
+    data, loader = (
+        b'[Game "othello"]\n1. f5 *\n\n[Event "Plain"]\n1. 9-13 *\n',
+        records.Records(library),
+    )
+    name = loader.load(data, "a.pdn", "checkers")["collection"]
+    assert library.entry(name).game() == "othello"
+    for reads, shelf in enumerate([loader.collections, records.Records(library).collections], 1):
+        with ThreadPoolExecutor() as pool:
+            found = list(pool.map(shelf.find, [Question({"id": name})] * 4))
+        assert [row["moves"] for row in found[-1]["rows"]] == [["f5"], ["9-13"]]
+        assert read.call_count == reads
