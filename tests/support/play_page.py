@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import threading
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -12,7 +13,7 @@ from crownhead import pdn
 from crownhead.apps.play.web.server import BoardServer
 from support.process import PATIENCE
 
-WINDOWS = [(320, 568), (568, 320), (800, 600), (1366, 650)]
+WINDOWS = [(320, 568), (568, 320), (768, 1024), (800, 600), (1366, 650)]
 
 
 @contextmanager
@@ -37,7 +38,9 @@ def send(address, path, body=None, headers=None):
     return connection.getresponse()
 
 
-class PlayPage:
+class Visitor:
+    """At any page that has a board."""
+
     def __init__(self, page):
         self.page = page
 
@@ -48,6 +51,19 @@ class PlayPage:
         place = self["dialog[open]"].last if self["dialog[open]"].count() else self.page
         place.get_by_role("button", name=label, exact=True).click()
 
+    def centre(self, square, board="#board"):
+        cell = f'[data-square="{square}"]'
+        target = self[board].locator(f".square{cell}, {cell} > .square")
+        target.scroll_into_view_if_needed()
+        box = target.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def click(self, *squares, board="#board"):
+        for square in squares:
+            self.page.mouse.click(*self.centre(square, board))
+
+
+class PlayPage(Visitor):
     def choose(self, label):
         self.page.get_by_role("radio", name=label, exact=True).check()
 
@@ -76,7 +92,7 @@ class PlayPage:
     def load_file(self, path):
         self.press("Load PDN or FEN")
         self["#import-file"].set_input_files(path)
-        expect(self["#found"]).to_contain_text(" games")
+        expect(self["#found"]).to_contain_text(re.compile("[0-9] games"))
 
     def saved(self):
         """The records that Save offers."""
@@ -106,17 +122,6 @@ class PlayPage:
 
     def rests(self):
         expect(self["body:not([inert]) #game[data-phase=waiting]"]).to_be_visible()
-
-    def centre(self, square, board="#board"):
-        cell = f'[data-square="{square}"]'
-        target = self[board].locator(f".square{cell}, {cell} > .square")
-        target.scroll_into_view_if_needed()
-        box = target.bounding_box()
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-    def click(self, *squares, board="#board"):
-        for square in squares:
-            self.page.mouse.click(*self.centre(square, board))
 
     def drag(self, start, end):
         mouse = self.page.mouse

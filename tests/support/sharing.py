@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from crownhead.apps.play.share.server import Sharing, SharingServer
 from crownhead.apps.play.web.api import Settings
-from support.play_page import send
+from support.play_page import Visitor, send
 
 
 @contextmanager
@@ -51,27 +51,11 @@ class Client:
         return [position["lastMove"] for position in self.view()["positions"][1:]]
 
 
-class Person:
+class Person(Visitor):
     """At the page of a seat."""
 
-    def __init__(self, page):
-        self.page = page
-
-    def __getitem__(self, selector):
-        return self.page.locator(selector)
-
-    def press(self, label):
-        scope = self["dialog[open]"].last if self["dialog[open]"].count() else self.page
-        scope.get_by_role("button", name=label, exact=True).click()
-
-    def click(self, *squares):
-        for square in squares:
-            cell = f'[data-square="{square}"]'
-            box = self["#board"].locator(f".square{cell}, {cell} > .square").bounding_box()
-            self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-
     def play(self, *squares):
-        self.reads("Your move")
+        expect(self["#board .marks > *"].first).to_be_attached()
         self.click(*squares)
         expect(self["#headline"]).not_to_have_text("Your move")
 

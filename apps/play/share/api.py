@@ -37,6 +37,7 @@ _BORROWED = (
     "/static/styles/boards.css",
     "/static/confirm.js",
     "/static/icon.svg",
+    "/static/words.js",
     "/shared/theme.css",
     "/shared/dom.js",
     "/shared/checkers-board.js",

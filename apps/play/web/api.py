@@ -18,7 +18,7 @@ from starlette.routing import Route
 
 from crownhead import Board, CrownheadError, Engine, Limit, SearchControl, __version__, pdn
 from crownhead.apps.play import starts, wording
-from crownhead.apps.play.web import positions, proving, records, trees
+from crownhead.apps.play.web import positions, proving, records, tasks, trees
 from crownhead.apps.play.web.analysis import Analyst
 from crownhead.apps.play.web.databases import Databases
 from crownhead.apps.play.web.files import file_routes
@@ -182,15 +182,16 @@ class Api:
     def _move(self, question: Question) -> Response:
         board = question.board()
         level = OPTIONS["Level"].parse(question.get("level", FULL_STRENGTH))
-        is_task, seconds = question.get("isTask", False), self._settings.move_seconds
+        goal = tasks.check_goal(question.get("goal", "")) if "goal" in question.fields else None
+        seconds = self._settings.move_seconds
         if not board.legal_moves:
             raise CrownheadError("the game is over")
 
         def job(engine: Engine, control: SearchControl, report: Report) -> None:
             engine.configure(level=level)
             move = engine.play(board, Limit(time=seconds), control=control).move
-            if is_task and move:
-                move = proving.sure_move(engine, control, board, move, seconds)
+            if goal and move:
+                move = tasks.Coach(engine, control, seconds).sure_move(board, goal, move)
             report({"move": move})
 
         return SearchResponse(self._pool, job)
@@ -208,10 +209,11 @@ class Api:
         return SearchResponse(self._pool, lambda *work: Analyst(*work).review(record, nodes))
 
     def _standing(self, question: Question) -> Response:
-        board = question.board()
+        board, goal = question.board(), tasks.check_goal(question.get("goal", ""))
 
         def job(engine: Engine, control: SearchControl, report: Report) -> None:
-            report(proving.standing(engine, control, board, self._settings.move_seconds)._asdict())
+            coach = tasks.Coach(engine, control, self._settings.analysis_seconds)
+            report({"canReach": coach.can_reach(board, goal)})
 
         return SearchResponse(self._pool, job)
 

@@ -1,10 +1,10 @@
-"""Proving the position on the board, walking its proof, and judging a classic ending's task."""
+"""Proving the position on the board, and walking its proof."""
 
 import hashlib
 from functools import lru_cache
 from pathlib import Path
 
-from crownhead import Board, Engine, Limit, Move, SearchControl
+from crownhead import Board, Engine, Limit, SearchControl
 from crownhead.apps.play.web.analysis import count_positions
 from crownhead.apps.play.web.library import Library
 from crownhead.apps.play.web.questions import Json
@@ -64,32 +64,3 @@ def walk(engine: Engine, board: Board, paths: list[Path]) -> Json:
 def _row(move: str, bounds: Bounds) -> Json:
     text = (bounds.result or "").title() or _MOVE_TEXTS.get((bounds.least, bounds.most))
     return {"move": move, "result": bounds.result, "text": text or "Not examined"}
-
-
-def standing(engine: Engine, control: SearchControl, board: Board, seconds: float) -> Bounds:
-    """What best play gives the side to move, as far as that can be told in the time."""
-    if worth := engine.endgames.worth(board, seconds=seconds, control=control):
-        result = worth.result or worth.probe.result
-        return Bounds(result, result)
-    if not engine.can_prove(board):
-        return Bounds()
-    return engine.prove(board, Limit(time=seconds), control=control).bounds
-
-
-def sure_move(
-    engine: Engine, control: SearchControl, board: Board, move: Move, seconds: float
-) -> Move:
-    """`move`, unless another is proved to get a result that it is not.
-
-    A classic ending leaves its shipped proof at the first slip, and may be beyond the databases.
-    """
-    if len(board.legal_moves) == 1 or engine.endgames.probe(board) or not engine.can_prove(board):
-        return move
-    found = engine.prove(board, Limit(time=seconds), control=control)
-    if found.move in (None, move):
-        return move
-    after = board.copy()
-    after.push(move)
-    reply = engine.prove(after, Limit(time=seconds), control=control)
-    is_as_good = reply.bounds.opposite().least in (found.bounds.least, "win")
-    return move if is_as_good else found.move or move

@@ -15,7 +15,7 @@ class CheckersBoard {
     /** Square number to its `rect`, and to the piece on it. */
     this.squares = new Map();
     this.pieces = new Map();
-    this.layers = { squares: svg("g"), pieces: svg("g"), arrows: svg("g") };
+    this.layers = { squares: svg("g"), pieces: svg("g"), numbers: svg("g"), arrows: svg("g") };
     this.element = svg(
       "svg",
       { class: "board", viewBox: `${-FRAME} ${-FRAME} ${size} ${size}`, role: "img" },
@@ -140,11 +140,13 @@ class CheckersBoard {
   drawSquares() {
     const { CELL } = CheckersBoard;
     this.layers.squares.replaceChildren();
+    this.layers.numbers.replaceChildren();
     for (let square = 1; square <= 32; square++) {
       const [x, y] = this.centre(square).map((middle) => middle - CELL / 2);
       const rect = svg("rect", { class: "square", "data-square": square, x, y, width: CELL, height: CELL });
       this.squares.set(square, rect);
-      this.layers.squares.append(rect, svg("text", { class: "number", x: x + 4, y: y + 16 }, String(square)));
+      this.layers.squares.append(rect);
+      this.layers.numbers.append(svg("text", { class: "number", x: x + 4, y: y + 16 }, String(square)));
     }
   }
 

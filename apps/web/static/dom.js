@@ -4,6 +4,11 @@
 
 const byId = (id) => document.getElementById(id);
 
+/** Text that is the same is left alone, or a screen reader would say it again. */
+function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
 const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 function fill(element, attributes, children) {

@@ -1,4 +1,5 @@
 import shutil
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
@@ -24,27 +25,40 @@ def patient_server():
 
 
 @pytest.fixture
-def open_page(browser, server):
-    """An error in the page's scripts, or a request to anywhere else, fails the test."""
-    contexts, faults = [], []
-    shutil.rmtree(Library().folder, ignore_errors=True)
+def visit(browser):
+    """Opens an address in a browser of its own.
 
-    def open_page(server=server, **options):
+    An error in the page's scripts, or a request to anywhere else, fails the test.
+    """
+    contexts, faults = [], []
+
+    def visit(address, **options):
         options = {"viewport": {"width": 1366, "height": 650}, "reduced_motion": "reduce"} | options
         contexts.append(browser.new_context(**options))
-        page = contexts[-1].new_page()
-        own = (server.address, "blob:")
+        contexts[-1].set_default_timeout(1000 * PATIENCE)
         contexts[-1].on("weberror", lambda failure: faults.append(failure.error))
+        page, own = contexts[-1].new_page(), (urljoin(address, "/"), "blob:")
         page.on("console", lambda line: "Failed to load" in line.text or faults.append(line.text))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
-        page.goto(server.address)
-        expect(page.locator("#home")).to_be_visible()
-        return PlayPage(page)
+        page.goto(address)
+        return page
 
-    yield open_page
+    yield visit
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def open_page(visit, server):
+    shutil.rmtree(Library().folder, ignore_errors=True)
+
+    def open_page(server=server, **options):
+        page = visit(server.address, **options)
+        expect(page.locator("body:not([inert]) #home")).to_be_visible()
+        return PlayPage(page)
+
+    return open_page
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from marionette_driver.marionette import Marionette
 from crownhead import pdn
 from support.analyses import analyse
 from support.process import PATIENCE
-from support.sharing import sharing
+from support.sharing import Client, sharing
 
 pytestmark = pytest.mark.system
 
@@ -109,11 +109,43 @@ def test_a_game_of_a_collection_is_studied_and_saved(firefox, server, tmp_path):
     assert pdn.dumps(saved) == pdn.dumps(expected)
 
 
-def test_a_friend_plays_by_the_link(firefox):
-    with sharing(side="white") as server:
+def test_the_deciding_move_of_a_game_is_found(firefox, server):
+    firefox.client.navigate(server.address)
+    firefox.click("#home-import")
+    firefox["#import-text"].send_keys('[FEN "W:W30,K31,K32:BK23,K28"] 1... 30-26 2. 23x30 *')
+    firefox.click("#load")
+    firefox.click("#tabs [value=review]")
+    firefox.click("#start-review")
+    firefox.click("#to-decision")
+    firefox.reads("#moves [aria-current]", "30-26")
+
+
+def test_a_friend_plays_by_the_link_to_a_draw_and_a_rematch(firefox):
+    with sharing(side="white", clock="30+5") as server:
+        host = Client(server.table_address)
         firefox.client.navigate(server.link)
         firefox.drag(11, 15)
-        firefox.until(lambda: firefox["#sheet button"].get_property("textContent") == "11-15")
+        firefox.until(lambda: host.moves() == ["11-15"])
+        host.act("move", move="23-19")
+        firefox[".clock.running"]
+        firefox.client.refresh()
+        firefox.drag(8, 11)
+        firefox.reads("#sheet button", "11-15", "23-19", "8-11")
+        assert firefox.fits("#board .board, .clock, #stepping button, #resign")
+        firefox["#name"].send_keys("Ann", Keys.ENTER)
+        firefox.until(lambda: host.view()["players"][0]["name"] == "Ann")
+        host.act("offer-draw")
+        firefox.click("#accept")
+        firefox.reads("#message", "The players agreed to a draw.")
+        firefox.click("#rematch")
+        firefox.until(lambda: host.view()["players"][0]["offersRematch"])
+        host.act("offer-rematch")
+        firefox.reads("#sheet button")
+        host.act("move", move="9-13")
+        firefox.drag(22, 18)
+        firefox.click("#resign")
+        firefox.click("#confirm-yes")
+        firefox.reads("#message", "White resigned.")
         firefox.client.navigate("about:blank")
 
 

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from crownhead import Board, pdn
+from crownhead.apps.play.web.guard import MAX_FILE_BYTES
 from crownhead.book import Book
 from crownhead.endgames import Endgames
 from support.matches import wait_until
@@ -65,13 +66,16 @@ def test_every_move_of_an_ending_has_its_result(page):
     expect(chips).to_have_text([re.compile("Win in 1")])
 
 
-def test_the_move_list_and_the_graph_lead_to_positions(page):
+def test_the_move_list_the_wheel_and_the_graph_lead_to_positions(page):
     page.load(GAME)
     page.lists(*RECORD.moves)
     page.shows(FENS[0])
     page.visit("8-11")
     page.shows(FENS[3])
     expect(page["#comment"]).to_have_value("solid")
+    page["#board"].hover()
+    page.page.mouse.wheel(0, 100)
+    page.shows(FENS[4])
     expect(page["#graph .curve"]).to_have_attribute("points", re.compile(r"^(\S+ ){6}\S+$"))
     graph = page["#graph .graph"]
     graph.click(position={"x": graph.bounding_box()["width"] - 6, "y": 30})
@@ -115,16 +119,20 @@ def test_a_game_is_chosen_from_a_file_and_a_faulty_one_says_why(page, tmp_path):
     page.lists("9-13")
 
 
-def test_bad_text_is_refused_and_the_game_stays(page):
+def test_bad_text_is_refused_and_the_game_stays(page, tmp_path):
     page.load(GAME)
     page.press("Load PDN or FEN")
     page["#import-text"].fill("W:W21,33:B1")
     page.press("Load")
-    expect(page["#import-problem"]).to_contain_text("no square 33")
+    expect(page["#import-note"]).to_contain_text("no square 33")
     page["#import-text"].fill("hello world")
     page.press("Load")
-    expect(page["#import-problem"]).to_contain_text("this is not PDN")
+    expect(page["#import-note"]).to_contain_text("this is not PDN")
     expect(page["#confirm"]).to_be_hidden()
+    with (path := tmp_path / "large.pdn").open("wb") as file:
+        file.truncate(MAX_FILE_BYTES + 1)
+    page["#import-file"].set_input_files(path)
+    expect(page["#import-note"]).to_contain_text("limit of 32 MiB")
     page.press("Close")
     page.lists(*RECORD.moves)
 
@@ -189,7 +197,7 @@ def test_a_long_games_graph_has_every_point(page):
 def test_a_whole_game_is_analysed_and_its_deciding_move_found(page):
     page.load('[FEN "W:W30,K31,K32:BK23,K28"] 1... 30-26 2. 23x30 *')
     page.tab("Review")
-    page.press("Analyse all moves")
+    page.press("Analyse game")
     expect(page["#decision"]).to_contain_text("30-26 turns a win into")
     page.page.reload()
     page.press("Deciding move")

@@ -5,9 +5,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from crownhead import Board, SearchControl
-from crownhead.apps.play.web import proving
+from crownhead import Board, Engine, SearchControl
 from crownhead.apps.play.web.api import Settings
+from crownhead.apps.play.web.tasks import Coach
 from crownhead.endgames import Endgames
 from crownhead.games import get_game
 from crownhead.proofs import Proof
@@ -22,30 +22,47 @@ ENDINGS = {
 }
 
 
-def play_out(server, board):
+OTHER_GOALS = {"win": "draw", "draw": "win"}
+
+
+def play_out(server, board, goal):
     """As the page asks for a hint, and for a reply in a classic ending."""
     while not board.is_game_over():
-        question = {"fen": board.starting_fen, "moves": board.move_stack, "isTask": True}
+        question = {"fen": board.starting_fen, "moves": board.move_stack, "goal": goal}
         with send(server.address, "/api/move", question) as answer:
             board.push(json.loads(answer.readline())["move"])
+        goal = OTHER_GOALS[goal]
     return board
 
 
 @pytest.mark.parametrize("name", ENDINGS)
 def test_hints_do_every_task_against_the_engine(server, name):
-    board = Board(ENDINGS[name].fen)
-    winner, known = board.turn if ENDINGS[name].goal == "win" else None, Endgames().probe(board)
-    assert play_out(server, board).outcome().winner is winner
+    board, goal = Board(ENDINGS[name].fen), ENDINGS[name].goal
+    winner, known = board.turn if goal == "win" else None, Endgames().probe(board)
+    assert play_out(server, board, goal).outcome().winner is winner
     if known and known.plies:
         assert board.ply() == known.plies
 
 
-def test_beyond_the_databases_a_move_that_spoils_a_task_is_replaced():
-    board = Board(SHORT_WIN)
+@pytest.mark.parametrize("name", ENDINGS)
+def test_every_task_is_known_to_be_in_hand(name):
+    coach = Coach(Engine(), SearchControl(), PATIENCE / 6)
+    assert coach.can_reach(Board(ENDINGS[name].fen), ENDINGS[name].goal)
+
+
+def test_beyond_the_databases_a_move_that_spoils_a_task_is_known_and_replaced():
+    board, coach = Board(SHORT_WIN), Coach(proving_engine(), SearchControl(), PATIENCE)
     results = Endgames().probe_moves(board)
     slip = next(move for move, probe in results.items() if probe.result != "win")
-    move = proving.sure_move(proving_engine(), SearchControl(), board, slip, PATIENCE)
-    assert results[move].result == "win"
+    assert results[coach.sure_move(board, "win", slip)].result == "win"
+    board.push(slip)
+    assert coach.can_reach(board, "draw")
+
+
+def test_a_side_that_is_to_win_is_not_held_to_a_proved_draw():
+    board, coach = Board(DRAW), Coach(proving_engine(), SearchControl(), PATIENCE)
+    assert coach.can_reach(board, "win") is False
+    assert [coach.sure_move(board, "win", move) for move in board.legal_moves] == board.legal_moves
 
 
 def test_a_classic_ending_is_defended_at_full_strength_and_a_slip_is_told(page):
@@ -60,6 +77,21 @@ def test_a_classic_ending_is_defended_at_full_strength_and_a_slip_is_told(page):
     page.says(f"the win is gone after {slip}")
     page.press("Take it back")
     page.says("The win is in hand.")
+
+
+def test_after_a_reload_a_slip_is_taken_back_to_the_last_position_that_held(page):
+    board = Board(ENDINGS["first-position"].fen)
+    page.start("Two people", start="first-position")
+    for move in ("23-27", "28-32"):
+        page.says("The win is in hand.")
+        page.play(move)
+        board.push(move)
+    page.says("The win is in hand.")
+    results = Endgames().probe_moves(board)
+    page.play(next(move for move, probe in results.items() if probe.result != "win"))
+    page.page.reload()
+    page.press("Take it back")
+    page.shows(board.fen())
 
 
 @pytest.mark.parametrize(
@@ -97,6 +129,9 @@ def test_databases_are_built_with_progress(open_page, tmp_path):
     with serving(Settings(options={"EgdbPath": str(tmp_path)})) as server:
         page = open_page(server)
         page.press("Databases")
+        expect(page["#pieces"]).to_have_value(str(Endgames().pieces + 1))
+        # Long enough to be stopped, and little work until then.
+        page["#pieces"].select_option("6")
         expect(page["#build-cost"]).to_contain_text("of memory")
         page.press("Build")
         expect(page["#build-note"]).to_contain_text("Building")

@@ -145,6 +145,7 @@ def test_a_path_is_never_opened(server, tmp_path):
         ("start", {"width": True}, "width must be a whole number"),
         ("start", {"start": "sixth"}, "no start is called 'sixth'"),
         ("move", {"level": "god"}, "Level must be"),
+        ("standing", {"goal": "loss"}, "win or draw"),
         ("move", {"fen": "B:W22:B"}, "the game is over"),
         ("positions", {"steps": [{}, {"parent": 1, "move": "11-15"}]}, "do not make a tree"),
         ("positions", {"steps": [{}, {"parent": 0, "move": "11-19"}]}, "11-19 is illegal"),

@@ -1,5 +1,7 @@
 // The page's one model: the server's view of the table, kept up to date over any interruption.
 
+import { sentence } from "/static/words.js";
+
 // The server answers within four seconds, so a longer silence is a lost connection.
 const SILENCE_MS = 8000;
 const RETRY_MS = 1000;
@@ -9,7 +11,7 @@ const SECRET = location.hash.match(/[0-9a-f]+/)?.[0] ?? "";
 /** What the server would not do. Its message can be shown as it is. */
 export class Refusal extends Error {
   constructor(cause, status) {
-    super(`${cause.replace(/^[a-z](?![0-9])/, (letter) => letter.toUpperCase())}.`);
+    super(sentence(cause));
     this.status = status;
   }
 }

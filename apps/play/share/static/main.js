@@ -149,10 +149,8 @@ class Table {
     const { headline, message = "", accept } = (this.news = describe(this.connection, this.Board.HOW_TO_MOVE));
     const isBehind = this.ply < this.connection.lastPly && !this.view.outcome && this.connection.state === "online";
     const remark = this.remark ?? (isBehind ? "This is an earlier position. The game is at the last move." : null);
-    // A screen reader would say them again.
-    const write = (id, text) => byId(id).textContent === text || (byId(id).textContent = text);
-    write("headline", headline);
-    write("message", accept ? "" : (remark ?? message));
+    setText("headline", headline);
+    setText("message", accept ? "" : (remark ?? message));
     byId("answers").hidden = !accept;
     byId("news").classList.toggle("over", Boolean(this.view.outcome));
     byId("news").classList.toggle("notice", Boolean(remark) || this.connection.state !== "online" || !this.view.isSaved);

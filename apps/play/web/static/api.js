@@ -1,5 +1,7 @@
 // Asks the server. A refusal becomes an Error whose message can be shown as it is.
 
+import { sentence } from "./words.js";
+
 const NO_ANSWER = "Crownhead does not answer. Is “crownhead play” still running?";
 
 function explain(error) {
@@ -17,10 +19,6 @@ export async function post(name, body, signal) {
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ error: response.statusText }));
   throw new Error(sentence(refusal.error));
-}
-
-export function sentence(cause) {
-  return cause.replace(/^[a-z](?![0-9])/, (letter) => letter.toUpperCase()).replace(/[^.?]$/, "$&.");
 }
 
 /** `body` is an object, or a Blob. */

@@ -1,7 +1,8 @@
 // The screen that builds larger endgame databases. The build is the server's, and outlasts the tab.
 
-import { ask, consult, sentence } from "./api.js";
+import { ask, consult } from "./api.js";
 import { Latest, onClicks, pause, showScreen } from "./page.js";
+import { sentence } from "./words.js";
 
 const POLL_MS = 500;
 

@@ -1,10 +1,11 @@
 // The dialogs that load and save PDN and FEN.
 
-import { ask, sentence } from "./api.js";
+import { ask } from "./api.js";
 import { confirmed } from "./confirm.js";
 import { menu } from "./menu.js";
 import { download, go, Latest, onClicks } from "./page.js";
 import { forget } from "./storage.js";
+import { sentence } from "./words.js";
 
 const DETAILS = ["Black", "White", "Event", "Date"];
 
@@ -17,7 +18,7 @@ export async function addRecord(request) {
 
 export class Loader {
   constructor() {
-    this.loading = new Latest((error) => (byId("import-problem").textContent = error.message));
+    this.loading = new Latest((error) => this.note(error.message, true));
     byId("import-file").addEventListener("change", ({ target }) => {
       const [file] = target.files;
       if (file) this.read(file, file.name);
@@ -33,15 +34,24 @@ export class Loader {
   /** `game` is that of records which do not tell theirs. */
   show(game) {
     this.game = game;
-    byId("import-problem").textContent = "";
+    this.note("");
     byId("import").showModal();
   }
 
+  note(text, isProblem = false) {
+    setText("import-note", text);
+    byId("import-note").classList.toggle("problem", isProblem);
+  }
+
   read(blob, name) {
-    byId("import-problem").textContent = "";
     this.loading.run(async (signal) => {
+      const { fileBytes } = menu.limits;
+      // A browser that is still sending a file may miss the server's refusal.
+      if (blob.size > fileBytes) throw new Error(`That is larger than the limit of ${fileBytes / 2 ** 20} MiB.`);
+      this.note("Reading…");
       const query = (isPartial) => new URLSearchParams({ game: this.game, name, ...(isPartial && { partial: 1 }) });
       const { id, collection } = await addRecord((isPartial) => ask(`import?${query(isPartial)}`, blob, signal));
+      this.note("");
       if (!id && !collection) return;
       byId("import-text").value = "";
       if (id) forget(`view.${id}`);

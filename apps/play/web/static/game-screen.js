@@ -4,18 +4,21 @@
 import { consult } from "./api.js";
 import { continuation, lineFrom } from "./game.js";
 import { boardOf, menu } from "./menu.js";
-import { capitalise, counted, Latest, onClicks, onSubmit, pause, showScreen, swatch } from "./page.js";
+import { Latest, onClicks, onSubmit, pause, showScreen, swatch } from "./page.js";
 import { CollectionPane } from "./panes/collection.js";
 import { EnginePane } from "./panes/engine.js";
 import { MovesPane } from "./panes/moves.js";
 import { ProofPane } from "./panes/proof.js";
 import { ReviewPane } from "./panes/review.js";
 import { Tabs } from "./panes/tabs.js";
-import { describeStatus, lastChance, nameMove, PASS } from "./status.js";
+import { describeStatus, nameMove, PASS } from "./status.js";
 import { recall, remember } from "./storage.js";
+import { capitalise, counted } from "./words.js";
 
 // An instant reply is easy to miss.
 const LEAST_THINKING_MS = 300;
+// In pixels. A touchpad sends many small turns.
+const WHEEL_STEP = 40;
 // Each key presses a button.
 const SHORTCUTS = {
   u: "undo",
@@ -53,7 +56,7 @@ export class GameScreen {
       "Play again": () => playAgain(this.game).catch((error) => this.say(error.message)),
       "Analyse the game": () => this.analyseGame(),
       "Back to the game": () => this.goTo(this.game.departure),
-      "Take it back": () => this.goTo(lastChance(this.game), { isTakingBack: true }),
+      "Take it back": () => this.goTo(this.game.lastChance, { isTakingBack: true }),
       "Let it move": () => this.begin((signal) => this.think(signal)),
       "Try again": () => this.begin((signal) => this.think(signal)),
       Pass: () => this.tryMoves([PASS]),
@@ -72,6 +75,7 @@ export class GameScreen {
     });
     onSubmit(byId("typing"), () => this.playTyped());
     addEventListener("keydown", (event) => this.pressKey(event));
+    byId("board").addEventListener("wheel", (event) => this.turnWheel(event), { passive: true });
   }
 
   /** With `mayReply` false the engine waits, as another tab may be asking it. */
@@ -102,6 +106,7 @@ export class GameScreen {
   /** Runs `work(signal)` in place of whatever was going on: a move, a search, a hint. */
   begin(work) {
     this.hinting.stop();
+    this.judging.stop();
     this.message = this.hinted = null;
     this.phase = "moving";
     return this.activity.run(work);
@@ -170,22 +175,25 @@ export class GameScreen {
     if (mayReply && !game.outcome && game.position.turn === game.opponent) return this.think(signal);
     this.phase = "waiting";
     this.render();
-    if (game.task && game.isPersonsTurn && !game.current.standing) this.judge(game.current);
+    if (game.task && game.isPersonsTurn && game.current.holdsTask === undefined) this.judge();
   }
 
   async think(signal) {
     const { game } = this;
     this.phase = "thinking";
     this.render();
-    const question = { ...game.upTo(), level: game.level, isTask: Boolean(game.task) };
+    const question = { ...game.upTo(), level: game.level, goal: game.goal };
     const [{ move }] = await Promise.all([consult("move", question, signal), pause(LEAST_THINKING_MS)]);
     signal.throwIfAborted();
     await this.play([move], signal);
   }
 
-  judge(step) {
+  judge() {
+    const { game } = this;
+    const { current, goal, task } = game;
     this.judging.run(async (signal) => {
-      step.standing = await consult("standing", this.game.upTo(step), signal);
+      const { canReach } = await consult("standing", { ...game.upTo(), goal }, signal);
+      if (canReach !== null) current.holdsTask = canReach === (current.position.turn === task.side);
       this.renderStatus();
     });
   }
@@ -193,7 +201,7 @@ export class GameScreen {
   hint() {
     this.say("Looking for a good move…");
     this.hinting.run(async (signal) => {
-      const question = { ...this.game.upTo(), isTask: Boolean(this.game.task) };
+      const question = { ...this.game.upTo(), goal: this.game.goal };
       ({ move: this.hinted } = await consult("move", question, signal));
       this.suggest();
       this.say(`Hint: ${nameMove(this.game, this.hinted)}.`);
@@ -256,6 +264,15 @@ export class GameScreen {
     event.preventDefault();
   }
 
+  /** Over the board it steps through a study, unless it is needed to scroll or zoom the page. */
+  turnWheel({ deltaY, ctrlKey }) {
+    if (!this.game || this.game.isPlaying || ctrlKey || document.documentElement.scrollHeight > innerHeight) return;
+    this.wheelTravel = (this.wheelTravel ?? 0) + deltaY;
+    if (Math.abs(this.wheelTravel) < WHEEL_STEP) return;
+    byId(this.wheelTravel > 0 ? "next" : "back").click();
+    this.wheelTravel = 0;
+  }
+
   /** Puts `text` under the headline until the next move; null brings the usual words back. */
   say(text) {
     this.message = text;
@@ -302,15 +319,14 @@ export class GameScreen {
 
   renderStatus() {
     const { headline, message, tone, actions } = describeStatus(this.game, this.phase);
-    const write = (id, text) => byId(id).textContent === text || (byId(id).textContent = text);
-    write("headline", headline);
-    write("message", this.message ?? message);
+    setText("headline", headline);
+    setText("message", this.message ?? message);
     byId("status").dataset.tone = this.message ? "notice" : tone;
     byId("game").dataset.phase = this.phase;
     const row = byId("actions");
     // Buttons that stay are left alone, so that they keep the focus.
     if (row.textContent === actions.join("")) return;
-    const button = (label, index) => html("button", { class: index ? "button" : "button primary", click: this.actions[label] }, label);
+    const button = (label, index) => html("button", { class: index ? "button" : "button primary", "data-action": label, click: this.actions[label] }, label);
     if (row.contains(document.activeElement)) byId("game").focus({ preventScroll: true });
     row.replaceChildren(...actions.map(button));
   }

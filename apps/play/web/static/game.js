@@ -1,14 +1,15 @@
 // The one model of a game: its tree of moves, the step on show, and who plays. Views only read it.
 //
 // A step has the fields of `Step` in trees.py, its `children`, its `ply`, and its `position` as the
-// server describes it. A side is 0 for whoever starts a normal game, or 1.
+// server describes it; and once that is known, whether best play from there still `holdsTask`. A side
+// is 0 for whoever starts a normal game, or 1.
 
 import { ask } from "./api.js";
 import * as library from "./library.js";
 import { menu } from "./menu.js";
 import { recall, remember } from "./storage.js";
 
-const STEP_FIELDS = ["move", "level", "comment", "nags", "intro", "start", "setup", "result"];
+const STEP_FIELDS = ["move", "level", "comment", "nags", "intro", "start", "setup", "result", "holdsTask"];
 const SETTINGS = {
   game: menu.usualGame,
   fen: "",
@@ -145,6 +146,17 @@ export class Game {
 
   get isPersonsTurn() {
     return this.position.moves.length > 0 && !(this.isPlaying && this.outcome) && this.position.turn !== this.opponent;
+  }
+
+  /** In a classic ending, what the side to move is playing for. */
+  get goal() {
+    if (!this.task) return undefined;
+    return (this.position.turn === this.task.side) === (this.task.goal === "win") ? "win" : "draw";
+  }
+
+  /** The last step on the way here at which the task was known to be in hand. */
+  get lastChance() {
+    return pathTo(this.current).findLast((step) => step.holdsTask) ?? this.root;
   }
 
   /** Where the line on show left the main line; null on the main line. */

@@ -4,7 +4,8 @@ import { ask } from "./api.js";
 import { confirmed } from "./confirm.js";
 import * as library from "./library.js";
 import { menu } from "./menu.js";
-import { counted, download, go, hasPlayers, Latest, nameGame, onClicks, refill, showResult, showScreen } from "./page.js";
+import { download, go, Latest, onClicks, refill, showScreen } from "./page.js";
+import { counted, hasPlayers, nameGame, showResult } from "./words.js";
 
 const PAGE_ROWS = 200;
 

@@ -2,19 +2,7 @@
 
 import { menu } from "./menu.js";
 
-export const capitalise = (word) => word[0].toUpperCase() + word.slice(1);
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-export const showResult = (result) => (result === "*" ? "" : result.replaceAll("1/2", "½"));
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-/** Books of problems give the colours for names. */
-export const hasPlayers = (names = []) => names.some((name) => !/^(Black|Red|White|)$/i.test(name));
-
-/** What to call a game in a list. */
-export function nameGame({ names = [], title, moves, fen }) {
-  const players = hasPlayers(names) && names.map((name) => name || "?").join(" – ");
-  return players || title || moves?.join(" ") || fen || "Unreadable";
-}
 
 /** Calls each handler on a click on the element with that id. */
 export function onClicks(handlers) {

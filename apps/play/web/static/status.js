@@ -4,21 +4,9 @@ import { continuation, pathTo } from "./game.js";
 import { boardOf, menu } from "./menu.js";
 
 export const PASS = "pass";
-const RANKS = { loss: -1, draw: 0, win: 1 };
 
 export const nameMove = (game, move) => `${boardOf(game.game).MOVE_PREFIX ?? ""}${move}`;
 const sideName = (game, side) => menu.games[game.game].sides[side];
-
-/** Whether best play from a step still meets the task; undefined if that is not known. */
-function holdsTask({ task }, { standing, position }) {
-  if (!standing) return undefined;
-  const [least, most] = [RANKS[standing.least], RANKS[standing.most]];
-  const [worst, best] = position.turn === task.side ? [least, most] : [-most, -least];
-  return worst >= RANKS[task.goal] ? true : best < RANKS[task.goal] ? false : undefined;
-}
-
-/** The last step on the way here at which the task was known to be in hand. */
-export const lastChance = (game) => pathTo(game.current).findLast((step) => holdsTask(game, step)) ?? game.root;
 
 function describeEnd(game) {
   const { winner, headline, reason } = game.outcome;
@@ -36,7 +24,7 @@ function describeEnd(game) {
 }
 
 function describeThrownAway(game) {
-  const culprit = pathTo(game.current)[lastChance(game).ply + 1];
+  const culprit = pathTo(game.current)[game.lastChance.ply + 1];
   const isKnown = culprit && game.current.ply - culprit.ply < 2;
   const result = game.task.goal === "draw" ? `${sideName(game, game.task.side)} loses` : "the win is gone";
   return {
@@ -59,9 +47,9 @@ function describeTurn(game, phase) {
   const { turn, moves, compulsion } = game.position;
   const lastMove = describeLastMove(game);
   if (game.isPersonsTurn) {
-    const holds = game.task && holdsTask(game, game.current);
-    if (holds === false) return describeThrownAway(game);
-    const progress = holds ? ` The ${game.task.goal} is in hand.` : "";
+    const { holdsTask } = game.current;
+    if (holdsTask === false) return describeThrownAway(game);
+    const progress = holdsTask ? ` ${game.task.side === game.engine ? "Crownhead’s" : "The"} ${game.task.goal} is in hand.` : "";
     return {
       headline: game.opponent === null ? `${sideName(game, turn)} to move` : "Your move",
       message: compulsion ?? (lastMove || boardOf(game.game).HOW_TO_MOVE) + progress,

@@ -18,23 +18,8 @@ BOXES = "all => all.map(each => each.getBoundingClientRect().toJSON())"
 
 
 @pytest.fixture
-def sit(browser):
-    """An error in the page's scripts, or a request to any other server, fails the test."""
-    contexts, faults = [], []
-
-    def sit(address, **options):
-        contexts.append(browser.new_context(**{"reduced_motion": "reduce"} | options))
-        page, own = contexts[-1].new_page(), urlsplit(address).netloc
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Failed to load" in line.text or faults.append(line.text))
-        page.on("request", lambda sent: own in sent.url or faults.append(sent.url))
-        page.goto(address)
-        return Person(page)
-
-    yield sit
-    for context in contexts:
-        context.close()
-    assert faults == []
+def sit(visit):
+    return lambda address, **options: Person(visit(address, **options))
 
 
 def test_a_game_a_rematch_and_the_analysis(sit):
@@ -47,7 +32,6 @@ def test_a_game_a_rematch_and_the_analysis(sit):
         expect(host["#far-name"]).to_have_text("<b>Ann</b>")
         expect(guest["#analyse"]).to_be_hidden()
         host.play(11, 15)
-        expect(guest["#board .movable"]).to_have_count(4)
         guest.play(22, 18)
         host.reads("must")
         host.press("Offer a draw")

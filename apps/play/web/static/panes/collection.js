@@ -4,8 +4,9 @@ import { ask } from "../api.js";
 import { addRecord } from "../exchange.js";
 import * as library from "../library.js";
 import { menu } from "../menu.js";
-import { counted, go, hasPlayers, Latest, nameGame, onSubmit, refill, showResult } from "../page.js";
+import { go, Latest, onSubmit, refill } from "../page.js";
 import { recall, remember } from "../storage.js";
+import { counted, hasPlayers, nameGame, showResult } from "../words.js";
 import { isOnShow } from "./tabs.js";
 
 export class CollectionPane {
@@ -47,6 +48,8 @@ export class CollectionPane {
     this.finding.run(async (signal) => {
       if (!this.isListed) await this.listCollections(signal);
       if (!this.filters.id) return this.draw("Load a file of games to search it here.");
+      if (this.filters.id !== this.searched) this.draw("Reading…");
+      this.searched = this.filters.id;
       const { count, rows, next } = await ask("find", this.question, signal);
       // Going from one game of a list to another leaves the list as it is, however far it was read.
       const content = JSON.stringify([this.question, count]);

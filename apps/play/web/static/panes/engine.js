@@ -2,7 +2,8 @@
 
 import { search } from "../api.js";
 import { menu } from "../menu.js";
-import { chip, counted, Latest, pause, refill, swatch } from "../page.js";
+import { chip, Latest, pause, refill, swatch } from "../page.js";
+import { counted } from "../words.js";
 
 // Holding an arrow key down should not start a search for every position that it passes.
 const DELAY_MS = 60;

@@ -2,7 +2,8 @@
 
 import { confirmed } from "../confirm.js";
 import { continuation, lineFrom, subtree } from "../game.js";
-import { counted, onClicks, showResult } from "../page.js";
+import { onClicks } from "../page.js";
+import { counted, showResult } from "../words.js";
 
 // By numeric annotation glyph, from 1. Books star a forced move.
 const MARKS = ["!", "?", "!!", "??", "!?", "?!", "*"];

@@ -3,7 +3,8 @@
 import { consult, post, search } from "../api.js";
 import { continuation } from "../game.js";
 import { menu } from "../menu.js";
-import { capitalise, chip, download, Latest, onClicks, refill } from "../page.js";
+import { chip, download, Latest, onClicks, refill } from "../page.js";
+import { capitalise } from "../words.js";
 import { isOnShow } from "./tabs.js";
 
 export class ProofPane {

@@ -51,7 +51,7 @@ export class ReviewPane {
     const steps = game.mainLine.slice(1);
     const place = this.verdicts?.findIndex((verdict) => verdict?.isDecisive);
     this.decision = steps[place];
-    byId("start-review").textContent = this.isWorking ? "Stop" : "Analyse all moves";
+    byId("start-review").textContent = this.isWorking ? "Stop" : "Analyse game";
     byId("start-review").disabled = !steps.length && !this.isWorking;
     byId("to-decision").disabled = !this.decision;
     byId("review-progress").classList.toggle("idle", !this.isWorking);
