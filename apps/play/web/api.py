@@ -228,7 +228,7 @@ class Api:
         return SearchResponse(self._pool, job)
 
     def _proofs(self, question: Question) -> list[Path]:
-        return self._library.attachments(question.get("id", ""), proving.SUFFIX)
+        return proving.proofs_for(self._library, question.get("id", ""))
 
     def _proof(self, question: Question) -> Response:
         board, paths = question.board(), self._proofs(question)

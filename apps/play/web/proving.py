@@ -10,6 +10,7 @@ from crownhead.apps.play.web.library import Library
 from crownhead.apps.play.web.questions import Json
 from crownhead.apps.play.web.searches import Report
 from crownhead.proofs import Bounds, Finding, Proof
+from crownhead.proofs.shelf import SHIPPED_PROOFS, proof_files
 
 SUFFIX = ".proof"
 _MOVE_TEXTS = {("draw", "win"): "Draw or win", ("loss", "draw"): "Draw or loss"}
@@ -35,9 +36,14 @@ def keep(library: Library, name: str, proof: Proof) -> None:
     library.attach(name, f".{hashlib.sha256(data).hexdigest()[:8]}{SUFFIX}", data)
 
 
-@lru_cache(maxsize=8)
+def proofs_for(library: Library, name: str) -> list[Path]:
+    """A game's own, and those that ship."""
+    return [*library.attachments(name, SUFFIX), *proof_files(SHIPPED_PROOFS)]
+
+
+@lru_cache(maxsize=16)
 def _open(path: Path) -> Proof:
-    """Its name has a hash of its content."""
+    """None of them changes: the name of a game's own has a hash of its content."""
     return Proof.open(path)
 
 

@@ -15,7 +15,7 @@ class CheckersBoard {
     /** Square number to its `rect`, and to the piece on it. */
     this.squares = new Map();
     this.pieces = new Map();
-    this.layers = { squares: svg("g"), pieces: svg("g"), numbers: svg("g"), arrows: svg("g") };
+    this.layers = { squares: svg("g"), pieces: svg("g"), arrows: svg("g"), numbers: svg("g") };
     this.element = svg(
       "svg",
       { class: "board", viewBox: `${-FRAME} ${-FRAME} ${size} ${size}`, role: "img" },

@@ -125,6 +125,16 @@ def test_a_position_is_proved_and_its_proof_walked_and_saved(open_page):
         Proof.open(download.value.path()).check(Endgames())
 
 
+def test_a_shipped_proof_is_walked_without_proving(page):
+    page.load(ENDINGS["fourth-position"].fen)
+    page.tab("Proof")
+    expect(page["#proved"]).to_have_text("Black wins")
+    page.press("Add its line")
+    expect(page["#moves [aria-current]"]).to_be_visible()
+    page.keys("ArrowRight")
+    expect(page["#proof-moves .chip.win"].first).to_be_visible()
+
+
 def test_databases_are_built_with_progress(open_page, tmp_path):
     with serving(Settings(options={"EgdbPath": str(tmp_path)})) as server:
         page = open_page(server)

@@ -312,7 +312,7 @@ export class GameScreen {
     element.replaceChildren(
       swatch(game.game, side),
       html("strong", {}, name || color),
-      html("span", {}, isEngine ? `${color} · ${level}` : Boolean(name) && name !== color && color),
+      html("span", {}, isEngine ? `${level} · ${color}` : Boolean(name) && name !== color && color),
       html("span", { class: "count" }, noun && counted(game.position.counts[side], noun)),
     );
   }

@@ -4,6 +4,7 @@ import { ask } from "./api.js";
 import { boardOf, menu } from "./menu.js";
 import { Latest, onSubmit, segment, showScreen, swatch } from "./page.js";
 import { recall, remember } from "./storage.js";
+import { capitalise } from "./words.js";
 
 const FIRST_CHOICES = { game: menu.usualGame, side: "0", level: "medium", start: "normal", width: 7, height: 6 };
 const NOTES = {
@@ -102,7 +103,6 @@ export class Home {
   async preview(signal) {
     const choices = this.choices;
     if (["ballot", "by-hand"].includes(choices.start)) choices.start = "normal";
-import { capitalise } from "./words.js";
     const { fen } = await ask("start", choices, signal);
     byId("preview-board").replaceChildren();
     const Board = boardOf(choices.game);

@@ -50,9 +50,10 @@ function describeTurn(game, phase) {
     const { holdsTask } = game.current;
     if (holdsTask === false) return describeThrownAway(game);
     const progress = holdsTask ? ` ${game.task.side === game.engine ? "Crownhead’s" : "The"} ${game.task.goal} is in hand.` : "";
+    const opening = game.task ? `${sideName(game, game.task.side)} is to ${game.task.goal}.` : boardOf(game.game).HOW_TO_MOVE;
     return {
       headline: game.opponent === null ? `${sideName(game, turn)} to move` : "Your move",
-      message: compulsion ?? (lastMove || boardOf(game.game).HOW_TO_MOVE) + progress,
+      message: compulsion ?? (lastMove || opening) + progress,
       tone: compulsion ? "notice" : "plain",
       actions: moves.includes(PASS) ? ["Pass"] : [],
     };

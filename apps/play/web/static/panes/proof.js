@@ -54,7 +54,7 @@ export class ProofPane {
     byId("prove").disabled = !this.isProving && !(canProve && game.position.moves.length);
     if (this.isProving || !isOnShow("proof") || this.step === game.current) return;
     this.step = game.current;
-    this.draw(canProve ? {} : { known: `${title} has no prover; the engine solves its endings` });
+    this.draw(canProve ? {} : { known: `${title} has no prover`, effort: "The engine solves its endings." });
     if (!canProve) return;
     this.walking.run(async (signal) => {
       const proved = await consult("proof", { ...game.upTo(), id: game.id }, signal);
