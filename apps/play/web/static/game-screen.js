@@ -193,7 +193,7 @@ export class GameScreen {
     const { current, goal, task } = game;
     this.judging.run(async (signal) => {
       const { canReach } = await consult("standing", { ...game.upTo(), goal }, signal);
-      if (canReach !== null) current.holdsTask = canReach === (current.position.turn === task.side);
+      current.holdsTask = canReach === null ? null : canReach === (current.position.turn === task.side);
       this.renderStatus();
     });
   }

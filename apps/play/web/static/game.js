@@ -1,8 +1,8 @@
 // The one model of a game: its tree of moves, the step on show, and who plays. Views only read it.
 //
 // A step has the fields of `Step` in trees.py, its `children`, its `ply`, and its `position` as the
-// server describes it; and once that is known, whether best play from there still `holdsTask`. A side
-// is 0 for whoever starts a normal game, or 1.
+// server describes it; and once it is judged, whether best play from there still `holdsTask`, or null
+// if that could not be proved. A side is 0 for whoever starts a normal game, or 1.
 
 import { ask } from "./api.js";
 import * as library from "./library.js";

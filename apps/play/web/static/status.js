@@ -23,6 +23,12 @@ function describeEnd(game) {
   return status;
 }
 
+function describeStanding({ current, task, engine }) {
+  if (current.holdsTask === undefined) return "";
+  const goal = `${task.side === engine ? "Crownhead’s" : "The"} ${task.goal}`;
+  return current.holdsTask ? ` ${goal} is in hand.` : ` ${goal} is not proved from here.`;
+}
+
 function describeThrownAway(game) {
   const culprit = pathTo(game.current)[game.lastChance.ply + 1];
   const isKnown = culprit && game.current.ply - culprit.ply < 2;
@@ -47,13 +53,11 @@ function describeTurn(game, phase) {
   const { turn, moves, compulsion } = game.position;
   const lastMove = describeLastMove(game);
   if (game.isPersonsTurn) {
-    const { holdsTask } = game.current;
-    if (holdsTask === false) return describeThrownAway(game);
-    const progress = holdsTask ? ` ${game.task.side === game.engine ? "Crownhead’s" : "The"} ${game.task.goal} is in hand.` : "";
+    if (game.current.holdsTask === false) return describeThrownAway(game);
     const opening = game.task ? `${sideName(game, game.task.side)} is to ${game.task.goal}.` : boardOf(game.game).HOW_TO_MOVE;
     return {
       headline: game.opponent === null ? `${sideName(game, turn)} to move` : "Your move",
-      message: compulsion ?? (lastMove || opening) + progress,
+      message: compulsion ?? (lastMove || opening) + describeStanding(game),
       tone: compulsion ? "notice" : "plain",
       actions: moves.includes(PASS) ? ["Pass"] : [],
     };
