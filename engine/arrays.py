@@ -208,7 +208,7 @@ def probe(given: Positions, endgames: Endgames | None = None) -> NDArray[np.floa
 def _slices(rows: NDArray[np.uint32]) -> NDArray[np.uint16]:
     """A number for each position's material and side to move."""
     black, white, kings, side = rows.T
-    numbers = side.astype(np.uint16)
+    numbers: NDArray[np.uint16] = side.astype(np.uint16)
     for pieces in (black & ~kings, black & kings, white & ~kings, white & kings):
         numbers = numbers * (MAX_PIECES + 1) + np.bitwise_count(pieces)
     return numbers
