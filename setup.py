@@ -38,7 +38,7 @@ BASELINE_ONLY = {
     "othello.fitting",
 }
 
-# Bounds checks and sanitizers, for fuzzing and debugging.
+# Bounds checks and sanitizers, for fuzzing and debugging. It builds only the baseline.
 CHECKED = os.environ.get("CROWNHEAD_CHECKED") == "1"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 # A pattern such as "checkers.*" limits a developer's rebuild to those kernels.
@@ -75,7 +75,7 @@ def kernel_sources() -> dict[str, Path]:
     """The source of each compiled module; on x86-64 a kernel is built a second time for AVX2."""
     kernels = {dotted_name(path): path for path in sorted(Path("ext").rglob("*.pyx"))}
     target = os.environ.get("ARCHFLAGS") or sysconfig.get_platform()
-    if target.endswith(("x86_64", "amd64")) and "arm64" not in target:
+    if target.endswith(("x86_64", "amd64")) and "arm64" not in target and not CHECKED:
         fast = kernels.keys() - {f"crownhead.ext.{name}" for name in BASELINE_ONLY}
         kernels |= {name + AVX2_SUFFIX: kernels[name] for name in sorted(fast)}
     return kernels
@@ -189,7 +189,7 @@ class BuildKernels(build_ext):
         if self.compiler.compiler_type == "msvc":
             extension.extra_compile_args = ["/O2", *(["/arch:AVX2"] if avx2 else [])]
         else:
-            optimisation = ["-O1", "-g", *SANITIZERS] if CHECKED else ["-O3", "-g0"]
+            optimisation = ["-O1", "-g1", *SANITIZERS] if CHECKED else ["-O3", "-g0"]
             # `char` is unsigned on Linux for Arm, and nowhere else that we run.
             flags = ["-fsigned-char", *(AVX2_FLAGS if avx2 else [])]
             extension.extra_compile_args = [*optimisation, *flags]
