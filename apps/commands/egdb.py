@@ -116,7 +116,8 @@ def _parse_size(text: str) -> int:
     match = re.fullmatch(r"(\d{1,9}(?:\.\d{1,9})?) ?([MGT])(i?)B?", text.strip(), re.I | re.A)
     if not (match and float(match[1])):
         raise CrownheadError(f"--memory takes a size such as 4G or 800M, not {quote(text)}")
-    return ceil(float(match[1]) * (1024 if match[3] else 1000) ** " KMGT".index(match[2].upper()))
+    unit: int = (1024 if match[3] else 1000) ** " KMGT".index(match[2].upper())
+    return ceil(float(match[1]) * unit)
 
 
 def _run(job: Build) -> None:

@@ -14,6 +14,7 @@ from crownhead.apps.arguments import Overwrite
 from crownhead.apps.jobs.console import progress_bar
 from crownhead.apps.jobs.output import check_files, open_output, printable, tell
 from crownhead.apps.proving import settings
+from crownhead.files.writing import replacing
 from crownhead.proofs import Proof, explain
 from crownhead.proofs.explaining import ONLY_MOVE_NODES
 
@@ -35,7 +36,7 @@ def _open(file: str) -> Proof:
         raise CrownheadError("standard input is closed")
     with TemporaryDirectory() as folder:
         copy = Path(folder, "input")
-        with copy.open("wb") as stream:
+        with replacing(copy) as stream:
             shutil.copyfileobj(sys.stdin.buffer, stream)
         try:
             return Proof.open(copy)

@@ -13,7 +13,7 @@ from crownhead.apps.jobs.executor import Workers, worker_cache
 from crownhead.move import Color
 from crownhead.proofs.bounds import Bounds, Claim
 from crownhead.proofs.proof import Finding
-from crownhead.proofs.proving import Prover, kernel, open_questions
+from crownhead.proofs.proving import ENTRY_BYTES, Prover, open_questions
 from crownhead.proofs.strategy import LINE, Buffer, split, spool
 from crownhead.proofs.walking import children
 from crownhead.search.knowledge import Knowledge
@@ -71,8 +71,8 @@ class Harvest(NamedTuple):
 def search_leaf(leaf: Leaf) -> Harvest:
     prover = leaf.setup.prover()
     answer = prover.ask(leaf.path[-1], leaf.attacker, leaf.nodes, SearchControl(), leaf.seconds)
-    given = set(split(leaf.setup.hints, kernel.ENTRY_BYTES))
-    found = split(prover.table.heaviest(2 * HINTS), kernel.ENTRY_BYTES)
+    given = set(split(leaf.setup.hints, ENTRY_BYTES))
+    found = split(prover.table.heaviest(2 * HINTS), ENTRY_BYTES)
     entries = b"".join(entry for entry in found if entry not in given)
     return Harvest(leaf.path, leaf.attacker, answer.nodes, entries)
 

@@ -16,8 +16,7 @@ from crownhead.apps.training.folder import RunFolder
 from crownhead.apps.training.gating import play_gating_match
 from crownhead.apps.training.generation import SHARD_POSITIONS, Generation, Outcome, Recipe
 from crownhead.apps.training.model import Model
-from crownhead.apps.training.selfplay import MAX_TRUE_PIECES, Shard, play_shard
-from crownhead.endgames import Endgames
+from crownhead.apps.training.selfplay import Shard, play_shard, true_pieces
 from crownhead.games.checkers.network import Chances, Network
 
 USUAL_WIDTH = 512
@@ -52,7 +51,7 @@ class Run:
         width = width or (network.width if network else USUAL_WIDTH)
         inputs = {"the weights": f"{zlib.crc32(network.parameters):08x}" if network else "classic"}
         if not generation.is_fitted:
-            inputs["databases of"] = f"{Endgames(self.egdb_path, MAX_TRUE_PIECES).pieces} pieces"
+            inputs["databases of"] = f"{true_pieces(self.egdb_path)} pieces"
         generation.begin(self.recipe._replace(width=width), inputs)
         if not generation.is_fitted:
             self._play(generation, network)

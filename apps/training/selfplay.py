@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from crownhead.apps.jobs.executor import worker_cache
 from crownhead.endgames.catalogue import Catalogue, folders_for
+from crownhead.endgames.files import DISTANCES, RESULTS
 from crownhead.ext.checkers.selfplay import SelfPlay
 from crownhead.games.base import Fields
 from crownhead.games.checkers import kernel
@@ -26,9 +27,16 @@ class Shard(NamedTuple):
     explores: bool = True
 
 
+def true_pieces(path: str) -> int:
+    """The most pieces of which self-play knows the results, and the distances too."""
+    catalogue = Catalogue(folders_for(path), MAX_TRUE_PIECES)
+    unmeasured = catalogue.paths(RESULTS).keys() - catalogue.paths(DISTANCES).keys()
+    return min([catalogue.tables.pieces, *(ending.pieces - 1 for ending in unmeasured)])
+
+
 @worker_cache
 def _databases(path: str) -> Catalogue:
-    return Catalogue(folders_for(path), MAX_TRUE_PIECES)
+    return Catalogue(folders_for(path), true_pieces(path))
 
 
 def play_shard(shard: Shard) -> tuple[int, bytes]:

@@ -51,6 +51,7 @@ PROGRESS_SUMMARY = struct.Struct("<4Q29H")
 DISTANCES_SUMMARY = struct.Struct("<5H")
 
 ALIGNMENT = 64
+_GAME = CHECKERS.name.encode()
 _DIRECTORY = struct.Struct("<16s4BI")
 _BLOCK_BYTES = 1 << 12
 _CHUNK_BYTES = 1 << 22
@@ -137,7 +138,7 @@ def spans_of(start: int, sizes: Sequence[int]) -> list[slice]:
 def write_database(
     path: Path, ending: Material, summary: bytes, sections: Sequence[Section]
 ) -> None:
-    directory = _DIRECTORY.pack(CHECKERS.name.encode(), *ending, len(sections))
+    directory = _DIRECTORY.pack(_GAME, *ending, len(sections))
     directory += struct.pack(f"<{len(sections)}Q", *(sum(map(len, s)) for s in sections))
     checksums = bytearray()
     with replacing(path) as file:
@@ -161,7 +162,7 @@ def open_database(path: Path, ending: Material, alarm: bytearray) -> Database:
         sizes = struct.unpack_from(f"<{count}Q", directory, _DIRECTORY.size)
     except struct.error:
         raise damaged(path, "its directory is cut short") from None
-    if game.rstrip(b"\0") != CHECKERS.name.encode():
+    if game.rstrip(b"\0") != _GAME:
         raise DataFileError(f"{path} is for another game")
     check_name(path, ending, Material(*material))
     guarded = aligned(HEADER_BYTES + len(directory)) + sum(map(aligned, sizes))
@@ -217,9 +218,9 @@ def _chunks(sections: Iterable[Section]) -> Iterator[bytearray]:
     """The sections, aligned, in whole blocks but for the end."""
     chunk = bytearray()
     for section in sections:
-        for piece in map(memoryview, section):
+        for piece in section:
             for start in range(0, len(piece), _CHUNK_BYTES):
-                chunk += piece[start : start + _CHUNK_BYTES]
+                chunk += memoryview(piece)[start : start + _CHUNK_BYTES]
                 if len(chunk) >= _CHUNK_BYTES:
                     yield chunk[:_CHUNK_BYTES]
                     del chunk[:_CHUNK_BYTES]

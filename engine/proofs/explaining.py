@@ -70,7 +70,7 @@ class _Guide:
 
         start = after(board, first) if first else board
         rest = main_line(self._proof.strategies, start, self._endgames, lambda b: self._best(b)[0])
-        nodes = []
+        nodes: list[Node] = []
         for move in [first, *rest] if first else rest:
             node = Node(move)
             if nodes or not first:

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 else:
     kernel = ext.load("checkers.proofs.prover")
 
+ENTRY_BYTES = kernel.ENTRY_BYTES
 # The questions take turns, each twice as long as the last, up to about a second.
 FIRST_NODES, MAX_NODES_PER_THREAD = 256, 1 << 19
 MIN_NODES_PER_THREAD = 2048
@@ -109,7 +110,7 @@ class Prover:
         except MemoryError:
             raise hash_refusal(mib) from None
         #: How many entries it has room for, roughly.
-        self.capacity = (mib << 20) // kernel.ENTRY_BYTES
+        self.capacity = (mib << 20) // ENTRY_BYTES
         self._table_mib = mib
 
     def make_room(self, entries: int) -> None:
@@ -122,7 +123,7 @@ class Prover:
             self.table.learn(known)
 
     def learn(self, entries: Buffer) -> None:
-        self.make_room(len(entries) // kernel.ENTRY_BYTES)
+        self.make_room(len(entries) // ENTRY_BYTES)
         self.table.learn(entries)
 
     def prove(

@@ -72,7 +72,7 @@ def main_line(
     endgames: Endgames,
     choose_reply: Callable[[Board], Move],
 ) -> list[Move]:
-    board, line = board.copy(), []
+    board, line = board.copy(), list[Move]()
     while not ending(board, endgames) and not (line and board.state.occurrences() > 1):
         if not any(covers(strategy, board, endgames) for strategy in strategies):
             break

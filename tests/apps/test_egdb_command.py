@@ -68,7 +68,7 @@ runpy.run_module("crownhead", run_name="__main__")
 def test_a_build_that_is_killed_again_and_again_ends_with_the_same_files(tmp_path, whole):
     """It dies with a part half kept, and with files half written."""
     finished = {}
-    for moment, call in [("put", 9), ("fsync", 9), ("fsync", 10), ("put", 40), ("fsync", 45)]:
+    for moment, call in [("put", 9), ("fsync", 9), ("fsync", 10), ("put", 25), ("fsync", 25)]:
         arguments = [moment, str(call), "egdb", "build", "--pieces", "4", "--path", tmp_path]
         done = subprocess.run([sys.executable, "-c", DYING_BUILD, *arguments], capture_output=True)
         assert done.returncode == 9

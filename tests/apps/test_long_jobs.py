@@ -23,7 +23,7 @@ JOBS = {
     "pdn": (1000, ["pdn", "../games.pdn", "-o", "out"]),
     "book build": (300, ["book", "build", "out", "--nodes", 200, "--positions", 60, *QUICK]),
     "book import": (300, ["book", "import", "../games.pdn", "-o", "out", "--jobs", 1]),
-    "egdb build": (30_000, ["egdb", "build", "--pieces", 3, "--path", "out"]),
+    "egdb build": (10_000, ["egdb", "build", "--pieces", 3, "--path", "out"]),
     "train": (450_000, ["train", "out", *TRAINING]),
 }
 

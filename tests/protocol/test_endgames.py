@@ -40,8 +40,8 @@ def test_probe_names_the_moves_that_the_rule_draws():
 
 def test_probe_says_when_its_budget_ran_out(monkeypatch):
     monkeypatch.setitem(PROOF_NODES, True, 1)
-    line = format_probe(Endgames(), Board("B:WK13,K28:BK19,K20,K32:H50"))
-    assert line.startswith("probe win plies 47 byrule unknown unproved 19-")
+    line = format_probe(Endgames(), Board("B:WK1,K13:B5,16,18", draw_plies=30))
+    assert line.startswith("probe win plies 139 byrule unknown unproved ")
 
 
 @pytest.mark.parametrize(

@@ -118,10 +118,11 @@ def test_the_rest_of_a_mistyped_position_is_not_taken_for_a_command():
     ],
 )
 def test_go_mate_ends_at_the_mate_or_where_there_is_none(fen, move):
-    lines = script(f"position fen {fen}", "go mate 40")
+    set_up = "setoption name EgdbPieces value 5", f"position fen {fen}"
+    lines = script(*set_up, "go mate 40")
     assert " score mate 3 " in lines[-2]
     assert best_moves(lines) == [move]
-    *_, last, _ = script(f"position fen {fen}", "go mate 2")
+    *_, last, _ = script(*set_up, "go mate 2")
     assert last.startswith("info depth 4 ")
     assert " score cp " in last
 

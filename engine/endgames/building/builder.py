@@ -181,6 +181,7 @@ class Build:
     def _conduct(self, campaign: Campaign, advance: Callable[[Material, float], None]) -> None:
         steps, costs, room, estimate = campaign
         agenda, running, stop = Agenda(steps), set[int](), bytearray(1)
+        tasks = {number: step.task for number, step in enumerate(steps) if step.task}
         scale = estimate.seconds / sum(cost.seconds for cost in costs)
 
         def next_errand() -> Errand:
@@ -188,13 +189,13 @@ class Build:
             if number is None or (running and in_use + costs[number].memory > room):
                 raise StopIteration
             running.add(agenda.take())
-            return Errand(number, steps[number].task, self._workshop.databases, stop)
+            return Errand(number, tasks[number], self._workshop.databases, stop)
 
         try:
             for number in self.crew.run(run_errand, _Resumable(next_errand)):
                 running.remove(number)
                 self._workshop.discard(map(blocks_name, agenda.finish(number)))
-                if isinstance(task := steps[number].task, Join):
+                if isinstance(task := tasks[number], Join):
                     files.record_built(self.folder, (f"{task.ending}{kind}" for kind in task.kinds))
                     self._workshop.discard(spent_by(task))
                 advance(task.ending, scale * costs[number].seconds)
@@ -205,9 +206,10 @@ class Build:
         wanted, limits = self._distances(), (self.crew.threads, self.crew.memory)
         seconds = distances.estimate_distances(wanted, *limits).seconds
         entries = sum(ending.entries for ending in wanted)
-        for ending, *contents in distances.build_distances(wanted, self._workshop.folder, *limits):
+        built = distances.build_distances(wanted, self._workshop.folder, *limits)
+        for ending, summary, sections in built:
             path = self.folder / f"{ending}{files.DISTANCES}"
-            files.write_database(path, ending, *contents)
+            files.write_database(path, ending, summary, sections)
             files.record_built(self.folder, [path.name])
             advance(ending, seconds * ending.entries / entries)
 

@@ -120,7 +120,7 @@ def shifts_of(material: Material) -> tuple[int, int]:
 def pieces_of(material: Material) -> list[Piece]:
     """In the order of a file."""
     bands = map(_count_bands, (material.men, material.other_men), shifts_of(material))
-    return [Piece(material, *pair) for pair in product(*map(range, bands))]
+    return [Piece(material, band, other) for band, other in product(*map(range, bands))]
 
 
 def parts_of(ending: Material) -> list[Part]:

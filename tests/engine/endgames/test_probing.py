@@ -95,7 +95,7 @@ def test_a_side_without_pieces_has_lost(shipped, fen, result):
 
 
 def test_more_pieces_than_are_covered_are_unknown(shipped):
-    board = Board("B:WK8,12,13:BK1,3,6")
+    board = Board("B:WK8,12,13,32:BK1,3,6")
     assert shipped.probe(board) is None
     assert set(shipped.probe_moves(board).values()) == {None}
     assert shipped.advise(board) is None

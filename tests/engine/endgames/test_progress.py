@@ -157,11 +157,10 @@ def test_the_longest_stretch_of_six_pieces_is_too_long_for_the_rule(stopped, dra
 
 def test_the_winner_makes_no_progress_that_starts_too_long_a_stretch(stopped):
     random, endgames, refusals = Random(6), Endgames(), 0
-    for _ in range(300):
-        board = random_board((1, 1, 0, 1), random)
+    for _ in range(200):
+        board = random_board((2, 1, 0, 1), random)
         board.draw_plies = 8
         worths = endgames.worth_of_moves(board)
-        hurried = endgames.advise(board, control=stopped)
         crownings = [move for move in worths if crowns(board, move)]
         if any(worths[m].is_drawn_by_rule for m in crownings) and endgames.worth(board)[0] == "win":
             endgames.forget()

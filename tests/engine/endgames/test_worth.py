@@ -118,11 +118,9 @@ def test_repetitions_while_the_game_was_drawn_cost_a_win_no_proof():
 
 
 def test_a_search_with_no_limit_goes_on_until_it_knows(monkeypatch):
-    monkeypatch.setitem(PROOF_NODES, True, 25_000)
-    scores = []
-    Engine(hash=1).search(
-        Board(DRAWN_BY_THE_COUNT), Limit(), on_info=lambda i: scores.append(i.score)
-    )
+    monkeypatch.setitem(PROOF_NODES, True, 500)
+    board, scores = Board("B:WK5,14:B27,K30,K32", draw_plies=12), []
+    Engine(hash=1).search(board, Limit(), on_info=lambda info: scores.append(info.score))
     assert scores[0] > 0 == scores[-1]
 
 

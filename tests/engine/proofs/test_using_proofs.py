@@ -38,7 +38,7 @@ def test_pdn_has_variations_and_marks_only_the_only_moves():
     assert '[Result "1-0"]' in text
     assert "(" in text
     assert "By the databases: Black wins." in " ".join(text.split())
-    record = explain(proof_of("B:W7,28:B10,16,26"), engine, depth=0, nodes=2000)
+    record = explain(proof_of("B:W8,27:B11,23,K32"), engine, depth=0, nodes=2000)
     marked = [(board, node) for board, node in record.walk() if node.nags]
     assert marked
     for board, node in marked:
