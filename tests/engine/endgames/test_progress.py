@@ -69,9 +69,10 @@ def plain_plies_to_progress(endgames):
             if key not in plies and (all if key[3] else any)(map(plies.__contains__, after))
         ]
         if not found:
-            del plies[True]
-            return plies
+            break
         plies |= dict.fromkeys(found, ply)
+    del plies[True]
+    return plies
 
 
 @pytest.mark.system
