@@ -57,6 +57,9 @@ _CHUNK = 1 << 16
 # Rows and columns, in the order of the directions in ext/checkers/rules.pxd.
 _DIRECTIONS = ((1, -1), (1, 1), (-1, 1), (-1, -1))
 _ROWS, _COLUMNS = np.array([row_and_column(square) for square in SQUARES]).T
+# What each byte of a set of squares looks like on the board.
+_TWO_ROWS = np.zeros((256, 2, 8), np.uint8)
+_TWO_ROWS[:, _ROWS[:8], _COLUMNS[:8]] = np.arange(256)[:, None] >> np.arange(8) & 1
 _BLACK_BACK_ROW, _WHITE_BACK_ROW = 0xF, 0xF0000000
 
 
@@ -134,9 +137,8 @@ def planes(given: Positions) -> NDArray[np.uint8]:
     and ones if White is to move."""
     black, white, kings, side = positions(given).T
     sets = np.stack([black & ~kings, black & kings, white & ~kings, white & kings], axis=1)
-    squares = np.unpackbits(sets.astype("<u4").view(np.uint8), axis=1, bitorder="little")
-    result = np.zeros((len(side), PLANES, 8, 8), np.uint8)
-    result[:, :4, _ROWS, _COLUMNS] = squares.reshape(-1, 4, len(SQUARES))
+    result = np.empty((len(side), PLANES, 8, 8), np.uint8)
+    result[:, :4] = _TWO_ROWS.take(sets.astype("<u4").view(np.uint8), 0).reshape(-1, 4, 8, 8)
     result[:, 4] = side[:, None, None]
     return result
 

@@ -18,9 +18,9 @@ from support.process import PATIENCE, run
 pytestmark = pytest.mark.system
 
 INSTALL = "Install into CheckerBoard.cmd"
-# What Windows 10 brings, as a new Wine prefix does.
+# What Windows 10 brings.
 SYSTEM = r"api-ms-win-.*|(kernel|advapi|user|shell|ole|oleaut|crypt|ws2_)32|bcrypt|iphlpapi|msvcrt"
-SYSTEM += "|ntdll|pdh|powrprof|psapi|rpcrt4|shlwapi|version|winmm"
+SYSTEM += "|bcryptprimitives|ntdll|pdh|powrprof|psapi|rpcrt4|shlwapi|version|winmm"
 
 
 @pytest.fixture(scope="module")

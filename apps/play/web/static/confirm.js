@@ -8,7 +8,7 @@ const dialog = html(
   html(
     "form",
     { method: "dialog", class: "row" },
-    html("button", { value: "", class: "button", autofocus: "" }, "Cancel"),
+    html("button", { value: "", class: "button" }, "Cancel"),
     html("button", { id: "confirm-yes", value: "yes", class: "button primary" }),
   ),
 );

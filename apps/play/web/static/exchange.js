@@ -36,6 +36,7 @@ export class Loader {
     this.game = game;
     this.note("");
     byId("import").showModal();
+    byId("import-text").focus();
   }
 
   note(text, isProblem = false) {
