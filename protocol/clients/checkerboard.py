@@ -6,10 +6,11 @@ import re
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
 
-from crownhead import BLACK, Board, Limit
+from crownhead import BLACK, Board, Limit, MoveError
 from crownhead.errors import quote
 from crownhead.games.checkers import Checkers
 from crownhead.games.checkers.fen import SQUARES
@@ -180,10 +181,22 @@ class CheckerBoardClient(Client):
         self._game = board.starting_fen, [*board.move_stack, move]
         reply = self._reply(move, spent, board, reversed(lines))
         if reply.score is None and question.is_analysis:
-            # An exact value may have come and gone unseen. Cake's bounds are close to it.
-            latest = (_BOUND.sub("value=", line) for line in reversed(lines))
-            reply = self._reply(move, spent, board, latest)
+            reply = self._valued_reply(reply, board, lines)
         return reply._replace(nodes=count_nodes(lines, spent))
+
+    def _valued_reply(self, reply: Reply, board: Board, lines: Sequence[str]) -> Reply:
+        """For a search whose statuses gave the move that it made no exact value."""
+        # One may have come and gone unseen. Cake's bounds are close to it.
+        loosened = (_BOUND.sub("value=", line) for line in reversed(lines))
+        if (bounded := self._reply(reply.move, reply.seconds, board, loosened)).score is not None:
+            return bounded
+        # It changed its mind in a depth that it did not finish, so the last whole one stands.
+        for line in reversed(lines):
+            if (report := self._read_report(line, board)).score is not None:
+                with suppress(MoveError):
+                    move = self.parse_move(report.pv[0], board)
+                    return self._reply(move, reply.seconds, board, [line])
+        return reply
 
     def _getmove(
         self, question: Question, seconds: float, flags: int, clock: int, stop: Stop

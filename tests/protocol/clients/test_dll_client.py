@@ -90,6 +90,14 @@ def test_scores_are_the_mover_s_whichever_way_the_engine_counts(dll, value):
         assert engine.search(Board(), QUICK).score == value
 
 
+def test_a_move_from_an_unfinished_depth_is_played_but_not_analysed(dll):
+    statuses = ["status best:12-16 depth 6, value 3", "stopped best:MOVE depth 7, value 0"]
+    with ExternalEngine(write_dll(dll, statuses=statuses)) as engine:
+        assert engine.play(Board(), QUICK).move == Board().legal_moves[0] != "12-16"
+        info = engine.search(Board(), QUICK).info
+        assert (info.pv, info.score, info.depth) == (("12-16",), 3, 6)
+
+
 def test_the_book_is_off_only_while_analysing(dll):
     write_dll(dll, statuses=["status value=5"])
     with ExternalEngine(f"{dll} option.book=2", options={"Hash": 8}) as engine:
