@@ -5,6 +5,9 @@ import { Latest, onClicks, refill } from "../page.js";
 
 const BETTER_PLIES = 12;
 
+/** A line would otherwise break at a move's hyphen. */
+const withWholeMoves = (text) => text.split(/(\d+-\d+)/).map((part, index) => (index % 2 ? html("span", { class: "whole" }, part) : part));
+
 export class ReviewPane {
   constructor(screen) {
     this.screen = screen;
@@ -55,7 +58,8 @@ export class ReviewPane {
     byId("start-review").disabled = !steps.length && !this.isWorking;
     byId("to-decision").disabled = !this.decision;
     byId("review-progress").classList.toggle("idle", !this.isWorking);
-    byId("decision").textContent = this.isWorking ? "Analysing…" : (this.words ?? this.conclusion(place));
+    const words = this.isWorking ? "Analysing…" : (this.words ?? this.conclusion(place));
+    if (byId("decision").textContent !== words) byId("decision").replaceChildren(...withWholeMoves(words));
     if (isNew) refill(byId("verdicts"), (this.verdicts ?? []).flatMap((verdict, index) => (verdict ? this.row(steps[index], verdict) : [])));
   }
 
@@ -69,7 +73,7 @@ export class ReviewPane {
     return html(
       "div",
       { class: `entry ${kind}` },
-      html("button", { class: "about", click: () => this.screen.goTo(step) }, html("strong", {}, this.name(step) + mark), html("span", {}, text)),
+      html("button", { class: "about", click: () => this.screen.goTo(step) }, html("strong", {}, this.name(step) + mark), html("span", {}, withWholeMoves(text))),
       better.length > 0 && html("button", { class: "button quiet", title: "Add the better line as a variation", click: explore }, "Better"),
     );
   }
