@@ -213,7 +213,8 @@ class Api:
 
         def job(engine: Engine, control: SearchControl, report: Report) -> None:
             coach = tasks.Coach(engine, control, self._settings.analysis_seconds)
-            report({"canReach": coach.can_reach(board, goal)})
+            for can_reach, is_proved in coach.standings(board, goal):
+                report({"canReach": can_reach, "isProved": is_proved})
 
         return SearchResponse(self._pool, job)
 

@@ -44,10 +44,21 @@ def test_hints_do_every_task_against_the_engine(server, name):
         assert board.ply() == known.plies
 
 
-@pytest.mark.parametrize("name", ENDINGS)
-def test_every_task_is_known_to_be_in_hand(name):
+@pytest.mark.parametrize("name", [name for name in ENDINGS if name != "fifth-position"])
+def test_a_task_is_proved_to_be_in_hand(name):
     coach = Coach(Engine(), SearchControl(), PATIENCE / 6)
     assert coach.can_reach(Board(ENDINGS[name].fen), ENDINGS[name].goal)
+
+
+def test_a_task_that_is_too_hard_to_prove_is_judged_by_a_search(open_page):
+    with serving(Settings(analysis_seconds=0.5)) as server:
+        page = open_page(server)
+        page.start("Two people", start="fifth-position")
+        page.says("The draw seems in hand.")
+        page.play("6-9")
+        page.says("Draw probably thrown away")
+        page.press("Take it back")
+        page.says("The draw seems in hand.")
 
 
 def test_beyond_the_databases_a_move_that_spoils_a_task_is_known_and_replaced():

@@ -1,7 +1,7 @@
 // The screen on which a game is played or studied: takes moves, lets the engine reply, and has every
 // view drawn again from the game.
 
-import { consult } from "./api.js";
+import { consult, search } from "./api.js";
 import { continuation, lineFrom } from "./game.js";
 import { boardOf, menu } from "./menu.js";
 import { Latest, onClicks, onSubmit, pause, showScreen, swatch } from "./page.js";
@@ -175,7 +175,7 @@ export class GameScreen {
     if (mayReply && !game.outcome && game.position.turn === game.opponent) return this.think(signal);
     this.phase = "waiting";
     this.render();
-    if (game.task && game.isPersonsTurn && game.current.holdsTask === undefined) this.judge();
+    if (game.task && game.isPersonsTurn && !game.current.isProved) this.judge();
   }
 
   async think(signal) {
@@ -192,9 +192,10 @@ export class GameScreen {
     const { game } = this;
     const { current, goal, task } = game;
     this.judging.run(async (signal) => {
-      const { canReach } = await consult("standing", { ...game.upTo(), goal }, signal);
-      current.holdsTask = canReach === null ? null : canReach === (current.position.turn === task.side);
-      this.renderStatus();
+      for await (const { canReach, isProved } of search("standing", { ...game.upTo(), goal }, signal)) {
+        Object.assign(current, { holdsTask: canReach === (current.position.turn === task.side), isProved });
+        this.renderStatus();
+      }
     });
   }
 

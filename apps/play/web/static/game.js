@@ -1,15 +1,15 @@
 // The one model of a game: its tree of moves, the step on show, and who plays. Views only read it.
 //
 // A step has the fields of `Step` in trees.py, its `children`, its `ply`, and its `position` as the
-// server describes it; and once it is judged, whether best play from there still `holdsTask`, or null
-// if that could not be proved. A side is 0 for whoever starts a normal game, or 1.
+// server describes it; and once it is judged, whether best play from there still `holdsTask`, and
+// whether that `isProved`. A side is 0 for whoever starts a normal game, or 1.
 
 import { ask } from "./api.js";
 import * as library from "./library.js";
 import { menu } from "./menu.js";
 import { recall, remember } from "./storage.js";
 
-const STEP_FIELDS = ["move", "level", "comment", "nags", "intro", "start", "setup", "result", "holdsTask"];
+const STEP_FIELDS = ["move", "level", "comment", "nags", "intro", "start", "setup", "result", "holdsTask", "isProved"];
 const SETTINGS = {
   game: menu.usualGame,
   fen: "",
@@ -154,7 +154,7 @@ export class Game {
     return (this.position.turn === this.task.side) === (this.task.goal === "win") ? "win" : "draw";
   }
 
-  /** The last step on the way here at which the task was known to be in hand. */
+  /** The last step on the way here at which the task was found to be in hand. */
   get lastChance() {
     return pathTo(this.current).findLast((step) => step.holdsTask) ?? this.root;
   }

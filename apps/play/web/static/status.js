@@ -24,9 +24,9 @@ function describeEnd(game) {
 }
 
 function describeStanding({ current, task, engine }) {
-  if (current.holdsTask === undefined) return "";
+  if (!current.holdsTask) return "";
   const goal = `${task.side === engine ? "Crownhead’s" : "The"} ${task.goal}`;
-  return current.holdsTask ? ` ${goal} is in hand.` : ` ${goal} is not proved from here.`;
+  return ` ${goal} ${current.isProved ? "is" : "seems"} in hand.`;
 }
 
 function describeThrownAway(game) {
@@ -34,8 +34,8 @@ function describeThrownAway(game) {
   const isKnown = culprit && game.current.ply - culprit.ply < 2;
   const result = game.task.goal === "draw" ? `${sideName(game, game.task.side)} loses` : "the win is gone";
   return {
-    headline: `${game.task.goal === "draw" ? "Draw" : "Win"} thrown away`,
-    message: `With best play ${result}${isKnown ? ` after ${culprit.move}` : ""}.`,
+    headline: `${game.task.goal === "draw" ? "Draw" : "Win"} ${game.current.isProved ? "" : "probably "}thrown away`,
+    message: `${game.current.isProved ? "With best play" : "It seems that"} ${result}${isKnown ? ` after ${culprit.move}` : ""}.`,
     tone: "notice",
     actions: ["Take it back"],
   };
