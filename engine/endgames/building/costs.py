@@ -15,12 +15,12 @@ from crownhead.endgames.material import SQUARES, Material
 #: Python, and the plan.
 BASE_MEMORY = 100_000_000
 
-# Nanoseconds on one core of an AMD EPYC (Zen 3), fitted to a build of all 8 pieces.
+# Nanoseconds on one core of an Intel Xeon (Ice Lake), scaled to a build of four against four.
 _PER_SUBGAME = 250
-_PER_ROW = 30
-_PER_POSITION = 2.0
-_PER_PACKED_POSITION = 1.0
-_PER_PACKED_BYTE = 120
+_PER_ROW = 60
+_PER_POSITION = 4.0
+_PER_PACKED_POSITION = 2.0
+_PER_PACKED_BYTE = 260
 _PER_KEPT_BYTE = 1.0
 # Bytes of results for each position, by how many pieces one side is ahead.
 _RESULT_BYTES = {0: 0.022, 1: 0.009, 2: 0.0012}

@@ -26,9 +26,9 @@ if TYPE_CHECKING:
     from crownhead.ext.checkers.endgames.distances.solver import Packer, Solver, Worker
 
 _KERNEL = "checkers.endgames.distances.solver"
-# For each position: solving, and packing, on an AMD EPYC (Zen 3); and its share of a file.
-_SOLVING_NANOSECONDS = 26
-_PACKING_NANOSECONDS = 12
+# For each position: solving, and packing, on the processor of costs.py; and its share of a file.
+_SOLVING_NANOSECONDS = 50
+_PACKING_NANOSECONDS = 22
 _FILE_BYTES = 0.06
 _MATRICES_PER_THREAD = 6
 # About 10 ms of work: long beside the cost of a task, and short enough to keep threads level.
