@@ -12,6 +12,7 @@ from crownhead.ext import cpu
 from support.process import COMMAND, run
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("build", ["avx2", "baseline"])
 def test_the_bench_names_the_build_that_it_runs_and_counts_its_nodes(build):
     if build == "avx2" and not cpu.has_avx2():
@@ -25,6 +26,7 @@ def test_the_bench_names_the_build_that_it_runs_and_counts_its_nodes(build):
     assert re.search(rf"^nodes {work.total(list(searches)).nodes} nps \d+$", lines, re.M)
 
 
+@pytest.mark.system
 def test_a_peer_is_timed_beside_the_engine():
     peer = f"{shlex.join(COMMAND)} protocol=ugi"
     done = run("bench", "--depth", 2, "--movetime", 1, "--peer", peer)

@@ -65,6 +65,7 @@ runpy.run_module("crownhead", run_name="__main__")
 """
 
 
+@pytest.mark.system
 def test_a_build_that_is_killed_again_and_again_ends_with_the_same_files(tmp_path, whole):
     """It dies with a part half kept, and with files half written."""
     finished = {}
@@ -82,6 +83,7 @@ def test_a_build_that_is_killed_again_and_again_ends_with_the_same_files(tmp_pat
     assert {path.name for path in tmp_path.iterdir()} == {*whole, files.CONTENTS}
 
 
+@pytest.mark.system
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
 def test_a_build_that_runs_out_of_room_says_so_and_resumes(tmp_path, whole):
     def limit_files():
@@ -109,6 +111,7 @@ def test_a_build_leaves_the_users_own_files_alone(tmp_path):
     assert [path.read_text() for path in own] == ["mine"] * 4
 
 
+@pytest.mark.system
 def test_verify_names_bad_files_and_a_build_mends_them(tmp_path):
     build(tmp_path, "--pieces", 3)
     verify = ["egdb", "verify", "--path", tmp_path, "--pieces", 3, "--all"]
@@ -166,6 +169,7 @@ def test_bench_times_each_count_of_pieces():
     assert re.findall(pattern, lines) == ["2", "3"]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -36,10 +36,8 @@ def results(folder):
     return {path.relative_to(folder): path.read_bytes() for path in paths}
 
 
-@pytest.mark.parametrize(
-    "job",
-    [pytest.param(job, marks=[pytest.mark.system] * (job == "train")) for job in JOBS],
-)
+@pytest.mark.system
+@pytest.mark.parametrize("job", JOBS)
 def test_a_job_ends_as_if_it_had_never_been_stopped(job, tmp_path):
     size, arguments = JOBS[job]
     (tmp_path / "games.pdn").write_text(random_games(6, 10))

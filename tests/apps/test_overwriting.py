@@ -53,10 +53,8 @@ def test_every_output_option_is_tried_here():
     assert {name for name in COMMANDS if "--overwrite" in COMMANDS[name]} == {n for n, _ in RUNS}
 
 
-@pytest.mark.parametrize(
-    ("command", "option"),
-    [pytest.param(*run, marks=[pytest.mark.system] * (run[0] == "fit othello")) for run in RUNS],
-)
+@pytest.mark.system
+@pytest.mark.parametrize(("command", "option"), RUNS)
 def test_a_file_is_replaced_only_when_asked_and_when_all_goes_well(tmp_path, command, option):
     name, others = RUNS[command, option]
     arguments = [*command.split(), *others, option, name]
@@ -88,6 +86,7 @@ def test_a_file_is_replaced_only_when_asked_and_when_all_goes_well(tmp_path, com
     assert {stat.S_IMODE(path.stat().st_mode) for path in written} == {0o600}
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("command", ["pdn", "analyse --depth 1"])
 @pytest.mark.parametrize("rest", ["- -o f.pdn --overwrite < f.pdn", "f.pdn >> f.pdn"])
 def test_an_input_is_known_behind_a_redirection(tmp_path, command, rest):

@@ -112,6 +112,7 @@ def test_with_eight_pieces_the_advice_reaches_ten_but_only_what_can_be_built():
     assert Databases(8, {}).build_for(lopsided) is None
 
 
+@pytest.mark.system
 def test_the_prover_turns_scores_into_results():
     arguments = ["--fen", "W:WK4,K11,15:BK2,K8", "--option", "EgdbPieces=4", "--depth", 2]
     guessed, proved = (
@@ -125,6 +126,7 @@ def test_the_prover_turns_scores_into_results():
     }
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("game", GAME_NAMES)
 def test_positions_of_every_game_are_read_from_the_command_line_and_a_list(game, tmp_path):
     board = Board(game)
@@ -164,6 +166,7 @@ def test_a_damaged_database_is_named_once_and_analysis_goes_on(tmp_path):
     assert [(row["result"], row["mate"]) for row in rows_of(done.stdout)] == [("win", 31)]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("limit", [["--depth", 5], ["--nodes", 2000]], ids=["depth", "nodes"])
 def test_the_output_is_the_same_for_any_number_of_jobs(limit):
     arguments = ["-", *limit, "--format", "jsonl"]
@@ -192,6 +195,7 @@ def test_names_and_comments_stay_text_in_csv(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["moves.csv", "players.csv"]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("separator", ",;\t")
 def test_no_cell_is_a_formula_under_any_separator(separator):
     texts = ["a;=1+1", 'a; "@b', "a\t=1", " =1", "a,=1", "a\x1b[2J\x9b;-1", "a\xa0;\xa0+1"]
@@ -230,6 +234,7 @@ def test_annotated_pdn_reads_back_with_the_same_games():
     assert problem.comment.startswith("Crownhead: Best: 18x9")
 
 
+@pytest.mark.system
 def test_analysing_its_own_pdn_gives_the_same_file():
     arguments = ["-", "--depth", 6, "--format", "pdn"]
     once = analyse(*arguments, stdin=(RELEASED / "games.pdn").read_text()).stdout
@@ -249,6 +254,7 @@ def test_pydraughts_reads_the_annotated_games():
     assert [game.moves for game in reader(pdn_text=text).games] == [moves, moves]
 
 
+@pytest.mark.system
 def test_the_count_is_kept_from_a_fen_a_tag_and_a_list(tmp_path):
     fen = "W:WK19,K23:B12,K28:H78"
     (tmp_path / "tag.pdn").write_text(f'[FEN "{fen}"] *')
@@ -258,6 +264,7 @@ def test_the_count_is_kept_from_a_fen_a_tag_and_a_list(tmp_path):
         assert [(r["fen"], r["result"], r["mate"]) for r in rows] == [(fen, result, mate)] * 3
 
 
+@pytest.mark.system
 def test_a_file_is_replaced_only_on_request_and_never_by_nothing(tmp_path):
     kept = [tmp_path / "keep.pdn", tmp_path / "keep.json"]
     for path in kept:
@@ -272,6 +279,7 @@ def test_a_file_is_replaced_only_on_request_and_never_by_nothing(tmp_path):
     assert all("blunders" in path.read_text() for path in kept)
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("name", ["run.1", "rows.results", "rows.csv"])
 def test_a_format_that_is_asked_for_overrules_the_name(name, tmp_path):
     arguments = ["--format", "jsonl", "-o", name, "--summary", "run.totals"]
@@ -280,6 +288,7 @@ def test_a_format_that_is_asked_for_overrules_the_name(name, tmp_path):
     assert len(json.loads((tmp_path / "run.totals").read_text())["players"]) == 2
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

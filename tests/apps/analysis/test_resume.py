@@ -62,6 +62,7 @@ def reused(path, settings):
         ]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("to_file", [True, False], ids=["to a file", "to standard output"])
 def test_a_killed_run_resumes_to_the_same_output(tmp_path, monkeypatch, to_file):
     monkeypatch.setenv("CROWNHEAD_DATA", str(tmp_path / "data"))
@@ -140,6 +141,7 @@ def test_another_command_has_a_journal_of_its_own():
     assert path_of(WeightsFile="./w", threads="1") == path_of(WeightsFile="w")
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("to_file", [True, False], ids=["to a file", "to standard output"])
 def test_a_run_that_the_first_release_began_resumes(tmp_path, monkeypatch, to_file):
     monkeypatch.setenv("CROWNHEAD_DATA", str(tmp_path))

@@ -38,6 +38,7 @@ def test_a_book_resumes_from_its_file_alone_with_the_same_nodes(run, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.book", "games.pdn"]
 
 
+@pytest.mark.system
 def test_the_book_is_the_same_on_one_core_and_on_two(run, tmp_path):
     for jobs in (1, 2):
         run("build", f"{jobs}.book", "--positions", 300, "--nodes", 500, "--jobs", jobs)
@@ -65,6 +66,7 @@ def test_a_time_limit_ends_the_growth(run, tmp_path):
     assert Engine(book_file=tmp_path / "a.book").play(Board(), Limit(time=0.05)).from_book
 
 
+@pytest.mark.system
 @pytest.mark.skipif(sys.platform == "win32", reason="no signals")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_stopped_build_keeps_its_work(tmp_path, stop):
@@ -86,6 +88,7 @@ def test_a_stopped_build_keeps_its_work(tmp_path, stop):
     assert Board() in Book(path)
 
 
+@pytest.mark.system
 def test_games_are_imported_shown_and_played(run, tmp_path):
     done = run("import", "games.pdn", "-o", "a.book", "--jobs", 1)
     assert done.returncode == 0
@@ -112,6 +115,7 @@ def test_an_imported_book_can_be_grown_and_keeps_its_games(run, tmp_path):
     assert moves["11-15"].nodes
 
 
+@pytest.mark.system
 def test_an_export_imports_again_however_it_is_saved(run, tmp_path):
     run("build", "a.book", "--positions", 300, *SMALL)
     text = run("export", "--book", "a.book").stdout
@@ -120,6 +124,7 @@ def test_an_export_imports_again_however_it_is_saved(run, tmp_path):
     assert len({(tmp_path / f"{name}.book").read_bytes() for name in "abc"}) == 1
 
 
+@pytest.mark.system
 def test_coverage_and_stats(run, tmp_path):
     book_of(tmp_path / "a.book", *(entry(line, {}) for line in ("", "11-15", "11-15 22-18 15x22")))
     assert "Median: ply 2." in run("coverage", "games.pdn", "--book", "a.book").stdout
@@ -128,6 +133,7 @@ def test_coverage_and_stats(run, tmp_path):
     assert "174 of 174" in run("stats").stdout
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -24,6 +24,7 @@ from support.matches import (
 )
 
 
+@pytest.mark.system
 def test_a_sequential_test_stops_when_the_stronger_engine_has_shown_itself(tmp_path):
     engines = ["crownhead name=Deep nodes=2000", fake()]
     output, _ = run_match(tmp_path, engines, "--sprt", "0,200", "--openings", "eleven-man")
@@ -54,6 +55,7 @@ def test_the_cross_table_agrees_with_the_games(tmp_path):
         assert f"{pairing['points']:g}/3" in output
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("game", GAME_NAMES[1:])
 def test_the_other_games_need_nothing_new(tmp_path, game):
     run_match(tmp_path, ["crownhead"] * 2, "--game", game, "--games", 2, "--depth", 1)
@@ -92,6 +94,7 @@ def test_the_user_is_told_of_options_that_an_engine_did_not_declare(tmp_path):
     ]
 
 
+@pytest.mark.system
 def test_a_killed_match_resumes_with_no_game_lost_or_doubled(tmp_path):
     match = gated_match(tmp_path)
     process = start_match(tmp_path, *match, "--jobs", 2)
@@ -109,6 +112,7 @@ def test_a_killed_match_resumes_with_no_game_lost_or_doubled(tmp_path):
     assert saved_summary(tmp_path)["pairings"] == saved_summary(whole)["pairings"]
 
 
+@pytest.mark.system
 def test_one_opening_played_again_shows_nothing(tmp_path):
     engines = ["crownhead nodes=200", "crownhead nodes=300"]
     options = ["--option", "OwnBook=false", "--option", "EgdbPieces=0"]
@@ -123,6 +127,7 @@ def test_one_opening_played_again_shows_nothing(tmp_path):
     assert "nothing new to play" in errors
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("deck", [["start"], ["random", "--opening-plies", 0]])
 def test_a_match_of_repeats_stops_and_stays_stopped(tmp_path, deck):
     match = [[fake()] * 2, "--max-plies", 4, "--games", 1000, "--openings", *deck]
@@ -134,6 +139,7 @@ def test_a_match_of_repeats_stops_and_stays_stopped(tmp_path, deck):
         assert len(saved_games(tmp_path)) == games
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(
     ("arguments", "games"),
     [
@@ -159,6 +165,7 @@ def test_an_opening_s_count_goes_wherever_its_position_does(tmp_path):
         assert len(game.moves) <= 6
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("given", ["openings", "script", "option", "folder"])
 def test_an_input_is_never_an_output(tmp_path, given):
     victim = tmp_path / "games.pdn"
@@ -175,6 +182,7 @@ def test_an_input_is_never_an_output(tmp_path, given):
     assert victim.read_text() == "1. 11-15 *"
 
 
+@pytest.mark.system
 def test_of_a_folder_that_an_option_names_only_the_databases_are_inputs(tmp_path):
     match = [[fake() + " option.EgdbPath=.", fake()], "--max-plies", 4]
     run_match(tmp_path, *match, "--games", 1)
@@ -184,6 +192,7 @@ def test_of_a_folder_that_an_option_names_only_the_databases_are_inputs(tmp_path
     assert "mine.wdl is also an input" in errors
 
 
+@pytest.mark.system
 def test_a_match_resumes_however_its_settings_are_spelt(tmp_path):
     weights = tmp_path / "my.weights"
     weights.write_text("old")
@@ -231,6 +240,7 @@ def test_pydraughts_reads_the_games_whatever_the_engines_say(tmp_path):
     assert [game.moves for game in theirs] == [game.moves for game in saved_games(tmp_path)]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(("jobs", "stop"), [(1, "kill"), (2, "kill"), (2, "terminate")])
 def test_a_hung_engine_and_its_child_do_not_outlive_the_match(tmp_path, jobs, stop):
     log = tmp_path / "log"
@@ -243,6 +253,7 @@ def test_a_hung_engine_and_its_child_do_not_outlive_the_match(tmp_path, jobs, st
     assert count_saved(tmp_path) == 0
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -37,7 +37,7 @@ def compare_with_databases(pieces, known, count, nodes, **options):
         if found.move:
             kept = endgames.probe(after(board, found.move)).result
             assert allows(Bounds(found.bounds.least).opposite(), kept), board.fen()
-        results[found.result] += 1
+        results.update({found.result, "hold" if "draw" in found.bounds else None})
     return results
 
 
@@ -51,7 +51,7 @@ def test_nothing_proved_contradicts_the_databases(pieces, known):
 @pytest.mark.parametrize(("pieces", "known"), [(4, 3), (5, 4)])
 def test_nor_with_threads_in_a_table_that_overflows(pieces, known):
     results = compare_with_databases(pieces, known, 40, 60_000, hash=1, threads=2)
-    assert min(results["win"], results["draw"] + results["loss"]) > 3
+    assert min(results["win"], results["hold"]) > 3
 
 
 @pytest.mark.system
