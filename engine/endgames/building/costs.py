@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from functools import cache
 from heapq import heappop, heappush
-from math import comb
+from math import comb, log2
+from timeit import repeat
 from typing import NamedTuple
 
+from crownhead import ext
+from crownhead.board import Board
 from crownhead.endgames import files
+from crownhead.endgames.building.packing import SHIPPED_PIECES
 from crownhead.endgames.building.parts import Piece, block_words
 from crownhead.endgames.building.plan import Agenda, Step
 from crownhead.endgames.building.tasks import Join, Solve
@@ -15,17 +20,24 @@ from crownhead.endgames.material import SQUARES, Material
 #: Python, and the plan.
 BASE_MEMORY = 100_000_000
 
-# Nanoseconds on one core of an Intel Xeon (Ice Lake), scaled to a build of four against four.
-_PER_SUBGAME = 250
-_PER_ROW = 60
-_PER_POSITION = 4.0
-_PER_PACKED_POSITION = 2.0
-_PER_PACKED_BYTE = 260
-_PER_KEPT_BYTE = 1.0
-# Bytes of results for each position, by how many pieces one side is ahead.
-_RESULT_BYTES = {0: 0.022, 1: 0.009, 2: 0.0012}
-_LOPSIDED_RESULT_BYTES = 0.0001
-_PROGRESS_BYTES = 0.002
+# Nanoseconds on one core of an Intel Xeon (Ice Lake), fitted to builds of 8, 9 and 10 pieces.
+_PER_SUBGAME = 140
+_PER_ROW = 50
+_PER_POSITION = 4.6
+_PER_PACKED_BYTE = 450
+_PER_THOROUGHLY_PACKED_BYTE = 1900
+# A subgame that outgrows the cache costs this for each byte, each time that it doubles. It depends
+# on how many pieces one side is ahead, since long wins take many sweeps.
+_CACHED_WORDS = 1 << 17
+_PER_UNCACHED_BYTE = {0: 1.3, 1: 4.6}
+# What that core takes for the yardstick.
+_YARDSTICK_DEPTH, _YARDSTICK_SECONDS = 8, 0.0023
+
+# Bytes for each position, also by the lead. Results take the second number more for each man, and
+# plies to progress are multiplied by it.
+_RESULT_BYTES = {0: (0.007, 0.004), 1: (0.003, 0.0018), 2: (0.0006, 0), 3: (0.00004, 0)}
+_PROGRESS_BYTES = {0: (0.0015, 1), 1: (0.042, 0.35), 2: (0.00004, 1), 3: (0.00002, 1)}
+_SMALL_FILE_FACTOR = 1.5
 
 
 class Estimate(NamedTuple):
@@ -67,9 +79,20 @@ def cost_of(task: Solve | Join | None) -> Cost:
         positions += share * material.positions
         packed += share * _file_bytes(material, task.kinds)
         nanoseconds += piece.subgames * (_PER_SUBGAME + _PER_ROW * _rows(material))
-    nanoseconds += positions * (_PER_POSITION + _PER_PACKED_POSITION * bool(task.kinds))
-    nanoseconds += packed * _PER_PACKED_BYTE + sum(p.size for p in task.read) * _PER_KEPT_BYTE
-    return Cost(positions, nanoseconds / 1e9, _memory(task), packed)
+        nanoseconds += piece.size * _per_uncached_byte(material)
+    is_shipped = task.ending.pieces <= SHIPPED_PIECES
+    nanoseconds += packed * (_PER_THOROUGHLY_PACKED_BYTE if is_shipped else _PER_PACKED_BYTE)
+    nanoseconds += positions * _PER_POSITION
+    return Cost(positions, nanoseconds / 1e9 * slowness(), _memory(task), packed)
+
+
+@cache
+def slowness() -> float:
+    """How many times as long this processor takes as the one that the rates are from."""
+    state = Board().state
+    # The best of many short runs, some of which even a busy machine leaves alone.
+    runs = repeat(lambda: state.perft(_YARDSTICK_DEPTH, None), number=1, repeat=30)
+    return min(runs) / _YARDSTICK_SECONDS
 
 
 def shared_memory(steps: list[Step]) -> int:
@@ -114,14 +137,33 @@ def _rows(material: Material) -> int:
     return comb(SQUARES, material.kings) if material.other_kings else 1
 
 
-def _file_bytes(material: Material, kinds: tuple[str, ...]) -> float:
+def _lead(material: Material) -> int:
     own, other = material.sides
-    results = _RESULT_BYTES.get(abs(own - other), _LOPSIDED_RESULT_BYTES)
-    rate = results * (files.RESULTS in kinds) + _PROGRESS_BYTES * (files.PROGRESS in kinds)
-    return rate * material.positions
+    return abs(own - other)
+
+
+def _per_uncached_byte(material: Material) -> float:
+    if not (material.kings and material.other_kings):
+        return 0
+    doublings = max(log2(block_words(material) / _CACHED_WORDS), 0)
+    return doublings * _PER_UNCACHED_BYTE.get(_lead(material), 0)
+
+
+def _file_bytes(material: Material, kinds: tuple[str, ...]) -> float:
+    lead, men = min(_lead(material), 3), material.men + material.other_men
+    (results, per_man), (progress, factor) = _RESULT_BYTES[lead], _PROGRESS_BYTES[lead]
+    rate = (results + per_man * men) * (files.RESULTS in kinds)
+    rate += progress * factor**men * (files.PROGRESS in kinds)
+    return (
+        rate * material.positions * (_SMALL_FILE_FACTOR if material.pieces <= SHIPPED_PIECES else 1)
+    )
 
 
 def _memory(task: Solve) -> int:
-    blocks = [piece.size for piece in task.part.pieces]
-    subgame = 8 * block_words(task.part.ending)
-    return 3 * sum(blocks) + len(blocks) * subgame
+    """The blocks, and the more of what solving and packing add to them."""
+    ending, pieces = task.ending, task.part.pieces
+    blocks = sum(piece.size for piece in pieces)
+    if ext.load("checkers.endgames.solving.solver").is_solved_in_place(tuple(ending)):
+        return int(1.55 * blocks)
+    solving = int(1.15 * len(pieces) * 8 * block_words(ending))
+    return blocks + max(solving, (2 if ending.men or ending.other_men else 1) * blocks)

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 
 from crownhead import ext
 from crownhead.endgames import files
-from crownhead.endgames.building.costs import BASE_MEMORY, Estimate
+from crownhead.endgames.building.costs import BASE_MEMORY, Estimate, slowness
 from crownhead.endgames.material import Material, with_successors
 from crownhead.files.writing import naming
 from crownhead.search.threads import thread_pool
@@ -56,7 +56,9 @@ def estimate_distances(wanted: Collection[Material], threads: int, memory: int) 
         used = least_memory(ending) + (busy - 1) * _thread_memory(ending)
         disk += ending.entries * len(ending.slices)
         kept = int(is_kept * positions * _FILE_BYTES)
-        total = total.then(Estimate(0, positions * rate / 1e9, used, disk + kept, kept))
+        total = total.then(
+            Estimate(0, positions * rate / 1e9 * slowness(), used, disk + kept, kept)
+        )
         disk -= sum(material.entries for material in spent)
     return total
 

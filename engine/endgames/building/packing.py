@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 # A packed piece starts with its wins, draws and losses. Then comes its PART, and its arrays.
 _COUNTS = struct.Struct("<3Q")
 _HEAD_BYTES = _COUNTS.size + files.PART.size
-_SHIPPED_PIECES = 6
+SHIPPED_PIECES = 6
 _OTHER_KINGS = 2
 _MAX_ORDERED_COLUMNS = 1 << 16
 # An order takes two bytes for each column, and saves about a third of the runs.
@@ -57,7 +57,7 @@ def pack_results(piece: Piece, blocks: memoryview, counts: Sequence[int]) -> byt
     """Spoils the `blocks`."""
     kernel = ext.load("checkers.endgames.packing.packer")
     packer: Packer = kernel.Packer(tuple(piece.material), *piece.placements, blocks)
-    effort = THOROUGH if piece.material.pieces <= _SHIPPED_PIECES else QUICK
+    effort = THOROUGH if piece.material.pieces <= SHIPPED_PIECES else QUICK
     packed = (_pack(packer, inner, effort) for inner in _layouts(packer, effort) or [[]])
     return _COUNTS.pack(*counts) + min(packed, key=len)
 

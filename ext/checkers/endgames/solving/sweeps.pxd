@@ -13,12 +13,14 @@ from crownhead.ext.checkers.endgames.solving.blocks cimport (
 from crownhead.ext.checkers.endgames.solving.jumps cimport Mover, Subgame
 from crownhead.ext.checkers.endgames.solving.kings cimport Kings, entry_of
 from crownhead.ext.checkers.endgames.mtc_packing cimport FIRST_NOTED_PLY, Recorder, note_losses
-from crownhead.ext.system cimport load_flag
+from crownhead.ext.system cimport load_flag, prefetch
 
 cdef enum:
     PANEL = 16              # words
     # So many words of a tile are sooner transposed whole than entry by entry.
     CROWDED_TILE = 5
+    # A larger block waits on memory, unless its rows are fetched ahead.
+    CACHED_WORDS = 1 << 20
 
 cdef struct Longest:
     # A lost position with the most plies to progress, rounded up to an odd number.
@@ -139,6 +141,43 @@ cdef inline void note_longest(
     )
 
 
+cdef inline void prefetch_words(const uint64_t* words, size_t count) noexcept nogil:
+    cdef size_t word
+    for word in range(0, count, 8):
+        prefetch(words + word)
+    prefetch(words + count - 1)
+
+
+cdef inline const uint64_t* open_words(const Side* side, size_t word) noexcept nogil:
+    return <const uint64_t*>(side.mover.open + word) if side.mover.open else side.mover.work + word
+
+
+cdef inline uint32_t prefetch_group(
+    const Side* side, const Side* other, size_t group, size_t first, size_t width
+) noexcept nogil:
+    """Which stale rows have open entries. Fetches their successors, and the next group's rows."""
+    cdef const Kings* kings = side.mover.kings
+    cdef size_t stride = side.mover.other_kings.words, row, word
+    cdef size_t open_width = width // 2 if side.mover.open else width
+    cdef uint32_t rows = side.stale[group + 1] if group + 1 < kings.words else 0, move, found = 0
+    cdef uint64_t entries
+    while rows:
+        row = 32 * (group + 1) + lowest_bit(rows)
+        rows &= rows - 1
+        prefetch_words(open_words(side, row * stride + first), open_width)
+    rows = side.stale[group]
+    while rows:
+        row, entries = 32 * group + lowest_bit(rows), 0
+        rows &= rows - 1
+        for word in range(row * stride + first, row * stride + first + width):
+            entries |= side.mover.open[word] if side.mover.open else side.mover.work[word]
+        if entries:
+            found |= <uint32_t>1 << (row & 31)
+            for move in range(kings.first_move[row], kings.first_move[row + 1]):
+                prefetch_words(other.block + first + kings.moves[move] * stride, width)
+    return found
+
+
 cdef inline bint sweep_panel(
     Side* side, Side* other, size_t panel, size_t width, uint64_t wanted, int ply
 ) noexcept nogil:
@@ -149,8 +188,10 @@ cdef inline bint sweep_panel(
     cdef uint64_t closed
     cdef uint32_t rows, found
     cdef bint has_changed = False
+    cdef bint is_large = width == PANEL and kings.placements * stride > CACHED_WORDS
     for group in range(kings.words):
-        rows, found, stale[group] = stale[group], 0, 0
+        rows = prefetch_group(side, other, group, first, width) if is_large else stale[group]
+        found, stale[group] = 0, 0
         while rows:
             row = 32 * group + lowest_bit(rows)
             rows &= rows - 1
