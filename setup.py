@@ -1,6 +1,7 @@
 """Builds the Cython kernels, and maps the source folders to their import names."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -26,8 +27,12 @@ SOURCE_SUFFIXES = {".py", ".pyi", ".pyx", ".pxd", ".pxi", ".h"}
 # Cython and mypy find a dotted name by directory, so they read a copy laid out that way.
 TREE = Path("build/tree")
 
-AVX2_SUFFIX = "_avx2"
-AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
+# A kernel is compiled again under its name and such endings, with these flags: gcc's, and MSVC's.
+VARIANTS = {
+    "_tunable": (["-DCH_TUNABLE"], ["/DCH_TUNABLE"]),
+    "_avx2": (["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"], ["/arch:AVX2"]),
+}
+TUNED = "crownhead.ext.checkers.kernel"
 # The module that asks the processor what it can do has to run on any. The others are too seldom
 # used, or do too little themselves, to repay a second build at every install.
 BASELINE_ONLY = {
@@ -74,11 +79,16 @@ def tree_path(name: str, suffix: str) -> Path:
 def kernel_sources() -> dict[str, Path]:
     """The source of each compiled module; on x86-64 a kernel is built a second time for AVX2."""
     kernels = {dotted_name(path): path for path in sorted(Path("ext").rglob("*.pyx"))}
+    kernels[TUNED + "_tunable"] = kernels[TUNED]
     target = os.environ.get("ARCHFLAGS") or sysconfig.get_platform()
     if target.endswith(("x86_64", "amd64")) and "arm64" not in target and not CHECKED:
         fast = kernels.keys() - {f"crownhead.ext.{name}" for name in BASELINE_ONLY}
-        kernels |= {name + AVX2_SUFFIX: kernels[name] for name in sorted(fast)}
+        kernels |= {name + "_avx2": kernels[name] for name in sorted(fast)}
     return kernels
+
+
+def plain_name(name: str) -> str:
+    return re.sub("|".join(VARIANTS), "", name)
 
 
 def write_if_changed(path: Path, content: bytes) -> None:
@@ -173,9 +183,9 @@ class SourceTree(build_ext):
 class BuildKernels(build_ext):
     def run(self) -> None:
         lay_out_tree()
-        translated = translate({e.name.removesuffix(AVX2_SUFFIX) for e in self.extensions})
+        translated = translate({plain_name(e.name) for e in self.extensions})
         for extension in self.extensions:
-            name = extension.name.removesuffix(AVX2_SUFFIX)
+            name = plain_name(extension.name)
             if name != extension.name:
                 rename_module(name, extension.name)
             extension.sources = [str(tree_path(extension.name, ".c"))]
@@ -185,13 +195,15 @@ class BuildKernels(build_ext):
         super().run()
 
     def build_extension(self, extension: Extension) -> None:
-        avx2 = extension.name.endswith(AVX2_SUFFIX)
-        if self.compiler.compiler_type == "msvc":
-            extension.extra_compile_args = ["/O2", *(["/arch:AVX2"] if avx2 else [])]
+        is_msvc = self.compiler.compiler_type == "msvc"
+        variants = [both[is_msvc] for ending, both in VARIANTS.items() if ending in extension.name]
+        flags = [flag for variant in variants for flag in variant]
+        if is_msvc:
+            extension.extra_compile_args = ["/O2", *flags]
         else:
             optimisation = ["-O1", "-g1", *SANITIZERS] if CHECKED else ["-O3", "-g0"]
             # `char` is unsigned on Linux for Arm, and nowhere else that we run.
-            flags = ["-fsigned-char", *(AVX2_FLAGS if avx2 else [])]
+            flags.append("-fsigned-char")
             extension.extra_compile_args = [*optimisation, *flags]
             extension.extra_link_args = SANITIZERS if CHECKED else []
         super().build_extension(extension)

@@ -26,6 +26,7 @@ from crownhead.ext.checkers.tactics cimport (
     MATERIAL_RULES, is_quiet, is_threatened, move_hint, move_id,  # no-cython-lint
 )
 from crownhead.ext.search.contract cimport is_proved
+from crownhead.ext.search.margins cimport TUNABLE_MARGINS, Margin
 from crownhead.ext.search.shared cimport MAX_DEPTH, Limits
 from crownhead.ext.system cimport allocate_pages, free_pages
 
@@ -36,6 +37,22 @@ def check_network(int width, size_t size):
         raise ValueError(f"no network is {width} wide")
     if size != STAGES * (2 * (PIECE_FEATURES + 2 + FIRST // 2) * width + sizeof(Head)):
         raise ValueError(f"its length does not fit a network {width} wide")
+
+
+def tunable_margins():
+    """The value and the step of each, by name. There are none in a playing kernel."""
+    cdef const Margin* margin = TUNABLE_MARGINS
+    found = {}
+    while margin.name:
+        found[margin.name.decode()] = margin.value[0], margin.step
+        margin += 1
+    return found
+
+
+def set_margins(values):
+    """Of all, in their order, for every search of this process."""
+    for index, value in enumerate(values):
+        TUNABLE_MARGINS[index].value[0] = value
 
 
 cdef class Weights:

@@ -1,4 +1,4 @@
-# What the search leaves out, or looks at less deeply. margins.pxd has what each is worth.
+# What the search leaves out, or looks at less deeply. margins.h has what each is worth.
 
 from crownhead.ext.search cimport margins
 from crownhead.ext.search.contract cimport INFINITE_SCORE, MIN_PROVED_SCORE, is_proved

@@ -1,0 +1,1 @@
+"""Tuning the margins of the search, by games against itself."""
