@@ -40,7 +40,9 @@ def train(
     width: Annotated[
         int | None, _count("Of the accumulator; by default that of the best weights.", 128, 1024)
     ] = None,
-    games: Annotated[int, _count("Of the match against the weights before.", 2, 10**6)] = 400,
+    games: Annotated[
+        int | None, _count("The most in the test of the new weights; 4,000 by default.", 2, 10**6)
+    ] = None,
     seed: Annotated[int, _count("Fixes the games, the fit and the match.", 0)] = 1,
     egdb: Annotated[
         str, typer.Option(metavar="FOLDER", help="Endgame databases; by default your own.")
@@ -58,7 +60,7 @@ def train(
     """
     if width and width not in WIDTHS:
         raise CrownheadError(f"--width must be a multiple of {WIDTHS.step}, not {width}")
-    if games % 2:
+    if games and games % 2:
         raise CrownheadError(f"--games must be even, since colours are swapped, not {games}")
     check_folder(egdb)
     require_extra("torch", "train")

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import closing
-from math import inf
+from math import inf, sqrt
 from pathlib import Path
 
 from crownhead.apps.jobs.executor import open_workers
@@ -11,11 +11,14 @@ from crownhead.apps.jobs.output import tell
 from crownhead.apps.match.archive import START_AFRESH, Archive
 from crownhead.apps.match.schedule import open_deck
 from crownhead.apps.match.settings import Pace, Player, Rules, Streak
-from crownhead.apps.match.stats import Rating, elo_of
+from crownhead.apps.match.stats import Rating, Sprt, elo_of
 from crownhead.apps.match.tournament import Plan, Tournament
 from crownhead.errors import CrownheadError
 
 NODES = 5000
+USUAL_GAMES = 4000
+# The test's upper bound is the least gain that so many games can usually show: this over their root.
+ELO_SHOWN_BY_ONE_GAME = 320
 # Small databases leave the endings to the evaluation.
 OPTIONS = {"Hash": "2", "EgdbPieces": "4", "OwnBook": "false"}
 RULES = Rules(play_forced=True, draw_plies=50, win=Streak(400, 3))
@@ -39,14 +42,15 @@ def play_gating_match(
     seed: int,
     jobs: int | None,
     on_game: Callable[[int], None],
-) -> Rating:
-    """The rating of `new` against `old`, or against the classic evaluation. `record` resumes it.
+) -> tuple[Rating, bool]:
+    """The rating of `new` against `old`, or the classic evaluation, and whether it passed the SPRT.
 
-    It is played on this machine, where the files are.
+    `record` resumes it. It is played on this machine, where the files are.
     """
     players = [_player("new", new), _player("old", old)]
     deck = open_deck("eleven-man", RULES, None, seed)
-    plan = Plan(players, RULES, deck, seed, games, may_change=MAY_CHANGE)
+    sprt = Sprt(0, ELO_SHOWN_BY_ONE_GAME / sqrt(games))
+    plan = Plan(players, RULES, deck, seed, games, sprt=sprt, may_change=MAY_CHANGE)
     with closing(Archive(None, record, overwrite=False)) as archive, open_workers(jobs) as workers:
         # `train` has no --overwrite to advise.
         try:
@@ -57,4 +61,5 @@ def play_gating_match(
         tally = tournament.standings.engines[0].tally
         tournament.play(lambda: on_game(tally.played))
     # A few games give no interval.
-    return tally.rating or Rating(elo_of(tally.points / tally.played), -inf, inf, 0.5)
+    rating = tally.rating or Rating(elo_of(tally.points / tally.played), -inf, inf, 0.5)
+    return rating, tournament.standings.verdict == "H1"

@@ -13,14 +13,15 @@ SHARD_POSITIONS = 50_000
 
 
 class Recipe(NamedTuple):
-    """A fit draws `samples_seen` from the last `window` generations. No `width` keeps the old."""
+    """A fit draws `samples_seen` from the last `window` generations. No `width` keeps the old,
+    and no `games` those that the generation was begun with."""
 
     positions: int
     nodes: int
     samples_seen: int
     window: int
     width: int | None
-    games: int
+    games: int | None
     seed: int
 
     def as_options(self) -> dict[str, int | None]:
@@ -35,10 +36,7 @@ class Outcome(NamedTuple):
     elo: float
     elo_low: float
     elo_high: float
-
-    @property
-    def is_gain(self) -> bool:
-        return self.elo > 0
+    is_gain: bool
 
 
 class Generation:
@@ -68,8 +66,10 @@ class Generation:
     @property
     def outcome(self) -> Outcome | None:
         """Once the match is done."""
-        rating = self._record.get("rating")
-        return Outcome(*self._record["losses"], *rating) if rating else None
+        if not (rating := self._record.get("rating")):
+            return None
+        # In the records of 0.1.0, any lead counts.
+        return Outcome(*(*self._record["losses"], *rating, self._record.get("kept", rating[0] > 0)))
 
     def shards(self) -> list[Path]:
         """The files for its samples, whether or not they are there."""

@@ -1,5 +1,7 @@
 """The NNUE of ext/checkers/network.pxd in floating point, and its quantisation."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -63,26 +65,36 @@ def _stored_type(width: int) -> np.dtype[np.void]:
     return np.dtype([rows, ("zeros", "<i2", (width,)), *others, ("padding", "<i4", (PADDING,))])
 
 
+_THREADS = ThreadPoolExecutor(STAGES)
+
+
+def _for_each_stage(work: Callable[[int], None]) -> None:
+    # Those with the most pieces take longest, and so go first.
+    stages = reversed(range(STAGES))
+    list(_THREADS.map(work, stages) if torch.get_num_threads() > 1 else map(work, stages))
+
+
 class _SparseLayers(torch.autograd.Function):
     """The feature transformer and the layer after it, which a kernel works out for PyTorch."""
 
     @staticmethod
-    def forward(context: Any, pieces: NDArray[np.uint64], rows: Tensor, weights: Tensor) -> Tensor:
-        context.batches = [gradients.Batch(np.ascontiguousarray(stage)) for stage in pieces]
-        context.rows, context.weights = rows.numpy(force=True), weights.numpy(force=True)
-        units = np.zeros((*pieces.shape[:2], weights.shape[1]), np.float32)
-        for stage, batch in enumerate(context.batches):
-            batch.forward(context.rows[stage], context.weights[stage], units[stage])
+    def forward(
+        context: Any, pieces: NDArray[np.uint64], all_rows: Tensor, all_weights: Tensor
+    ) -> Tensor:
+        batches = [gradients.Batch(np.ascontiguousarray(stage)) for stage in pieces]
+        rows, weights = all_rows.numpy(force=True), all_weights.numpy(force=True)
+        context.saved = batches, rows, weights
+        units = np.zeros((*pieces.shape[:2], FIRST), np.float32)
+        _for_each_stage(lambda i: batches[i].forward(rows[i], weights[i], units[i]))
         return torch.from_numpy(units)
 
     @staticmethod
     def backward(context: Any, of_units: Tensor) -> tuple[None, Tensor, Tensor]:
-        rows, weights, given = context.rows, context.weights, of_units.contiguous().numpy()
+        (batches, rows, weights), given = context.saved, of_units.contiguous().numpy()
         of_rows, of_weights = np.empty_like(rows), np.empty_like(weights)
-        for stage, batch in enumerate(context.batches):
-            batch.backward(
-                rows[stage], weights[stage], given[stage], of_rows[stage], of_weights[stage]
-            )
+        _for_each_stage(
+            lambda i: batches[i].backward(rows[i], weights[i], given[i], of_rows[i], of_weights[i])
+        )
         return None, torch.from_numpy(of_rows), torch.from_numpy(of_weights)
 
 

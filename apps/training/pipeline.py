@@ -13,11 +13,12 @@ from crownhead.apps.training import samples
 from crownhead.apps.training.calibration import FIRST_GUESS, fit_chances
 from crownhead.apps.training.fitting import Fit
 from crownhead.apps.training.folder import RunFolder
-from crownhead.apps.training.gating import play_gating_match
+from crownhead.apps.training.gating import USUAL_GAMES, play_gating_match
 from crownhead.apps.training.generation import SHARD_POSITIONS, Generation, Outcome, Recipe
 from crownhead.apps.training.model import Model
 from crownhead.apps.training.selfplay import Shard, play_shard, true_pieces
 from crownhead.games.checkers.network import Chances, Network
+from crownhead.search.threads import available_cores
 
 USUAL_WIDTH = 512
 # The chances come from games without random moves, fewer and slower than those that are fitted.
@@ -52,7 +53,8 @@ class Run:
         inputs = {"the weights": f"{zlib.crc32(network.parameters):08x}" if network else "classic"}
         if not generation.is_fitted:
             inputs["databases of"] = f"{true_pieces(self.egdb_path)} pieces"
-        generation.begin(self.recipe._replace(width=width), inputs)
+        games = self.recipe.games or generation.options.get("games", USUAL_GAMES)
+        generation.begin(self.recipe._replace(width=width, games=games), inputs)
         if not generation.is_fitted:
             self._play(generation, network)
             self._fit(generation, network, width)
@@ -88,8 +90,7 @@ class Run:
 
     def _fit(self, generation: Generation, network: Network | None, width: int) -> None:
         recipe, task = self.recipe, f"Generation {generation.number}: fitting"
-        # Little of a step can be shared out, and on a busy machine threads wait on each other.
-        torch.set_num_threads(1)
+        torch.set_num_threads(min(self.jobs or available_cores(), available_cores()))
         seed = self._seed(generation, "fit")
         if network and network.width == width:
             model = Model.from_integers(network.width, network.parameters)
@@ -114,8 +115,8 @@ class Run:
         return fit_chances(np.frombuffer(played, samples.SAMPLE))
 
     def _gate(self, generation: Generation, best: Path | None) -> None:
-        task, games = f"Generation {generation.number}: match", self.recipe.games
-        rating = play_gating_match(
+        task, games = f"Generation {generation.number}: match", generation.options["games"]
+        rating, is_gain = play_gating_match(
             generation.weights.resolve(),
             best and best.resolve(),
             generation.match,
@@ -124,4 +125,4 @@ class Run:
             jobs=None if self.cluster else self.jobs,
             on_game=lambda played: self.progress(task, played, games),
         )
-        generation.note(rating=(rating.elo, rating.low, rating.high))
+        generation.note(rating=(rating.elo, rating.low, rating.high), kept=is_gain)
