@@ -17,7 +17,7 @@ from crownhead.errors import CrownheadError
 
 NODES = 5000
 USUAL_GAMES = 4000
-# The test's upper bound is the least gain that so many games can usually show: this over their root.
+# The test's upper bound is what so many games can usually show: this over their square root.
 ELO_SHOWN_BY_ONE_GAME = 320
 # Small databases leave the endings to the evaluation.
 OPTIONS = {"Hash": "2", "EgdbPieces": "4", "OwnBook": "false"}
