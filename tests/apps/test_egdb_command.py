@@ -44,6 +44,14 @@ def test_the_engine_finds_what_is_built_without_set_up(tmp_path):
     assert re.match("probe (win|draw|loss) ", run(stdin=question, env=env).stdout)
 
 
+@pytest.mark.system
+def test_a_subgame_too_large_for_the_cache_is_solved_rightly(tmp_path):
+    assert build(tmp_path, "--material", "0m4k-0m3k", "--distances", 0).returncode == 0
+    rows = run("egdb", "stats", "--path", tmp_path, "--format", "tsv").stdout
+    assert "\n0\t4\t0\t3\t114096762\t3469938\t238260\t" in rows
+    assert "\n0\t3\t0\t4\t10133466\t41039520\t66631974\t" in rows
+
+
 def test_an_estimate_builds_nothing(tmp_path):
     done = build(tmp_path / "new", "--material", "4v4", "--estimate")
     assert "105 endings" in done.stdout

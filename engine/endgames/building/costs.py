@@ -37,6 +37,7 @@ _YARDSTICK_DEPTH, _YARDSTICK_SECONDS = 8, 0.0023
 # plies to progress are multiplied by it.
 _RESULT_BYTES = {0: (0.007, 0.004), 1: (0.003, 0.0018), 2: (0.0006, 0), 3: (0.00004, 0)}
 _PROGRESS_BYTES = {0: (0.0015, 1), 1: (0.042, 0.35), 2: (0.00004, 1), 3: (0.00002, 1)}
+# The small endings pack worse.
 _SMALL_FILE_FACTOR = 1.5
 
 
@@ -154,9 +155,8 @@ def _file_bytes(material: Material, kinds: tuple[str, ...]) -> float:
     (results, per_man), (progress, factor) = _RESULT_BYTES[lead], _PROGRESS_BYTES[lead]
     rate = (results + per_man * men) * (files.RESULTS in kinds)
     rate += progress * factor**men * (files.PROGRESS in kinds)
-    return (
-        rate * material.positions * (_SMALL_FILE_FACTOR if material.pieces <= SHIPPED_PIECES else 1)
-    )
+    rate *= _SMALL_FILE_FACTOR if material.pieces <= SHIPPED_PIECES else 1
+    return rate * material.positions
 
 
 def _memory(task: Solve) -> int:

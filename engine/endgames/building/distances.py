@@ -56,9 +56,8 @@ def estimate_distances(wanted: Collection[Material], threads: int, memory: int) 
         used = least_memory(ending) + (busy - 1) * _thread_memory(ending)
         disk += ending.entries * len(ending.slices)
         kept = int(is_kept * positions * _FILE_BYTES)
-        total = total.then(
-            Estimate(0, positions * rate / 1e9 * slowness(), used, disk + kept, kept)
-        )
+        seconds = positions * rate / 1e9 * slowness()
+        total = total.then(Estimate(0, seconds, used, disk + kept, kept))
         disk -= sum(material.entries for material in spent)
     return total
 

@@ -167,6 +167,19 @@ def test_many_workers_wait_for_memory(tmp_path):
     assert tight.seconds > ample.seconds
 
 
+def test_five_kings_a_side_are_allowed_the_memory_that_they_were_measured_to_take(tmp_path):
+    job = Build([Material(0, 5, 0, 5)], tmp_path, Crew(17 * 10**9), 0)
+    assert 15.4e9 < job.estimate().memory <= 17e9
+
+
+def test_the_estimate_goes_by_the_speed_of_the_processor(tmp_path, monkeypatch):
+    def seconds(slowness):
+        monkeypatch.setattr(costs, "slowness", lambda: slowness)
+        return Build(endings_up_to(4), tmp_path, CREW, 0).estimate().seconds
+
+    assert seconds(3) == pytest.approx(3 * seconds(1), rel=0.05)
+
+
 def test_distances_that_do_not_fit_into_memory_are_left_out(tmp_path):
     heard = []
     job = Build([Material(0, 4, 0, 3)], tmp_path, Crew(10**9), on_problem=heard.append)
