@@ -122,7 +122,7 @@ def survey(
         list[str],
         typer.Argument(
             metavar="FILE",
-            help="PDN problems, or a table with tabs and the columns fen and perhaps result.",
+            help="PDN problems, a list of positions, or a table with fen and perhaps result.",
         ),
     ],
     seconds: Annotated[float, typer.Option(help="For each position.")] = 10,
@@ -135,7 +135,7 @@ def survey(
 ) -> None:
     """Try to prove each of many positions, and count by pieces how many are settled.
 
-    The exit code is 1 if a proof contradicts a result in the files.
+    The exit code is 1 if a proof contradicts a result in the files, or a position cannot be read.
 
     Example: crownhead proof survey problems.pdn --seconds 10
     """
@@ -146,11 +146,13 @@ def survey(
     wanted = {count for counts in read_ranges(pieces, "--pieces", 1, 24) for count in counts}
     check_files(files, options=[given])
     engine, trials = settings.proving_engine(given, jobs), []
-    cases = [c for file in files for c in read_cases(file) if len(c.board.piece_map()) in wanted]
+    errors: list[str] = []
+    cases = [case for file in files for case in read_cases(file, errors.append)]
+    cases = [case for case in cases if len(case.board.piece_map()) in wanted]
+    for error in errors:
+        tell(f"error: {error}")
     if not cases:
-        raise CrownheadError(
-            "found no such position, under a FEN tag or in a column fen between tabs"
-        )
+        raise CrownheadError("found no such position in a list, a table or a FEN tag")
     with open_output(None, overwrite=False) as output:
         output.write("name\tfen\tnodes\tCPU seconds\tproved\n")
         for case in output.progress.track(cases, description="Proving"):
@@ -158,4 +160,4 @@ def survey(
             output.write(f"{trials[-1]}\n")
             output.flush()
         output.write("".join(f"\n{line}" for line in summary(trials)) + "\n")
-    raise typer.Exit(1 if any(trial.disagrees for trial in trials) else 0)
+    raise typer.Exit(1 if errors or any(trial.disagrees for trial in trials) else 0)

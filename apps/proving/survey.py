@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from io import StringIO
+from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 from time import process_time
 from typing import NamedTuple
 
 from crownhead import BLACK, Board, CrownheadError, Engine, Limit
 from crownhead.errors import quote
-from crownhead.files.text import read_text, source_name
+from crownhead.files.text import source_name
+from crownhead.games import DEFAULT_GAME
 from crownhead.pdn import Record, read_games
 from crownhead.proofs import Bounds, Finding
 from crownhead.proofs.bounds import RESULTS
 from crownhead.score import Result
 
-_FOR_BLACK: dict[str, Result] = {"1-0": "win", "1/2-1/2": "draw", "0-1": "loss"}
+_FOR_BLACK: dict[Result, str] = {"win": "1-0", "draw": "1/2-1/2", "loss": "0-1"}
 
 
 class Case(NamedTuple):
@@ -43,35 +43,32 @@ class Trial(NamedTuple):
         return f"{name}\t{board.fen()}\t{self.found.nodes}\t{self.seconds:.2f}\t{verdict}{note}"
 
 
-def read_cases(file: str) -> list[Case]:
-    """From a table with a column `fen` and perhaps `result`, or from PDN with set-up positions."""
-    text, name = read_text(file), source_name(file)
-    rows = [[cell.strip(' "').lower() for cell in line.split("\t")] for line in text.splitlines()]
-    heading = next((number for number, row in enumerate(rows, 1) if "fen" in row), None)
-    if heading is None:
-        records = (r for r in read_games(StringIO(text)) if r.fen and "FEN" in r.tags)
-        return [_problem(f"{name}:{record.index}", record) for record in records]
-    return [
-        _row(f"{name}:{number}", dict(zip(rows[heading - 1], row, strict=False)))
-        for number, row in enumerate(rows[heading:], heading + 1)
-        if any(row)
-    ]
+def read_cases(file: str, on_error: Callable[[str], None]) -> Iterator[Case]:
+    """The positions of a table or a list, and those that PDN records set up."""
+    for record in read_games(file):
+        name = f"{source_name(file)}:{record.index}"
+        if record.fen is None or (record.error and not record.nodes and "FEN" not in record.tags):
+            on_error(f"{source_name(file)}: {record.error}")
+        elif "FEN" in record.tags or not record.nodes:
+            try:
+                yield Case(name, board := record.start(), _published(record, board))
+            except CrownheadError as error:
+                on_error(f"{name}: {error}")
 
 
-def _problem(name: str, record: Record) -> Case:
-    board, result = record.start(), _FOR_BLACK.get(record.result)
-    known = Bounds(result, result) if result else Bounds()
-    return Case(name, board, known if board.turn is BLACK else known.opposite())
-
-
-def _row(name: str, row: dict[str, str]) -> Case:
-    known = {"": Bounds()} | {result: Bounds(result, result) for result in RESULTS}
-    if (result := row.get("result", "")) not in known:
-        raise CrownheadError(f"{name}: a result is win, draw or loss, not {quote(result)}")
-    try:
-        return Case(name, Board(fen=row.get("fen", "")), known[result])
-    except CrownheadError as error:
-        raise CrownheadError(f"{name}: {error}") from None
+def _published(record: Record, board: Board) -> Bounds:
+    if record.game != DEFAULT_GAME:
+        raise CrownheadError(f"there is no prover for {record.game}")
+    written = record.tags.get("Value", record.result).lower()
+    for result, of_game in _FOR_BLACK.items():
+        known = Bounds(result, result)
+        if written == result:
+            return known
+        if written == of_game:
+            return known if board.turn is BLACK else known.opposite()
+    if written not in ("*", "0-0"):
+        raise CrownheadError(f"a result is win, draw or loss, not {quote(written)}")
+    return Bounds()
 
 
 def try_case(engine: Engine, case: Case, limit: Limit) -> Trial:

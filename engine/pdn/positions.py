@@ -125,6 +125,8 @@ def _read_row(row: dict[str, str], record: RawRecord) -> None:
         raise csv.Error("it has no position and no moves")
     if "result" in row and record.has("move"):
         record.tags.append(("Result", row["result"], line))
+    elif value := row.get("result", "").strip():
+        record.tags.append(("Value", value, line))
 
 
 def _leads_to(raw: RawRecord, fen: str) -> bool:

@@ -5,7 +5,8 @@ import pytest
 from crownhead import Board, Engine, Limit
 from crownhead.apps.jobs.executor import open_workers
 from crownhead.apps.proving import farming, job
-from crownhead.proofs import Proof
+from crownhead.apps.proving.survey import read_cases
+from crownhead.proofs import Bounds, Proof
 from crownhead.proofs.proving import Prover
 from crownhead.search.knowledge import Knowledge
 from crownhead.search.request import resolve
@@ -104,6 +105,25 @@ def test_a_survey_names_the_results_that_proofs_overturn(tmp_path):
     ]
     assert "\n6\t2\t2\t0\t1\t" in done.stdout
     assert "\n5\t1\t1\t0\t0\t" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "layout", ["{}\t{}", '"{}",{}', "{};{}", "| {} | {} |"], ids=["tsv", "csv", "semicolons", "md"]
+)
+def test_a_survey_reads_any_table_and_names_its_bad_rows(tmp_path, layout):
+    rows = [("FEN", "Result"), (DRAW, "Draw"), ("W:W99:B1", "win"), (DRAW, "maybe"), (DRAW, "")]
+    rows += [("W:W18:B14", "win"), ("W:W18:B14", "1-0")]
+    (table := tmp_path / "table").write_text("\n".join(layout.format(*row) for row in rows))
+    errors = []
+    assert [case.published for case in read_cases(str(table), errors.append)] == [
+        Bounds("draw", "draw"),
+        Bounds(),
+        Bounds("win", "win"),
+        Bounds("loss", "loss"),
+    ]
+    assert len(errors) == 2
+    assert "99" in errors[0]
+    assert "'maybe'" in errors[1]
 
 
 def test_solve_takes_limits_and_tells_its_bounds():

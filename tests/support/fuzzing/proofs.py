@@ -31,7 +31,7 @@ def proof_lines(data):
 
 def survey_table(data):
     with suppress(CrownheadError):
-        read_cases(str(scratch_file("table", data)))
+        list(read_cases(str(scratch_file("table", data)), len))
 
 
 TARGETS = {
