@@ -7,8 +7,6 @@ from crownhead.move import BLACK, Color
 
 MAX_DEPTH = 128
 MAX_COUNT = 2**63 - 1
-#: A round figure for one thread. Measuring it would make what depends on it vary between runs.
-NODES_PER_SECOND = 5_000_000
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,12 +19,13 @@ from crownhead.apps.analysis.worker import Settings, Survey, answer, survey_data
 from crownhead.apps.jobs.executor import Workers
 from crownhead.apps.jobs.journal import Journal
 from crownhead.apps.jobs.output import Output, printable, tell
-from crownhead.limit import MAX_DEPTH, NODES_PER_SECOND, Limit
+from crownhead.limit import MAX_DEPTH, Limit
 from crownhead.options import OPTIONS, parse_options
 
 DEFAULT_NODES = 1_000_000
 DEFAULT_RIVAL_SECONDS = 0.5
 # Rough figures, used only to size tables and tasks.
+NODES_PER_SECOND = 5_000_000
 NODES_A_TASK = 500_000
 NODES_A_MIB = 100_000
 MIB_A_SECOND_OF_PROOF = 16

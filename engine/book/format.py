@@ -10,8 +10,7 @@ import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, islice, pairwise
-from operator import add
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,7 +31,8 @@ MAX_GAMES = 2**32 - 1
 _BLOCK_POSITIONS = 256
 _MAX_BLOCK_BYTES = 1 << 20
 _CACHED_BLOCKS = 64
-_MAX_EFFORT = 10**30
+# As `_round_count` writes 10**30.
+_MAX_EFFORT_CODE = 2910
 # Positions, those of them that are searched, the evaluation's fingerprint.
 _HEADER = struct.Struct("<QQI")
 # A block's first key, and where it ends.
@@ -98,23 +98,31 @@ class BookFile:
 
     def get(self, key: Key) -> Entry | None:
         number = bisect_right(self._first_keys, key) - 1
-        return self._cached_block(number).get(key) if number >= 0 else None
+        try:
+            return self._cached_block(number).get(key) if number >= 0 else None
+        except (zlib.error, ValueError):
+            raise self._unsound(number) from None
 
     def __iter__(self) -> Iterator[Entry]:
-        for block in map(self._block, range(len(self._first_keys))):
-            yield from map(block.entry, range(len(block.keys)))
+        for number in range(len(self._first_keys)):
+            try:
+                block = self._block(number)
+                entries = list(map(block.entry, range(len(block.keys))))
+            except (zlib.error, ValueError):
+                raise self._unsound(number) from None
+            yield from entries
 
     def damaged(self, cause: str) -> DataFileError:
         return DataFileError(f"{self.path} is damaged: {cause}")
 
+    def _unsound(self, number: int) -> DataFileError:
+        return self.damaged(f"block {number + 1} cannot be unpacked")
+
     def _block(self, number: int) -> _Block:
         start, end = self._bounds[number : number + 2]
         count = min(self.positions - number * _BLOCK_POSITIONS, _BLOCK_POSITIONS)
-        try:
-            data = zlib.decompressobj().decompress(self._blocks[start:end], _MAX_BLOCK_BYTES)
-            return _Block(self._first_keys[number], count, data)
-        except (zlib.error, ValueError):
-            raise self.damaged(f"block {number + 1} cannot be unpacked") from None
+        data = zlib.decompressobj().decompress(self._blocks[start:end], _MAX_BLOCK_BYTES)
+        return _Block(self._first_keys[number], count, data)
 
 
 def _pack_block(entries: Sequence[Entry]) -> bytes:
@@ -136,22 +144,33 @@ def _pack_block(entries: Sequence[Entry]) -> bytes:
     return zlib.compress(b"".join(planes))
 
 
+class _Column(NamedTuple):
+    """The first bytes of so many numbers, then their second bytes, and so on."""
+
+    planes: bytes
+    length: int
+    is_signed: bool
+
+    def number(self, place: int) -> int:
+        return int.from_bytes(self.planes[place :: self.length], "little", signed=self.is_signed)
+
+
 class _Block:
-    """Raises ValueError if the data does not hold `count` positions."""
+    """Reads only the numbers that are asked for. All of it raises ValueError for unsound data."""
 
     def __init__(self, first: Key, count: int, data: bytes) -> None:
         self._rest = memoryview(data)
-        changes = struct.iter_unpack(f"{KEY_BYTES}s", self._take(count, KEY_BYTES))
-        self.keys = [first := first ^ int.from_bytes(change, "little") for (change,) in changes]
-        move_counts, *self._positions = (self._column(count, code) for code in _POSITION_COLUMNS)
-        self._starts = [0, *accumulate(move_counts)]
-        self._margins, *self._games = (self._column(self._starts[-1], c) for c in _MOVE_COLUMNS)
-        if self._rest or not all(move_counts):
-            raise ValueError
-        scores, _, _, gains, _, efforts = self._positions
-        if max(map(abs, (*scores, *map(add, scores, gains)))) > MAX_SCORE:
-            raise ValueError
-        if max(self._margins) > 2 * MAX_SCORE or max(efforts) > _round_count(_MAX_EFFORT):
+        changes = self._take(count, f"{KEY_BYTES}s").planes
+        self.keys = [
+            first := first ^ int.from_bytes(changes[place::count], "little")
+            for place in range(count)
+        ]
+        move_counts, *self._positions = (self._take(count, code) for code in _POSITION_COLUMNS)
+        self._move_counts = move_counts.planes
+        moves = sum(self._move_counts)
+        self._margins, *self._games = (self._take(moves, code) for code in _MOVE_COLUMNS)
+        self._has_games = any(c.planes != bytes(len(c.planes)) for c in self._games)
+        if self._rest or 0 in self._move_counts:
             raise ValueError
 
     def get(self, key: Key) -> Entry | None:
@@ -159,12 +178,18 @@ class _Block:
         return self.entry(place) if self.keys[place : place + 1] == [key] else None
 
     def entry(self, place: int) -> Entry:
-        best, depth, nodes, gain, deeper, effort = (column[place] for column in self._positions)
-        moves = slice(self._starts[place], self._starts[place + 1])
-        counts = [column[moves] for column in self._games]
+        best, depth, nodes, gain, deeper, effort = [c.number(place) for c in self._positions]
+        start = sum(self._move_counts[:place])
+        moves = range(start, start + self._move_counts[place])
+        margins = list(map(self._margins.number, moves))
+        counts = [list(map(c.number, moves)) for c in self._games if self._has_games]
+        if max(abs(best), abs(best + gain), max(margins) / 2) > MAX_SCORE:
+            raise ValueError
+        if effort > _MAX_EFFORT_CODE:
+            raise ValueError
         return Entry(
             self.keys[place],
-            tuple([best - margin for margin in self._margins[moves]]),
+            tuple([best - margin for margin in margins]),
             depth,
             nodes,
             tuple(map(Tally, *counts)) if any(map(any, counts)) else (),
@@ -173,17 +198,12 @@ class _Block:
             effort % 100 * 10 ** (effort // 100),
         )
 
-    def _column(self, count: int, code: str) -> tuple[int, ...]:
-        return struct.unpack(f"<{count}{code}", self._take(count, struct.calcsize(f"<{code}")))
-
-    def _take(self, count: int, width: int) -> bytearray:
-        table = bytearray(count * width)
-        if len(self._rest) < len(table):
+    def _take(self, count: int, code: str) -> _Column:
+        size = count * struct.calcsize(f"<{code}")
+        if len(self._rest) < size:
             raise ValueError
-        for place in range(width):
-            table[place::width] = self._rest[place * count : (place + 1) * count]
-        self._rest = self._rest[len(table) :]
-        return table
+        planes, self._rest = bytes(self._rest[:size]), self._rest[size:]
+        return _Column(planes, count, code == "h")
 
 
 def _round_count(count: int) -> int:

@@ -10,19 +10,20 @@ from crownhead.book.book import Book
 from crownhead.book.moves import BookMove
 from crownhead.errors import DataFileError, OptionError, ProblemListener, quote
 from crownhead.files.folders import named_path
-from crownhead.limit import NODES_PER_SECOND
 from crownhead.move import Move
 from crownhead.results import Info, PlayResult
-from crownhead.search.budget import Budget
 from crownhead.search.request import Request, Search
+from crownhead.search.speed import nodes_per_second
 from crownhead.search.threads import available_cores
 
 # The book gives way to a search of so many times its nodes; on a clock, time saved is worth more.
 DEEPER = 2
 DEEPER_ON_A_CLOCK = 4
+# No machine searches deeper than a book in so much thread time, and its speed takes time to learn.
+BRIEF_SECONDS = 0.04
 PV_PLIES = 6
 # Each ply of the line can take several blocks to unpack, so it gets only a share of a time limit.
-PV_TIME_SHARE = 1 / 4
+SECONDS_A_PLY, PV_TIME_SHARE = 0.001, 1 / 4
 
 
 class OwnBook:
@@ -62,10 +63,9 @@ class OwnBook:
 
     def _look_up(self, request: Request) -> PlayResult | None:
         options, random = request.options, request.random()
-        nodes = _nodes_to_match(request.budget, min(options["Threads"], available_cores()))
-        if nodes == inf or not (book := self.open()):
+        if not (request.budget.nodes or request.budget.seconds) or not (book := self.open()):
             return None
-        nodes = 0 if options["BookTrust"] == "all" else nodes
+        nodes = 0 if options["BookTrust"] == "all" else _nodes_to_match(request)
         try:
             chosen = book.choose(request.board, options["BookVariety"], random, nodes=nodes)
             # The book does not count the moves to a win, so following it might never get there.
@@ -91,7 +91,7 @@ def _line_from(move: Move, book: Book, request: Request) -> tuple[Move, ...]:
     """The move, the reply to ponder on, and as much more as there is time for."""
     board, line = request.board.copy(), [move]
     seconds = PV_TIME_SHARE * (request.budget.seconds or inf)
-    while len(line) < PV_PLIES:
+    while len(line) < PV_PLIES and seconds > SECONDS_A_PLY:
         board.push(line[-1])
         reply = book.line(board, 1)
         line += reply
@@ -100,7 +100,11 @@ def _line_from(move: Move, book: Book, request: Request) -> tuple[Move, ...]:
     return tuple(line)
 
 
-def _nodes_to_match(budget: Budget, threads: int) -> float:
-    """What must stand behind a book move for it to replace this search; inf if that is endless."""
-    nodes = min(budget.nodes or inf, (budget.seconds or inf) * threads * NODES_PER_SECOND)
+def _nodes_to_match(request: Request) -> float:
+    """What must stand behind a book move for it to replace this search."""
+    budget, nodes = request.budget, request.budget.nodes or inf
+    if seconds := budget.seconds * min(request.options["Threads"], available_cores()):
+        if seconds <= BRIEF_SECONDS:
+            return 0
+        nodes = min(nodes, seconds * nodes_per_second(request.board.game.name))
     return nodes / (DEEPER_ON_A_CLOCK if budget.target_seconds else DEEPER)

@@ -2,6 +2,7 @@ import pytest
 
 from crownhead import Board, Engine, Limit, OptionError, SearchControl
 from crownhead.book.format import MAX_SCORE
+from crownhead.search import speed
 from support.books import board_after, book_of, entry, write_book
 from support.process import Conversation, script, starting
 
@@ -27,11 +28,11 @@ def test_the_book_answers_nodes_times_and_clocks(path, limit):
     assert heard == [result.info]
 
 
-def test_with_no_time_the_line_ends_at_the_reply():
+def test_with_no_time_the_line_is_the_move_alone():
     engine = Engine()
     whole, brief = (engine.play(Board(), limit) for limit in (BRIEF, Limit(time=1e-6)))
     assert len(whole.pv) == 6
-    assert (brief.from_book, brief.pv) == (True, whole.pv[:2])
+    assert (brief.from_book, brief.pv) == (True, whole.pv[:1])
 
 
 @pytest.mark.parametrize(
@@ -72,10 +73,25 @@ def test_analysis_never_uses_the_book(path):
 )
 def test_the_book_gives_way_to_a_much_deeper_search(path, options, limit, answers, monkeypatch):
     monkeypatch.setattr("crownhead.book.playing.available_cores", lambda: 4)
+    monkeypatch.setattr("crownhead.book.playing.nodes_per_second", lambda game: 5e6)
+    assert is_from_book(Engine(options, book_file=path), limit) == answers
+
+
+@pytest.mark.parametrize(("rate", "answers"), [(1e5, True), (1e7, False)])
+def test_a_slower_machine_trusts_the_book_for_longer(path, rate, answers, monkeypatch):
+    monkeypatch.setattr("crownhead.book.playing.nodes_per_second", lambda game: rate)
+    assert is_from_book(Engine(book_file=path), Limit(time=2)) == answers
+
+
+def test_the_speed_is_the_nodes_of_a_search_over_its_time(monkeypatch):
+    monkeypatch.setattr(speed, "perf_counter", iter([10, 12]).__next__)
+    assert speed.nodes_per_second.__wrapped__("checkers") == speed.NODES / 2
+
+
+def is_from_book(engine, limit):
     control = SearchControl()
     control.stop()
-    result = Engine(options, book_file=path).play(Board(), limit, control=control)
-    assert result.from_book == answers
+    return engine.play(Board(), limit, control=control).from_book
 
 
 def test_a_proved_result_and_the_databases_positions_are_left_to_the_search(path):
