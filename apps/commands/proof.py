@@ -148,6 +148,8 @@ def survey(
     engine, trials = settings.proving_engine(given, jobs), []
     errors: list[str] = []
     cases = [case for file in files for case in read_cases(file, errors.append)]
+    if other := next((case for case in cases if not engine.can_prove(case.board)), None):
+        raise CrownheadError(f"{other.name}: there is no prover for {other.board.game.name}")
     cases = [case for case in cases if len(case.board.piece_map()) in wanted]
     for error in errors:
         tell(f"error: {error}")

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from crownhead import BLACK, Board, CrownheadError, Engine, Limit
 from crownhead.errors import quote
 from crownhead.files.text import source_name
-from crownhead.games import DEFAULT_GAME
 from crownhead.pdn import Record, read_games
 from crownhead.proofs import Bounds, Finding
 from crownhead.proofs.bounds import RESULTS
@@ -57,8 +56,6 @@ def read_cases(file: str, on_error: Callable[[str], None]) -> Iterator[Case]:
 
 
 def _published(record: Record, board: Board) -> Bounds:
-    if record.game != DEFAULT_GAME:
-        raise CrownheadError(f"there is no prover for {record.game}")
     written = record.tags.get("Value", record.result).lower()
     for result, of_game in _FOR_BLACK.items():
         known = Bounds(result, result)
