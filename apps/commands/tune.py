@@ -1,6 +1,5 @@
 """`crownhead tune`."""
 
-import zlib
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +11,7 @@ from crownhead.apps.jobs.console import progress_bar
 from crownhead.apps.jobs.executor import open_workers
 from crownhead.apps.jobs.journal import JournalFormat, open_journal
 from crownhead.apps.match.stats import Scores, Sprt, rate
-from crownhead.apps.tuning.duels import usual_margins
+from crownhead.apps.tuning.duels import usual_margins, usual_values
 from crownhead.apps.tuning.spsa import Tuning, allowed_values
 from crownhead.errors import quote
 from crownhead.games.checkers.network import SHIPPED_WEIGHTS, Network
@@ -57,7 +56,7 @@ def tune(
 
     Example: crownhead tune lmr.journal --margin LMR_SLOPE --games 10000
     """
-    usual = {name: value for name, (value, _) in usual_margins().items()}
+    usual = usual_values()
     start = usual | dict(map(_setting, settings or ()))
     chosen = {_known(name) for name in margin} if margin else usual.keys()
     names = [name for name, (_, step) in usual_margins().items() if step and name in chosen]
@@ -66,7 +65,7 @@ def tune(
         "--games": games,
         "the limit": f"{movetime} ms" if movetime else f"{nodes} nodes",
         "--seed": seed,
-        "the weights": f"{zlib.crc32(network.parameters):08x}",
+        "the weights": network.checksum,
         "the count of margins": len(usual),
     }
     for name, (value, step) in usual_margins().items():

@@ -50,7 +50,7 @@ class Run:
         network = Network.read(best) if best else None
         width = self.recipe.width or generation.options.get("width")
         width = width or (network.width if network else USUAL_WIDTH)
-        inputs = {"the weights": f"{zlib.crc32(network.parameters):08x}" if network else "classic"}
+        inputs = {"the weights": network.checksum if network else "classic"}
         if not generation.is_fitted:
             inputs["databases of"] = f"{true_pieces(self.egdb_path)} pieces"
         games = self.recipe.games or generation.options.get("games", USUAL_GAMES)

@@ -59,9 +59,13 @@ def usual_margins() -> dict[str, tuple[int, int]]:
     return kernel.tunable_margins()
 
 
+def usual_values() -> dict[str, int]:
+    return {name: value for name, (value, _) in usual_margins().items()}
+
+
 def play_duel(duel: Duel) -> list[float]:
     """The first side's mean score in each pair."""
-    usual = tuple(value for value, _ in usual_margins().values())
+    usual = tuple(usual_values().values())
     with _PLAYING:
         judge = _Player(Side(usual, duel.second.network), OPENING_NODES, 0)
         first, second = (_Player(side, duel.nodes, duel.seconds) for side in duel[:2])

@@ -14,7 +14,7 @@ from math import floor
 from crownhead.apps.jobs.executor import Workers
 from crownhead.apps.jobs.journal import Journal
 from crownhead.apps.match.stats import Scores, Sprt
-from crownhead.apps.tuning.duels import Duel, Margins, Side, play_duel, usual_margins
+from crownhead.apps.tuning.duels import Duel, Margins, Side, play_duel, usual_margins, usual_values
 from crownhead.games.checkers.network import Network
 
 PAIRS_PER_DUEL = 4
@@ -67,7 +67,7 @@ class Tuning:
 
     def test(self, new: Mapping[str, int], sprt: Sprt, games: int) -> Scores:
         """The pairs of `new` against the usual margins, up to a verdict or so many games."""
-        sides = tuple(new.values()), tuple(value for value, _ in usual_margins().values())
+        sides = tuple(new.values()), tuple(usual_values().values())
         numbers = range(-(-games // GAMES_PER_DUEL))
         scores = Counter[float]()
         for pairs in self._play(self._duel(*sides, f"{self.seed} test {n}") for n in numbers):

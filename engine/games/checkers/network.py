@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+import zlib
 from math import tanh
 from pathlib import Path
 from typing import NamedTuple
@@ -65,6 +66,11 @@ class Network(NamedTuple):
         except (ValueError, OverflowError, struct.error) as error:
             raise DataFileError(f"{path} is damaged: {error}") from None
         return network
+
+    @property
+    def checksum(self) -> str:
+        """By which a resumed job knows its weights."""
+        return f"{zlib.crc32(self.parameters):08x}"
 
     def write(self, path: Path) -> None:
         FORMAT.write(path, _HEADER.pack(self.width, *self.chances) + self.parameters)
