@@ -85,6 +85,13 @@ def test_nor_does_the_page():
     assert [path for path in scripts if name.search(path.read_text(encoding="utf-8"))] == []
 
 
+def test_a_group_that_is_repeated_possessively_ends_in_or_back():
+    unguarded = re.compile(r"(?<!\{OR_BACK\})\)[*+?]\+")
+    sources = [path for layer in LAYERS for path in (ROOT / layer).rglob("*.py")]
+    assert len(sources) > 100
+    assert [path for path in sources if unguarded.search(path.read_text(encoding="utf-8"))] == []
+
+
 def test_the_librarys_modules_import_one_another_in_no_circle():
     modules = {
         ".".join(("crownhead", *path.relative_to(ROOT / "engine").with_suffix("").parts)): path

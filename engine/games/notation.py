@@ -11,6 +11,9 @@ from crownhead.errors import quote
 DASHES = "-\u00ad\u2010\u2011\u2012\u2013\u2014\u2015\u2212\uff0d"
 #: A pattern that matches nothing.
 NEVER = "(?!)"
+#: Ends each group that is repeated possessively. Without it, Python before 3.11.5 (Debian 12's)
+#: keeps what a failed repeat has consumed. An atomic group would take memory for every repeat.
+OR_BACK = f"|{NEVER}"
 
 
 class Notation:

@@ -6,7 +6,7 @@ from itertools import chain
 
 from crownhead.games import GAME_NAMES, get_game
 from crownhead.games.base import Game
-from crownhead.games.notation import DASHES, Notation
+from crownhead.games.notation import DASHES, OR_BACK, Notation
 
 #: A kind, which is a group's name in `token_pattern` or `error`, a text and a line number.
 Token = tuple[str, str, int]
@@ -35,7 +35,7 @@ TAG_NAMES = {
 _WHOLE_RESULT = re.compile(f"{RESULT}|(?i:drawn?)")
 
 _YEAR = "(?:1[5-9]|20)[0-9]{2}"
-_RANGE = rf"[0-9]{{1,4}}(?:[{DASHES}][0-9]{{1,4}})?"
+_RANGE = rf"[0-9]{{1,4}}(?>(?:[{DASHES}][0-9]{{1,4}})?)"
 # What has a move right after it may be one itself.
 _LAST = rf"(?![, ]*[0-9]+[{DASHES}x][0-9])"
 #: Parts of prose that hold digits or brackets, and yet are no moves in any game.
@@ -43,7 +43,7 @@ ASIDE = re.compile(
     "|".join(
         [
             r"(?:https?://|www\.)[^\s{}()\[\]]+",
-            rf"(?i:\b(?:pp?\.|pp|pages?|nos\.?|games|rounds|problems|positions) ?){_RANGE}+{_LAST}",
+            rf"(?i:\b(?:pp?\.|pp|pages?|nos\.?|games|rounds|problems|positions) ?){_RANGE}{_LAST}",
             rf"(?i:\b(?:match|scored?):? )[0-9]{{1,2}}[{DASHES}][0-9]\b{_LAST}",
             rf"ISBN[{DASHES}: 0-9]{{10,}}X?",
             r"(?i:\b(?:chapter|section|round|version|v) ?)[0-9]+\.[0-9]+\b(?![-x])",
@@ -77,7 +77,7 @@ def token_pattern(notation: Notation) -> re.Pattern[str]:
     numbered = rf"(?:[0-9]{{1,3}}{dot}[ .]*+|{after_prose})"
     play = rf"{position}|(?<![0-9][{DASHES}./:])(?:{result}|{numbered}{move})|{setup}"
     prose_end = rf"{play}|%|\$[0-9]|(?<!\S)\*(?![*\w])"
-    ornament = rf"(?=[.\u2026*])(?!{position})(?:[.\u2026]++|\*\*++|\*(?: \*)++)"
+    ornament = rf"(?=[.\u2026*])(?!{position})(?:[.\u2026]++|\*\*++|\*(?: \*{OR_BACK})++)"
     number = rf"(?!1\b|0\.5)[0-9]{{1,5}}+{number_end}"
     filler = rf"[^\S\n]++|{number}|[,;>|`_]++|/(?={move})|{ornament}|%.*+"
     return re.compile(
@@ -95,7 +95,7 @@ def token_pattern(notation: Notation) -> re.Pattern[str]:
         r"|(?P<open>[(\[])|(?P<close>[)\]])"
         rf"|(?P<setup>{setup})"
         rf"|(?P<prose>(?:{ASIDE.pattern}|\w++|\S)"
-        rf"(?:{ASIDE.pattern}|(?!{prose_end})(?:\w++|[-.*]{{4,}}+|[^\n{{}}()\[\]]))*+)"
+        rf"(?:{ASIDE.pattern}|(?!{prose_end})(?:\w++|[-.*]{{4,}}+|[^\n{{}}()\[\]]){OR_BACK})*+)"
         r"|(?P<end>\Z))"
     )
 

@@ -8,13 +8,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from crownhead.games.base import Fields, Game
+from crownhead.games.notation import OR_BACK
 from crownhead.games.searching import Trail
 from crownhead.pdn.notation import read_result, tag_name
 from crownhead.pdn.record import Record
 
 _TAG = re.compile(r'\[([A-Za-z]\w*+) "([^"\\\n]*+)"\]')
 _RECORD = re.compile(
-    rf"[ \n]*+(?P<tags>(?:{_TAG.pattern} *+\n)++)[ \n]*+(?=(?:1\. ?)?[0-9]+[-x])(?P<moves>[^\[]++)"
+    rf"[ \n]*+(?P<tags>(?:{_TAG.pattern} *+\n{OR_BACK})++)[ \n]*+"
+    r"(?=(?:1\. ?)?[0-9]+[-x])(?P<moves>[^\[]++)"
     r'(?:(?<=\n)(?=\[[A-Za-z]\w*+ ")|\Z)'
 )
 _ENDINGS = ("1-0", "0-1", "1/2-1/2", "*")

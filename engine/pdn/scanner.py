@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from crownhead.errors import quote
 from crownhead.games.base import Game
-from crownhead.games.notation import DASHES
+from crownhead.games.notation import DASHES, OR_BACK
 from crownhead.pdn.notation import (
     ASIDE,
     QUOTES,
@@ -31,7 +31,7 @@ _TAG = re.compile(
     rf'{TAG_NAME}[{QUOTES}](?:((?>(?:[^"\\\n]++|\\.)*))"|(.*?)[{QUOTES}])[^\S\n]*+\]',
 )
 # What may stand between tags, and in group 1 whether a tag follows.
-_GAP = re.compile(rf"(?:[\s,;>]++|%.*+)*+((?={TAG_OPENING}))?")
+_GAP = re.compile(rf"(?:[\s,;>]++|%.*+{OR_BACK})*+((?={TAG_OPENING}))?")
 _TAG_NAME = re.compile(TAG_NAME)
 _ESCAPE = re.compile(r'\\(["\\])')
 _TAG_LINE = re.compile(rf"\n[^\S\n]*+{TAG_OPENING}")

@@ -1,10 +1,10 @@
 """How records write the card battle."""
 
-from crownhead.games.notation import Notation
+from crownhead.games.notation import OR_BACK, Notation
 
 
 class CardsNotation(Notation):
-    move = r"(?:[A-Za-z][0-9])++(?!\w)|(?i:pass)\b"
+    move = rf"(?:[A-Za-z][0-9]{OR_BACK})++(?!\w)|(?i:pass)\b"
     position = (
         r"\b(?:[0-9]++:){2}[-\w]++:[-\w]++:[-\w/,]+(?: +\w*:[-\w/,:]+)?(?: +[0-9]+(?![.\w]))?"
     )

@@ -12,7 +12,7 @@ from crownhead.games.checkers import variants
 from crownhead.games.checkers.fen import SQUARES, START_FEN, lettered_square, parse_fen, square_bit
 from crownhead.games.checkers.moves import CROSSES, candidates, read_squares, row_and_column
 from crownhead.games.checkers.variants import Layout
-from crownhead.games.notation import DASHES, Notation
+from crownhead.games.notation import DASHES, OR_BACK, Notation
 
 _SEPARATOR = f"(?:--?>|--|[{DASHES}{CROSSES}\u2192])"
 # In 11-15 - 23-19 the dash between spaces stands between two moves.
@@ -38,7 +38,8 @@ _FEN_PART = "|".join(
 # Typists and scanners of old books put these letters in place of digits.
 _DIGITS = r"[\dlIiOoSB]"
 _LISTED_PIECES = (
-    r"(?i:\b(?:black|white|red|[BWR])\b\W*+(?:(?:m[ae]n|kings?|pieces?|on|at|K)\b\W*+)++[0-9]"
+    r"(?i:\b(?:black|white|red|[BWR])\b\W*+"
+    rf"(?:(?:m[ae]n|kings?|pieces?|on|at|K)\b\W*+{OR_BACK})++[0-9]"
     r"|\b(?:black|white|red|[BWR])\b\W*+(?:K[0-9]|[0-9]{1,2}[, ]+K?[0-9]{1,2}\b)"
     r"|\b(?:[bwr][ .|_-]+){3}[bwr]\b|[bwe]{32})"
     r"|\b(?:[BW]?K|[BW])[0-9]{1,2}, ?K?[0-9]|^K[0-9]{1,2}\b|^[0-9]{1,2},K?[0-9]{1,2}\b"
@@ -52,7 +53,7 @@ _PAIR = re.compile(
 
 class CheckersNotation(Notation):
     move = rf"{_PLAIN}|(?>{_NUMBERED})(?![0-9]|/(?![0-9]+[-x]))|(?>{_LETTERED})(?![0-9])"
-    position = rf"(?<!\w)(?im:(?:{_FEN_START})(?:{_FEN_PART})*+)\.?"
+    position = rf"(?<!\w)(?im:(?:{_FEN_START})(?:{_FEN_PART}{OR_BACK})*+)\.?"
     opening = rf"(?<![{DASHES}\w])(?:9|1[012])[{DASHES}x]1[3-6](?![{DASHES}\w])"
     slip = (
         rf"(?<![{DASHES}\w])(?=\S{{0,7}}\d)(?![0-9]{{3}}.[0-9]{{3}})(?:"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from crownhead.games.notation import DASHES, Notation
+from crownhead.games.notation import DASHES, OR_BACK, Notation
 from crownhead.games.othello import PASS
 
 _CELL = "[-XO*.xo]"
@@ -12,7 +12,7 @@ _SQUARE = "[a-h][1-8]"
 
 class OthelloNotation(Notation):
     # In "White must pass" the word is prose.
-    move = rf"(?i:{_SQUARE}(?:-?(?:{_SQUARE}|pa(?:ss)?))*+|(?<![a-z] )pa(?:ss)?)(?!\w)"
+    move = rf"(?i:{_SQUARE}(?:-?(?:{_SQUARE}|pa(?:ss)?){OR_BACK})*+|(?<![a-z] )pa(?:ss)?)(?!\w)"
     position = (
         rf"(?<![-*.\w])(?:(?:{_CELL}{{8}} ){{7}}"
         rf"|(?=[-*.]*+[XOxo])(?![Xx]++(?![-.Oo])){_CELL}{{24}})"
