@@ -107,7 +107,7 @@ class BookFile:
         for number in range(len(self._first_keys)):
             try:
                 block = self._block(number)
-                entries = list(map(block.entry, range(len(block.keys))))
+                entries = list(map(block.entry, range(block.count)))
             except (zlib.error, ValueError):
                 raise self._unsound(number) from None
             yield from entries
@@ -160,11 +160,11 @@ class _Block:
 
     def __init__(self, first: Key, count: int, data: bytes) -> None:
         self._rest = memoryview(data)
-        changes = self._take(count, f"{KEY_BYTES}s").planes
-        self.keys = [
-            first := first ^ int.from_bytes(changes[place::count], "little")
-            for place in range(count)
-        ]
+        self.count = count
+        changes = self._take(count, f"{KEY_BYTES}s")
+        self._keys = changes._replace(planes=_running_xor(changes.planes))
+        # Each plane has run on from the end of the last, and this takes that out again.
+        self._key_offset = first ^ self._keys.number(0)
         move_counts, *self._positions = (self._take(count, code) for code in _POSITION_COLUMNS)
         self._move_counts = move_counts.planes
         moves = sum(self._move_counts)
@@ -174,8 +174,8 @@ class _Block:
             raise ValueError
 
     def get(self, key: Key) -> Entry | None:
-        place = bisect_left(self.keys, key)
-        return self.entry(place) if self.keys[place : place + 1] == [key] else None
+        place = bisect_left(range(self.count - 1), key, key=self._key)
+        return self.entry(place) if self._key(place) == key else None
 
     def entry(self, place: int) -> Entry:
         best, depth, nodes, gain, deeper, effort = [c.number(place) for c in self._positions]
@@ -188,7 +188,7 @@ class _Block:
         if effort > _MAX_EFFORT_CODE:
             raise ValueError
         return Entry(
-            self.keys[place],
+            self._key(place),
             tuple([best - margin for margin in margins]),
             depth,
             nodes,
@@ -198,12 +198,24 @@ class _Block:
             effort % 100 * 10 ** (effort // 100),
         )
 
+    def _key(self, place: int) -> Key:
+        return self._keys.number(place) ^ self._key_offset
+
     def _take(self, count: int, code: str) -> _Column:
         size = count * struct.calcsize(f"<{code}")
         if len(self._rest) < size:
             raise ValueError
         planes, self._rest = bytes(self._rest[:size]), self._rest[size:]
         return _Column(planes, count, code == "h")
+
+
+def _running_xor(data: bytes) -> bytes:
+    """Each byte XOR all those before it. By doubling, since a loop is too slow for 1 ms moves."""
+    number, shift, bits = int.from_bytes(data, "little"), 8, 8 * len(data)
+    while shift < bits:
+        number ^= number << shift
+        shift *= 2
+    return (number & (1 << bits) - 1).to_bytes(len(data), "little")
 
 
 def _round_count(count: int) -> int:
