@@ -16,7 +16,7 @@ from crownhead.apps.training.folder import RunFolder
 from crownhead.apps.training.gating import USUAL_GAMES, play_gating_match
 from crownhead.apps.training.generation import SHARD_POSITIONS, Generation, Outcome, Recipe
 from crownhead.apps.training.model import Model
-from crownhead.apps.training.selfplay import Shard, play_shard, true_pieces
+from crownhead.apps.training.selfplay import Shard, describe_databases, play_shard
 from crownhead.games.checkers.network import Chances, Network
 from crownhead.search.threads import available_cores
 
@@ -52,7 +52,7 @@ class Run:
         width = width or (network.width if network else USUAL_WIDTH)
         inputs = {"the weights": network.checksum if network else "classic"}
         if not generation.is_fitted:
-            inputs["databases of"] = f"{true_pieces(self.egdb_path)} pieces"
+            inputs |= describe_databases(self.egdb_path)
         games = self.recipe.games or generation.options.get("games", USUAL_GAMES)
         generation.begin(self.recipe._replace(width=width, games=games), inputs)
         if not generation.is_fitted:

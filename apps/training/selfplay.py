@@ -12,7 +12,8 @@ from crownhead.games.checkers.network import Network
 
 SAMPLE_BYTES = 20
 # Larger databases have no distances, and the network should learn what a near win looks like.
-MAX_TRUE_PIECES = 6
+MAX_EXACT_PIECES = 6
+MAX_JUDGED_PIECES = 8
 
 
 class Shard(NamedTuple):
@@ -27,32 +28,40 @@ class Shard(NamedTuple):
     explores: bool = True
 
 
-def true_pieces(path: str) -> int:
-    """The most pieces of which self-play knows the results, and the distances too."""
-    catalogue = Catalogue(folders_for(path), MAX_TRUE_PIECES)
-    unmeasured = catalogue.paths(RESULTS).keys() - catalogue.paths(DISTANCES).keys()
-    return min([catalogue.tables.pieces, *(ending.pieces - 1 for ending in unmeasured)])
-
-
 @worker_cache
-def _databases(path: str) -> Catalogue:
-    return Catalogue(folders_for(path), true_pieces(path))
+def _databases(path: str) -> tuple[Catalogue, int]:
+    """And the most pieces of which they have the distances."""
+    catalogue = Catalogue(folders_for(path), MAX_JUDGED_PIECES)
+    unmeasured = catalogue.paths(RESULTS).keys() - catalogue.paths(DISTANCES).keys()
+    limits = MAX_EXACT_PIECES, catalogue.tables.pieces
+    return catalogue, min(*limits, *(ending.pieces - 1 for ending in unmeasured))
+
+
+def describe_databases(path: str) -> dict[str, str]:
+    """What the samples depend on."""
+    databases, exact_pieces = _databases(path)
+    return {
+        "databases of": f"{exact_pieces} pieces",
+        "results of": f"{databases.tables.pieces} pieces",
+    }
 
 
 def play_shard(shard: Shard) -> tuple[int, bytes]:
     """The shard's number and its samples, which depend on nothing else but the databases."""
-    databases = _databases(shard.egdb_path)
+    databases, exact_pieces = _databases(shard.egdb_path)
     reader = databases.reader()
 
     def oracle(fields: Fields) -> tuple[int, int | None] | None:
-        result = reader.wdl(fields)
-        return None if result is None else (result, reader.dtm(fields) if result else None)
+        if (result := reader.wdl(fields)) is None:
+            return None
+        is_exact = (fields[0] | fields[1]).bit_count() <= exact_pieces
+        return result, reader.dtm(fields) if result and is_exact else None
 
     weights = shard.network.weights() if shard.network else None
-    evaluator = kernel.Evaluator(weights)
-    evaluator.use_tablebase(databases.tables.address(MAX_TRUE_PIECES), rule_free=True)
+    evaluator, plain = kernel.Evaluator(weights), kernel.Evaluator(weights)
+    evaluator.use_tablebase(databases.tables.address(exact_pieces), rule_free=True)
     games = SelfPlay(
-        kernel, evaluator, kernel.Evaluator(weights), oracle, databases.tables.pieces, shard.seed
+        kernel, evaluator, plain, oracle, databases.tables.pieces, exact_pieces, shard.seed
     )
     samples = bytearray()
     while len(samples) < SAMPLE_BYTES * shard.positions:

@@ -12,6 +12,7 @@ class SelfPlay:
         ending_evaluator: Evaluator,
         oracle: Callable[[Fields], tuple[int, int | None] | None],
         oracle_pieces: int,
+        exact_pieces: int,
         seed: int,
     ) -> None: ...
     def play_game(self, nodes: int, explores: bool) -> bytearray: ...

@@ -3,7 +3,7 @@
 A position's value is its expected result for the mover, from -1 to 1, discounted a little for each
 ply to the end so that a win that is nearer is worth more. It blends the score of the position's own
 search with the value of the next position, and so leans on the game's result. Where the databases
-know the truth, that is the value.
+know the distance, that gives the value. Where they know only the result, they bound it.
 """
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
@@ -35,6 +35,9 @@ cdef enum:
     STEADYING_PERCENT = 30
     # What a proved win of unknown length is worth.
     PROVED_PERCENT = 92
+    # The bounds. A flat zero for a draw would not tell which side has to be careful.
+    LEAST_WON_PERCENT = 82
+    MOST_DRAWN_PERCENT = 50
 
     # In place of the score of a forced capture.
     UNSEARCHED = 32000
@@ -53,6 +56,10 @@ cdef enum:
     # Only one game in so many goes on once it is this one-sided.
     DECIDED_SCORE = 220
     GAMES_PER_ROUT = 6
+    # A level ending has little more to teach, and is left after about so many plies.
+    LEVEL_SCORE = 8
+    LEVEL_PIECES = 10
+    LEVEL_PLIES = 8
     # Within the databases a game goes on for about this long, to show the network endings.
     ENDING_PLIES = 24
 
@@ -74,15 +81,21 @@ cdef inline double value_of_score(int score) noexcept nogil:
     return score / sqrt(<double>score * score + SCORE_SPREAD * SCORE_SPREAD)
 
 
+cdef inline double bounded(double value, int truth) noexcept nogil:
+    if truth == 0:
+        return min(max(value, -0.01 * MOST_DRAWN_PERCENT), 0.01 * MOST_DRAWN_PERCENT)
+    return value if truth == UNKNOWN else truth * max(truth * value, 0.01 * LEAST_WON_PERCENT)
+
+
 cdef class SelfPlay:
     """Plays with the search of `kernel`. `ending_evaluator` is `evaluator` without databases.
     `oracle` takes the fields of a position of up to `oracle_pieces` pieces, and gives its result
-    and its plies to the end, or None."""
+    and its plies to the end, or None. It has the distances of up to `exact_pieces`."""
 
     cdef QuickSearch search
     cdef object searcher, evaluator, ending_evaluator, oracle
     cdef Variation best     # of the last search
-    cdef int oracle_pieces
+    cdef int oracle_pieces, exact_pieces
     cdef uint64_t seed, draws
     cdef bytearray samples
     cdef bint explores
@@ -92,12 +105,14 @@ cdef class SelfPlay:
     cdef bint is_detour[MAX_GAME_PLIES]
 
     def __cinit__(
-        self, kernel, evaluator, ending_evaluator, oracle, int oracle_pieces, uint64_t seed
+        self, kernel, evaluator, ending_evaluator, oracle, int oracle_pieces, int exact_pieces,
+        uint64_t seed,
     ):
         self.search = <QuickSearch>PyCapsule_GetPointer(kernel.QUICK_SEARCH, "QuickSearch")
         self.searcher = kernel.Searcher(1, 1)
         self.evaluator, self.ending_evaluator = evaluator, ending_evaluator
         self.oracle, self.oracle_pieces, self.seed = oracle, oracle_pieces, seed
+        self.exact_pieces = exact_pieces
 
     def play_game(self, uint64_t nodes, bint explores):
         """The samples of one more game, with about so many nodes a move. Unless it `explores`,
@@ -147,7 +162,7 @@ cdef class SelfPlay:
         cdef const Position* pos = &self.game[self.plies]
         if not has_moves(pos):
             return -1, -1.0
-        if count_bits(pos.own | pos.other) > self.oracle_pieces:
+        if count_bits(pos.own | pos.other) > self.exact_pieces:
             return None
         answer = self.oracle(unpack(pos))
         if answer is None:
@@ -156,6 +171,16 @@ cdef class SelfPlay:
         if plies is None:
             return result, result * 0.01 * PROVED_PERCENT
         return result, result * (1 - 1.0 / DISCOUNT_PLIES) ** <int>plies
+
+    cdef int truth_of(self, const Position* pos) except? -2:
+        if count_bits(pos.own | pos.other) > self.oracle_pieces:
+            return UNKNOWN
+        answer = self.oracle(unpack(pos))
+        return UNKNOWN if answer is None else answer[0]
+
+    cdef bint is_level_ending(self, int score) noexcept:
+        cdef const Position* pos = &self.game[self.plies]
+        return abs(score) < LEVEL_SCORE and count_bits(pos.own | pos.other) <= LEVEL_PIECES
 
     cdef int record(
         self, const Position* pos, int ply, double value, int score, int result, int truth
@@ -178,7 +203,9 @@ cdef class SelfPlay:
         while index < self.best.length and not is_quiet(&pos):
             play(&pos, self.best.moves[index], &child)
             pos, score, index = child, -score, index + 1
-        return self.record(&pos, self.plies + index, value_of_score(score), score, UNKNOWN, UNKNOWN)
+        cdef int truth = self.truth_of(&pos)
+        cdef double value = bounded(value_of_score(score), truth)
+        return self.record(&pos, self.plies + index, value, score, UNKNOWN, truth)
 
     cdef bint try_detour(self, Move best, uint64_t nodes) except -1:
         cdef Position usual
@@ -199,6 +226,7 @@ cdef class SelfPlay:
         cdef int ply, score
         cdef Move moves[MAX_MOVES]
         cdef Move best
+        cdef double value
         while True:
             ply = self.plies
             if (known := self.ask_oracle()) is not None:
@@ -213,6 +241,9 @@ cdef class SelfPlay:
             score = self.scores[ply] = self.think(nodes, self.evaluator)
             if abs(score) >= DECIDED_SCORE and not plays_out and not is_proved(score):
                 return self.label(first, 1 if score > 0 else -1, value_of_score(score))
+            if self.explores and self.is_level_ending(score) and not self.below(LEVEL_PLIES):
+                value = bounded(value_of_score(score), self.truth_of(&self.game[ply]))
+                return self.label(first, UNKNOWN, value)
             best = self.best.moves[0]
             self.is_detour[ply] = (
                 self.explores and not self.below(PLIES_PER_DETOUR) and self.try_detour(best, nodes)
@@ -223,7 +254,7 @@ cdef class SelfPlay:
     cdef int label(self, int first, int result, double value) except -1:
         # Backwards from the last position, whose result and value are given.
         cdef double searched, hindsight
-        cdef int ply
+        cdef int ply, truth
         for ply in range(self.plies - 1, first - 1, -1):
             result = UNKNOWN if result == UNKNOWN else -result
             value *= 1.0 / DISCOUNT_PLIES - 1
@@ -236,10 +267,11 @@ cdef class SelfPlay:
                 hindsight, result = 0, UNKNOWN
             elif is_proved(self.scores[ply]):
                 hindsight = 1 if searched * value > 0.5 else 0
-            value = hindsight * value + (1 - hindsight) * searched
+            truth = self.truth_of(&self.game[ply])
+            value = bounded(hindsight * value + (1 - hindsight) * searched, truth)
             # Kings that walk to and fro give many positions and little news.
             if not self.below(1 + self.game[ply].reversible_plies // 6):
-                self.record(&self.game[ply], ply, value, self.scores[ply], result, UNKNOWN)
+                self.record(&self.game[ply], ply, value, self.scores[ply], result, truth)
         return 0
 
     cdef int play_ending(self, uint64_t nodes) except -1:
