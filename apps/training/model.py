@@ -130,17 +130,19 @@ class Model(nn.Module):
         )
 
     def forward(self, records: Records) -> Tensor:
+        return self.activations(records)[-1]
+
+    def activations(self, records: Records) -> tuple[Tensor, Tensor, Tensor]:
+        """Those of the first layer and of the second, and the scores."""
         values, inputs = self.values, records.view(INPUT)
         traits = torch.from_numpy(np.unpackbits(inputs["traits"], axis=2, bitorder="little"))
         sparse = sparse_layers(inputs["pieces"], *(values[name] for name in SPARSE))
-        first = torch.baddbmm(sparse, traits.float(), values["traits"])
-        second = torch.baddbmm(
-            values["second_biases"], _clipped_relu(first), values["second_weights"]
-        )
-        output = torch.baddbmm(
-            values["output_bias"], _clipped_relu(second), values["output_weights"]
-        )
-        return PIECE_VALUE * (torch.from_numpy(inputs["lead"].copy()) + output.squeeze(2))
+        first = _clipped_relu(torch.baddbmm(sparse, traits.float(), values["traits"]))
+        second = torch.baddbmm(values["second_biases"], first, values["second_weights"])
+        second = _clipped_relu(second)
+        output = torch.baddbmm(values["output_bias"], second, values["output_weights"])
+        leads = torch.from_numpy(inputs["lead"].copy())
+        return first, second, PIECE_VALUE * (leads + output.squeeze(2))
 
     @torch.no_grad()
     def keep_in_range(self) -> None:

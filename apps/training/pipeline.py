@@ -17,6 +17,7 @@ from crownhead.apps.training.gating import USUAL_GAMES, play_gating_match
 from crownhead.apps.training.generation import SHARD_POSITIONS, Generation, Outcome, Recipe
 from crownhead.apps.training.model import Model
 from crownhead.apps.training.selfplay import Shard, describe_databases, play_shard
+from crownhead.apps.training.volatility import fit_gauges
 from crownhead.games.checkers.network import Chances, Network
 from crownhead.search.threads import available_cores
 
@@ -24,6 +25,7 @@ USUAL_WIDTH = 512
 # The chances come from games without random moves, fewer and slower than those that are fitted.
 MAX_CALIBRATION_POSITIONS = 15_000
 CALIBRATION_SLOWDOWN = 10
+GAUGE_SHARDS = 16
 
 #: Hears what is being done, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], None]
@@ -97,11 +99,14 @@ class Run:
         else:
             model = Model(width, seed)
         numbers = range(max(generation.number - recipe.window, 0) + 1, generation.number + 1)
-        paths = [path for number in numbers for path in self.folder.generation(number).shards()]
-        fit = Fit(model, samples.read_inputs(filter(Path.exists, paths)), recipe.samples_seen, seed)
+        shards = (path for number in numbers for path in self.folder.generation(number).shards())
+        paths = list(filter(Path.exists, shards))
+        fit = Fit(model, samples.read_inputs(paths), recipe.samples_seen, seed)
         loss_before = fit.validation_loss()
         fit.run(generation.checkpoint, lambda step: self.progress(task, step, fit.steps))
-        fitted = Network(model.width, FIRST_GUESS, model.to_integers())
+        newest = b"".join(map(samples.FORMAT.read, paths[-GAUGE_SHARDS:]))
+        gauges = fit_gauges(model, np.frombuffer(newest, samples.SAMPLE))
+        fitted = Network(model.width, FIRST_GUESS, model.to_integers(), gauges)
         fitted = fitted._replace(chances=self._chances(fitted, seed))
         # The record comes first, so that weights without it are known to be someone else's.
         generation.note(losses=(loss_before, fit.validation_loss()))

@@ -84,11 +84,9 @@ def _databases() -> Catalogue:
 class _Player:
     def __init__(self, side: Side, nodes: int, seconds: float) -> None:
         self._margins, self._nodes, self._seconds = side.margins, nodes, seconds
-        self._evaluator = kernel.Evaluator(
-            kernel.Weights(side.network.width, side.network.parameters)
-        )
+        width, _, parameters, gauges = side.network
+        self._evaluator = kernel.Evaluator(kernel.Weights(width, parameters, gauges))
         self._evaluator.use_tablebase(_databases().tables.address(DATABASE_PIECES), rule_free=True)
-        kernel.set_margins(side.margins)
         self.searcher = kernel.Searcher(HASH_MIB, 1)
 
     def think(self, state: kernel.State, moves: list[str]) -> tuple[str, int]:

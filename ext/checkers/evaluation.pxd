@@ -7,35 +7,57 @@ from crownhead.ext.bits cimport count_bits
 from crownhead.ext.checkers.classic cimport classic_score
 from crownhead.ext.checkers.endgames.probe cimport Tablebase, probe_score
 from crownhead.ext.checkers.features cimport STAGES, stage_of
-from crownhead.ext.checkers.network cimport Accumulator, Network, nnue_score
+from crownhead.ext.checkers.network cimport (
+    MAX_VOLATILITY, Accumulator, Estimate, Network, nnue_estimate,
+)
 from crownhead.ext.checkers.rules cimport Position, position_key
-from crownhead.ext.search.contract cimport UNKNOWN
+from crownhead.ext.search.contract cimport UNKNOWN, Volatility
 from crownhead.ext.system cimport load_word, store_word
 
 cdef enum:
     # Each depth of a search evaluates many of the positions that the last did.
     CACHED_SCORES = 1 << 16
+    # A word of the cache has the score, then the fall, the rise and the top of the key.
+    FALL_SHIFT = 16
+    RISE_SHIFT = 23
+    KEY_SHIFT = 30
 
 cdef struct EvalState:
     Accumulator accumulators[STAGES][2]     # and by the side to move
     const Network* networks                 # by stage; NULL for the classic evaluation
-    uint64_t* cache                         # shared: the top of a key, and 16 bits of score
+    uint64_t* cache                         # which the threads share
     const Tablebase* tablebase              # or NULL
     bint is_rule_free                       # its wins count, whatever the no-progress rule says
 
 
-cdef inline int evaluate(EvalState* eval, const Position* pos) noexcept nogil:
-    if not eval.networks:
-        return classic_score(pos)
+cdef inline uint64_t estimate_word(EvalState* eval, const Position* pos) noexcept nogil:
+    cdef int stage = stage_of(pos)
+    cdef Estimate found = nnue_estimate(
+        &eval.networks[stage], &eval.accumulators[stage][pos.side], pos
+    )
+    return (
+        found.score & 0xFFFF | found.volatility.fall << FALL_SHIFT
+        | found.volatility.rise << RISE_SHIFT
+    )
+
+
+cdef inline uint64_t cached_word(EvalState* eval, const Position* pos) noexcept nogil:
     cdef uint64_t key = position_key(pos)
     cdef uint64_t* slot = &eval.cache[key & (CACHED_SCORES - 1)]
-    cdef uint64_t known = load_word(slot)
-    if (known ^ key) >> 16 == 0:
-        return <int16_t>known
-    cdef int stage = stage_of(pos)
-    cdef int score = nnue_score(&eval.networks[stage], &eval.accumulators[stage][pos.side], pos)
-    store_word(slot, (key >> 16 << 16) | (score & 0xFFFF))
-    return score
+    cdef uint64_t word = load_word(slot)
+    if (word ^ key) >> KEY_SHIFT:
+        word = (key >> KEY_SHIFT << KEY_SHIFT) | estimate_word(eval, pos)
+        store_word(slot, word)
+    return word
+
+
+cdef inline int evaluate(EvalState* eval, const Position* pos) noexcept nogil:
+    return <int16_t>cached_word(eval, pos) if eval.networks else classic_score(pos)
+
+
+cdef inline Volatility volatility(EvalState* eval, const Position* pos) noexcept nogil:
+    cdef uint64_t word = cached_word(eval, pos) if eval.networks else 0
+    return Volatility(word >> FALL_SHIFT & MAX_VOLATILITY, word >> RISE_SHIFT & MAX_VOLATILITY)
 
 
 cdef inline int probe(EvalState* eval, const Position* pos, int plies_left) noexcept nogil:

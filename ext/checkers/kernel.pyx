@@ -11,11 +11,11 @@ from crownhead.ext.checkers.counting cimport (
 from crownhead.ext.checkers.driver cimport QuickSearch, Variation
 from crownhead.ext.checkers.endgames.probe cimport Tablebase
 from crownhead.ext.checkers.evaluation cimport (
-    CACHED_SCORES, EvalState, evaluate, probe,  # no-cython-lint
+    CACHED_SCORES, EvalState, evaluate, probe, volatility,  # no-cython-lint
 )
 from crownhead.ext.checkers.features cimport PIECE_FEATURES, STAGES
 from crownhead.ext.checkers.network cimport (
-    FIRST, MAX_WIDTH, WIDTH_STEP, Head, Network, material_score, reset_accumulator,
+    FIRST, MAX_WIDTH, WIDTH_STEP, Gauge, Head, Network, material_score, reset_accumulator,
 )
 from crownhead.ext.checkers.notation cimport pack, unpack, write_move  # no-cython-lint
 from crownhead.ext.checkers.rules cimport (
@@ -25,7 +25,7 @@ from crownhead.ext.checkers.rules cimport (
 from crownhead.ext.checkers.tactics cimport (
     MATERIAL_RULES, is_quiet, is_threatened, move_hint, move_id,  # no-cython-lint
 )
-from crownhead.ext.search.contract cimport is_proved
+from crownhead.ext.search.contract cimport Volatility, is_proved
 from crownhead.ext.search.margins cimport TUNABLE_MARGINS, Margin
 from crownhead.ext.search.shared cimport MAX_DEPTH, Limits
 from crownhead.ext.system cimport allocate_pages, free_pages
@@ -59,15 +59,19 @@ cdef class Weights:
     """Each stage's parameters, laid out as `Network` has them, and the evaluation cache."""
 
     cdef Network networks[STAGES]
+    cdef Gauge gauges[STAGES][2]
     cdef uint64_t* eval_cache    # the start of the memory
     cdef size_t size
 
-    def __cinit__(self, int width, bytes parameters not None):
+    def __cinit__(self, int width, bytes parameters not None, bytes gauges not None):
         cdef size_t rows = (PIECE_FEATURES + 2) * width
         cdef size_t first = FIRST * (width // 2)
         cdef Head* head
         cdef int stage
         check_network(width, len(parameters))
+        if len(gauges) != sizeof(self.gauges):
+            raise ValueError("the gauges have the wrong length")
+        memcpy(self.gauges, <const char*>gauges, sizeof(self.gauges))
         self.size = CACHED_SCORES * sizeof(uint64_t) + len(parameters)
         self.eval_cache = <uint64_t*>allocate_pages(self.size)
         if self.eval_cache == NULL:
@@ -76,7 +80,9 @@ cdef class Weights:
         memcpy(start, <const char*>parameters, len(parameters))
         for stage in range(STAGES):
             head = <Head*>(start + rows + first)
-            self.networks[stage] = Network(width, start, start + rows, head)
+            self.networks[stage] = Network(width, start, start + rows, head, NULL)
+            if any(gauges):
+                self.networks[stage].gauges = self.gauges[stage]
             start = <int16_t*>(head + 1)
 
     def __dealloc__(self):
@@ -109,6 +115,10 @@ cdef class Evaluator:
 
     def score(self, State state not None):
         return evaluate(&self.eval, state.current())
+
+    def volatility(self, State state not None):
+        cdef Volatility found = volatility(&self.eval, state.current())
+        return found.fall, found.rise
 
     def terms(self, State state not None):
         cdef const Position* pos = state.current()

@@ -1,6 +1,7 @@
 # NNUE, the learned evaluation: material, corrected by a small network for the stage of the game.
 #
 #   pieces -> accumulator -> products of pairs, and the traits -> FIRST -> SECOND -> score
+#                                                        FIRST, SECOND and score -> volatility
 #
 # All of it is in integers, so every build gives the same scores, and in plain loops of a shape
 # that compilers vectorise. apps/training/model.py is the same network in floating point.
@@ -15,7 +16,7 @@ from crownhead.ext.checkers.features cimport (
     PIECE_FEATURES, TRAIT_GROUPS, TRAITS, both_sides, find_traits,
 )
 from crownhead.ext.checkers.rules cimport Position
-from crownhead.ext.search.contract cimport MAX_EVALUATION
+from crownhead.ext.search.contract cimport MAX_EVALUATION, Volatility
 
 cdef enum:
     # A score s stands for an expected result of s / sqrt(s^2 + SCORE_SPREAD^2).
@@ -35,6 +36,11 @@ cdef enum:
     SECOND_SHIFT = 10
     OUTPUT_SHIFT = 14
     MAX_ACTIVATION = 8191
+    VOLATILITY_SHIFT = 14
+
+    MAX_VOLATILITY = 127
+    # Beyond this, a larger score says no more about how far it may move.
+    LOPSIDED_SCORE = 64
 
 cdef struct Head:
     int32_t traits[TRAITS][FIRST]
@@ -44,11 +50,22 @@ cdef struct Head:
     int32_t output_bias
     int32_t padding[15]     # to a whole cache line
 
+# The weights that give a fall or a rise. They are fitted after the rest.
+cdef struct Gauge:
+    int16_t units[FIRST + SECOND]
+    int32_t score_size
+    int32_t bias
+
+cdef struct Estimate:
+    int score
+    Volatility volatility
+
 cdef struct Network:
     int width
     const int16_t* rows             # one for each piece feature, then zeros, then the biases
     const int16_t* first_weights    # [FIRST][width / 2]
     const Head* head
+    const Gauge* gauges             # of the fall, and of the rise; or NULL
 
 # The feature transformer's output for the last position of a stage that was evaluated with this
 # side to move. The next differs in few pieces, so it is updated incrementally, and never refreshed.
@@ -137,20 +154,29 @@ cdef inline int material_score(const Position* pos) noexcept nogil:
     return PIECE_VALUE * (count_bits(pos.own) - count_bits(pos.other))
 
 
-cdef inline int nnue_score(
+cdef inline int read_gauge(const Gauge* gauge, const int16_t* units, int score) noexcept nogil:
+    cdef int32_t total = gauge.bias + gauge.score_size * min(max(score, -score), LOPSIDED_SCORE)
+    cdef Py_ssize_t i
+    for i in range(FIRST + SECOND):
+        total += units[i] * gauge.units[i]
+    return min(max(total >> VOLATILITY_SHIFT, 1), MAX_VOLATILITY)
+
+
+cdef inline Estimate nnue_estimate(
     const Network* network, Accumulator* acc, const Position* pos
 ) noexcept nogil:
     cdef const Head* head = network.head
     cdef int traits[TRAIT_GROUPS]
     cdef int32_t first[FIRST]
     cdef int32_t second[SECOND]
+    cdef int16_t units[FIRST + SECOND]
     cdef int32_t output = head.output_bias
     cdef Py_ssize_t i, j
     find_traits(pos, traits)
     update_accumulator(network, acc, pos)
     first_layer(network, acc, first)
     for i in range(FIRST):
-        first[i] = activate(
+        units[i] = first[i] = activate(
             first[i] + head.traits[traits[0]][i] + head.traits[traits[1]][i]
             + head.traits[traits[2]][i],
             FIRST_SHIFT,
@@ -161,5 +187,11 @@ cdef inline int nnue_score(
         for j in range(SECOND):
             second[j] += first[i] * head.second_weights[i][j]
     for j in range(SECOND):
-        output += activate(second[j], SECOND_SHIFT) * head.output_weights[j]
-    return min(max(material_score(pos) + (output >> OUTPUT_SHIFT), -MAX_EVALUATION), MAX_EVALUATION)
+        units[FIRST + j] = activate(second[j], SECOND_SHIFT)
+        output += units[FIRST + j] * head.output_weights[j]
+    cdef int score = material_score(pos) + (output >> OUTPUT_SHIFT)
+    cdef Volatility volatility = Volatility(0, 0)
+    if network.gauges:
+        volatility.fall = read_gauge(&network.gauges[0], units, score)
+        volatility.rise = read_gauge(&network.gauges[1], units, score)
+    return Estimate(min(max(score, -MAX_EVALUATION), MAX_EVALUATION), volatility)

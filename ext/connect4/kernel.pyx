@@ -9,7 +9,9 @@ from crownhead.ext.connect4.rules cimport (
     FINISHED_LEAVES, MAX_MOVES, Move, Position, count_moves, generate, has_moves,  # no-cython-lint
     outcome, pack, play, position_key, side_to_move, unpack, write_move,  # no-cython-lint
 )
-from crownhead.ext.search.defaults cimport count_replies, probe, reversible_plies  # no-cython-lint
+from crownhead.ext.search.defaults cimport (
+    count_replies, probe, reversible_plies, volatility,  # no-cython-lint
+)
 
 
 cdef class Evaluator:

@@ -99,16 +99,21 @@ cdef inline int probcut(
     Worker* worker, Node* node, Entry entry, int depth, int beta
 ) noexcept nogil:
     # A shallow search that clears beta by a margin predicts that the deep one will.
-    cdef int margin = margins.PROBCUT_BASE + margins.PROBCUT_PER_PLY * depth
-    margin = margin_near(worker, margin, beta)
-    cdef int bar = beta + margin
-    if node.static_score < beta or is_proved(bar):
+    if node.static_score < beta:
         return -INFINITE_SCORE
-    if entry.bound & UPPER_BOUND and entry.score < bar:
+    cdef int lead = margin(
+        node.volatility.fall, margins.PROBCUT_BASE + margins.PROBCUT_PER_PLY * depth
+    )
+    cdef int bar = beta + lead
+    if is_proved(bar) or entry.bound & UPPER_BOUND and entry.score < bar:
         return -INFINITE_SCORE
+    # Where the table's move fails, the others seldom do better.
+    cdef int count = node.count
+    node.count = node.sorted or count
     depth = depth * margins.PROBCUT_DEPTH_PERCENT // 100
     cdef int score = search_moves(worker, node, depth, bar - 1, bar)
-    return score if is_proved(score) and score > 0 else score - margin
+    node.count = count
+    return score if is_proved(score) and score > 0 else score - lead
 
 
 cdef inline int search_only_move(
@@ -143,6 +148,7 @@ cdef int search(
     node.pos = pos
     node.ply = ply
     node.static_score = INFINITE_SCORE
+    node.volatility.fall = margins.USUAL_VOLATILITY * worker.swing
     if not has_moves(pos):
         return final_score(pos, ply)
     if is_drawn_by_rule(worker, pos, ply):
@@ -162,10 +168,11 @@ cdef int search(
             return score
         if may_prune:
             node.static_score = evaluate(&worker.eval, pos)
-            score = reverse_futility_score(worker, node, depth, beta)
+            node.volatility = volatility_of(worker, pos, node.static_score)
+            score = reverse_futility_score(node, depth)
             if score >= beta and depth <= margins.REVERSE_FUTILITY_DEPTH:
                 return score
-            depth -= is_razored(worker, node, depth, alpha)
+            depth -= is_razored(node, depth, alpha)
 
     # 3. Or a lack of choice, or an earlier search, or a shallow one.
     node.count = generate(pos, node.moves)

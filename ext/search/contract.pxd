@@ -2,7 +2,7 @@
 # searcher.pxi, which gives it `State` and `Searcher`. The search never asks which game it is
 # playing, and needs nothing of it but this. Functions are `noexcept nogil` unless they handle
 # Python objects, and `pos` is always a `const Position*`. defaults.pxd has `count_replies`,
-# `reversible_plies`, `EvalState` and `probe` for a game that has no use for them.
+# `reversible_plies`, `EvalState`, `volatility` and `probe` for a game that has no use for them.
 #
 # Rules
 #   Position                       a struct, copied for each move; turns alternate strictly
@@ -35,6 +35,8 @@
 #   EvalState                      a struct of weights, accumulators and caches, copied for each
 #                                  thread
 #   int evaluate(EvalState*, pos)  for the mover, within MAX_EVALUATION; 100 is about a man
+#   Volatility volatility(EvalState*, pos)
+#                                  of that score; zeros where the game cannot tell
 #   int probe(EvalState*, pos, int plies_left)
 #                                  from a database, with so many reversible plies left to play:
 #                                  UNKNOWN, 0, or a win or a loss as below
@@ -66,6 +68,11 @@ cdef enum:
     PROVED_SCORE = 15000
     MATE_SCORE = 30000
     INFINITE_SCORE = 31000
+
+# How far below and above the static score a short search ends, about one time in ten.
+cdef struct Volatility:
+    int fall
+    int rise
 
 
 cdef inline bint is_proved(int score) noexcept nogil:

@@ -1,6 +1,6 @@
 # The parts of the contract that a game may have no use for.
 
-from crownhead.ext.search.contract cimport UNKNOWN
+from crownhead.ext.search.contract cimport UNKNOWN, Volatility
 
 cdef struct EvalState:
     char unused     # C has no empty struct
@@ -12,6 +12,10 @@ cdef inline int count_replies(const void* pos) noexcept nogil:
 
 cdef inline int reversible_plies(const void* pos) noexcept nogil:
     return 0
+
+
+cdef inline Volatility volatility(void* eval, const void* pos) noexcept nogil:
+    return Volatility(0, 0)
 
 
 cdef inline int probe(void* eval, const void* pos, int plies_left) noexcept nogil:

@@ -9,60 +9,67 @@
    searches no nearer to deep ones. */
 
 MARGIN(ASPIRATION_DEPTH, 5, 0)
-MARGIN(ASPIRATION_WINDOW, 9, 3)
+MARGIN(ASPIRATION_WINDOW, 7, 3)
 /* A score that has fallen by this much earns more time. */
 MARGIN(WORRYING_FALL, 10, 0)
 
-/* Scores move faster the further they are from level: at this one, pruning margins double. */
-MARGIN(DOUBLING_SCORE, 100, 30)
+/* The margins below are percentages of a position's volatility, plus this. */
+MARGIN(VOLATILITY_BASE, 14, 4)
+/* An evaluation that does not tell it gets this sum, which doubles at that score or under threat. */
+MARGIN(USUAL_VOLATILITY, 32, 0)
+MARGIN(DOUBLING_SCORE, 100, 0)
 
 /* Reverse futility pruning: +8 Elo (-4 to +19). */
 MARGIN(REVERSE_FUTILITY_DEPTH, 6, 2)
-MARGIN(REVERSE_FUTILITY_PER_PLY, 7, 2)
-MARGIN(REVERSE_FUTILITY_IF_THREATENED, 22, 8)
+MARGIN(REVERSE_FUTILITY_BASE, 11, 7)
+MARGIN(REVERSE_FUTILITY_PER_PLY, 28, 7)
 
-/* A piece that is given for nothing is not looked at: +13 Elo (+3 to +23). */
-MARGIN(SACRIFICE_DEPTH, 3, 1)
-MARGIN(SACRIFICE_SCORE, 100, 25)
+/* A piece that is given for nothing is not looked at, and counts as this score lost:
+   +13 Elo (+3 to +23). */
+MARGIN(SACRIFICE_DEPTH, 4, 1)
+MARGIN(SACRIFICE_SCORE, 107, 25)
 
-/* The next four overlap: together +10 Elo (+2 to +18), and none alone beyond its error.
-   Razoring: near the leaves, a position whose static score is below the window loses a ply. */
-MARGIN(RAZOR_DEPTH, 4, 1)
-MARGIN(RAZOR_PER_PLY, 6, 2)
+/* Razoring: near the leaves, a position whose static score is below the window loses a ply. */
+MARGIN(RAZOR_DEPTH, 5, 1)
+MARGIN(RAZOR_PER_PLY, 29, 7)
 /* Futility pruning: nearer still, it loses its plain moves. */
-MARGIN(FUTILITY_DEPTH, 2, 1)
-MARGIN(FUTILITY_PER_PLY, 9, 3)
-/* From this depth, the shortfall that reduces a late move is that of the score after it. */
-MARGIN(CHILD_SHORTFALL_DEPTH, 3, 1)
-MARGIN(CHILD_SHORTFALL_MARGIN, 10, 4)
-MARGIN(CHILD_SHORTFALL_STEP, 14, 4)
-/* Quiescence tries exchanges where the static score is at most this far below the window. */
-MARGIN(EXCHANGE_MARGIN, 25, 8)
+MARGIN(FUTILITY_DEPTH, 3, 1)
+MARGIN(FUTILITY_PER_PLY, 29, 10)
+/* Quiescence tries exchanges where the static score is at most this far below the window, */
+MARGIN(EXCHANGE_MARGIN, 117, 30)
+/* and answers a threat where it is at most this far above. */
+MARGIN(THREAT_MARGIN, 100, 30)
 
-/* So do the next three: together +16 Elo (+4 to +29), at about 21,000 nodes a move. */
 MARGIN(PROBCUT_DEPTH, 6, 1)
-MARGIN(PROBCUT_BASE, 25, 7)
-MARGIN(PROBCUT_PER_PLY, 3, 1)
-MARGIN(PROBCUT_DEPTH_PERCENT, 40, 10)
+MARGIN(PROBCUT_BASE, 88, 22)
+MARGIN(PROBCUT_PER_PLY, 10, 4)
+MARGIN(PROBCUT_DEPTH_PERCENT, 34, 10)
 /* Internal iterative reduction: from this depth, a position with no table move loses a ply. */
-MARGIN(IIR_DEPTH, 4, 1)
-/* Quiescence answers a threat only where the static score is this close to the window. */
-MARGIN(THREAT_MARGIN, 60, 20)
+MARGIN(IIR_DEPTH, 5, 1)
 
 /* Late move reductions: +23 Elo (+6 to +40).
    A move loses SLOPE * log2(depth) * log2(its rank), */
 MARGIN(LMR_DEPTH, 2, 0)
-MARGIN(LMR_SLOPE, 35, 8)
-MARGIN(HISTORY_PER_PLY, 12000, 3000)
-/* a ply more where the static score is this far below the window, and so on by steps, */
-MARGIN(SHORTFALL_MARGIN, 5, 3)
-MARGIN(SHORTFALL_STEP, 25, 7)
-MARGIN(MAX_SHORTFALL_PLIES, 3, 1)
-/* and these plies if it gives a piece for nothing. */
-MARGIN(SACRIFICE_PLIES, 2, 1)
+MARGIN(LMR_SLOPE, 30, 8)
+/* less with the best history, in a principal variation, or if it meets or makes a threat, */
+MARGIN(LMR_BY_HISTORY, 69, 40)
+MARGIN(LMR_IF_PV, 50, 35)
+MARGIN(LMR_IF_THREATENED, 55, 35)
+MARGIN(LMR_IF_THREATENING, 62, 35)
+/* more where a cut-off is expected, or if it gives a piece for nothing, */
+MARGIN(LMR_IF_CUT, 85, 35)
+MARGIN(LMR_IF_SACRIFICE, 231, 60)
+/* and more for each volatility by which the static score is below the window. */
+MARGIN(SHORTFALL_BASE, 13, 25)
+MARGIN(SHORTFALL_SLOPE, 162, 45)
+/* From this depth, that is the score after the move. */
+MARGIN(CHILD_SHORTFALL_DEPTH, 2, 1)
+MARGIN(CHILD_SHORTFALL_SLOPE, 226, 60)
+MARGIN(MAX_SHORTFALL, 332, 70)
+MARGIN(MAX_SURPLUS, 71, 35)
 
 /* An entry of the table is not replaced by a search of its position this much shallower. */
 MARGIN(KEEP_DEEPER_BY, 2, 1)
 
-MARGIN(HISTORY_BONUS, 500, 150)
-MARGIN(MAX_HISTORY_BONUS, 4000, 1000)
+MARGIN(HISTORY_BONUS, 489, 150)
+MARGIN(MAX_HISTORY_BONUS, 3766, 1000)

@@ -1,6 +1,6 @@
 # Quiescence search: past the nominal depth, play on until the static score can be believed.
 
-from crownhead.ext.search.contract cimport INFINITE_SCORE, MAX_PLY
+from crownhead.ext.search.contract cimport INFINITE_SCORE, MAX_PLY, Volatility
 from crownhead.ext.search.margins cimport EXCHANGE_MARGIN, THREAT_MARGIN
 
 
@@ -22,6 +22,7 @@ cdef int quiesce(
     Worker* worker, const Position* pos, int ply, int alpha, int beta, bint is_horizon
 ) noexcept nogil:
     # Only the first quiet position of a line, at the horizon, may have its moves tried.
+    cdef Volatility units
     cdef int score
     visit(worker, position_key(pos), ply)
     if is_quiet(pos):
@@ -34,10 +35,13 @@ cdef int quiesce(
         if score != INFINITE_SCORE:
             return score
         score = evaluate(&worker.eval, pos)
-        if not is_horizon or score >= beta + THREAT_MARGIN * worker.swing:
+        if not is_horizon:
+            return score
+        units = volatility_of(worker, pos, score)
+        if score >= beta + margin(units.fall, THREAT_MARGIN):
             return score
         if not is_threatened(pos):
-            if MATERIAL_RULES and alpha - EXCHANGE_MARGIN * worker.swing < score < beta:
+            if MATERIAL_RULES and alpha - margin(units.rise, EXCHANGE_MARGIN) < score < beta:
                 return try_exchanges(worker, pos, ply, alpha, beta, score)
             return score
         # A threat matters only if it could bring a good enough score down into the window.

@@ -8,7 +8,6 @@ from libc.string cimport memcpy, memset
 
 from crownhead.ext.search.budget cimport raise_if_interrupted
 from crownhead.ext.search.history cimport History
-from crownhead.ext.search.reductions cimport fill_reductions
 from crownhead.ext.search.shared cimport Limits, Shared
 from crownhead.ext.search.table cimport AGE_MASK, BUCKET_SIZE, permille_full
 from crownhead.ext.system cimport allocate_pages, free_pages, load_word, now, store_word
@@ -18,6 +17,7 @@ include "deepening.pxi"
 include "ordering.pxi"
 include "pruning.pxi"
 include "quiescence.pxi"
+include "reductions.pxi"
 include "state.pxi"
 include "textbook.pxi"
 include "worker.pxi"
@@ -48,7 +48,6 @@ cdef class Searcher:
         for thread in range(threads):
             self.workers[thread].shared = &self.shared
             self.workers[thread].thread = thread
-        fill_reductions(&self.shared.reductions)
 
     def __dealloc__(self):
         free_pages(self.shared.table.words, self.table_bytes)

@@ -2,7 +2,6 @@
 
 from libc.stdint cimport uint64_t
 
-from crownhead.ext.search.reductions cimport Reductions
 from crownhead.ext.search.table cimport Table
 from crownhead.ext.system cimport PONDER_FLAG, STOP_FLAG, load_flag, now
 
@@ -36,7 +35,6 @@ cdef struct Shared:
     uint64_t finished       # the main thread has ended the search
     int threads
     int swing               # how many times more than in checkers scores move in a ply
-    Reductions reductions
     bint watches_signals    # the main thread looks for Ctrl-C, every 10 ms or so
 
 

@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from crownhead.ext.search.budget cimport run_signal_handlers
-from crownhead.ext.search.contract cimport INFINITE_SCORE, MATE_SCORE, MAX_PLY, UNKNOWN
+from crownhead.ext.search.contract cimport INFINITE_SCORE, MATE_SCORE, MAX_PLY, UNKNOWN, Volatility
 from crownhead.ext.search.history cimport History
 from crownhead.ext.search.shared cimport Shared, first_depth, is_out_of_limits
 from crownhead.ext.search.table cimport Table, shift_win
@@ -37,6 +37,7 @@ cdef struct Node:
     int count
     int sorted          # so many of `moves` need no ranking: 1 if the table's move is first
     int static_score    # INFINITE_SCORE where nothing may be pruned
+    Volatility volatility
     int best_index      # of the move that raised alpha last, or -1
     Position child      # after the move that is being searched
     Move moves[MAX_MOVES]

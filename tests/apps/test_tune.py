@@ -20,7 +20,7 @@ def side(**changes):
 
 def nodes_to_depth(module):
     network, state = Network.read(SHIPPED_WEIGHTS), module.State((0xFFF, 0xFFF << 20, 0, 0, 0))
-    evaluator = module.Evaluator(module.Weights(network.width, network.parameters))
+    evaluator = module.Evaluator(module.Weights(network.width, network.parameters, network.gauges))
     searcher = module.Searcher(1, 1)
     limits = dict.fromkeys(["nodes", "target_seconds", "max_seconds", "algorithm"], 0)
     limits |= {"depth": 12, "multipv": 1, "draw_plies": 80, "textbook_table": False}

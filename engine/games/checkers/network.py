@@ -15,10 +15,12 @@ from crownhead.games.checkers import kernel
 from crownhead.score import Score, Wdl
 
 SHIPPED_WEIGHTS = SHIPPED_DATA / "checkers.weights"
-FORMAT = FileFormat("weights", b"CRWNWGTS", 2, oldest=2)
+FORMAT = FileFormat("weights", b"CRWNWGTS", 3, oldest=2)
 
-# The width, then the four numbers of `Chances`. The parameters follow.
+# The width, then the four numbers of `Chances`. The gauges and the parameters follow.
 _HEADER = struct.Struct("<I4f")
+# Two of 104 bytes for each of the seven stages. Zeros stand for none, as in version 2.
+NO_GAUGES = bytes(7 * 2 * 104)
 MAX_PIECES = 24
 
 
@@ -46,20 +48,25 @@ class Chances(NamedTuple):
 
 
 class Network(NamedTuple):
-    """`parameters` are those of each stage in turn, laid out as in ext/checkers/network.pxd."""
+    """`parameters` give the score and `gauges` its volatility. Both have each stage in turn, laid
+    out as in ext/checkers/network.pxd."""
 
     width: int
     chances: Chances
     parameters: bytes
+    gauges: bytes = NO_GAUGES
 
     @classmethod
     def read(cls, path: Path) -> Network:
         """Raises DataFileError."""
-        payload = FORMAT.read(path)
+        with FORMAT.open(path) as file:
+            has_gauges = FORMAT.version_of(file, path) > 2
+            header = file.read(_HEADER.size)
+            gauges = file.read(len(NO_GAUGES)) if has_gauges else NO_GAUGES
+            parameters = file.read()
         try:
-            width, *chances = _HEADER.unpack_from(payload)
-            parameters = payload[_HEADER.size :]
-            network = cls(width, Chances(*chances), parameters)
+            width, *chances = _HEADER.unpack(header)
+            network = cls(width, Chances(*chances), parameters, gauges)
             if not all(1 <= number <= 10_000 for number in chances):
                 raise ValueError("its chances make no sense")
             kernel.check_network(width, len(parameters))
@@ -73,7 +80,7 @@ class Network(NamedTuple):
         return f"{zlib.crc32(self.parameters):08x}"
 
     def write(self, path: Path) -> None:
-        FORMAT.write(path, _HEADER.pack(self.width, *self.chances) + self.parameters)
+        FORMAT.write(path, _HEADER.pack(self.width, *self.chances), self.gauges, self.parameters)
 
     def weights(self) -> kernel.Weights:
-        return kernel.Weights(self.width, self.parameters)
+        return kernel.Weights(self.width, self.parameters, self.gauges)
