@@ -7,6 +7,7 @@ import typer
 
 from crownhead import CrownheadError
 from crownhead.apps.jobs.console import progress_bar, require_extra
+from crownhead.apps.training.generation import USUAL_RATE, Recipe
 from crownhead.endgames.catalogue import check_folder
 from crownhead.files.locking import locked
 
@@ -14,6 +15,7 @@ app = typer.Typer()
 
 WIDTHS = range(128, 1025, 128)
 EPOCHS = 4
+MAX_RATE = 0.1
 
 
 def _count(help: str, least: int = 1, most: int = 10**12) -> Any:
@@ -36,6 +38,9 @@ def train(
     views: Annotated[
         int | None, _count(f"Samples seen in a fit; {EPOCHS} times --positions by default.")
     ] = None,
+    rate: Annotated[
+        float, typer.Option(metavar="R", help="The fit's highest learning rate.")
+    ] = USUAL_RATE,
     window: Annotated[int, _count("Generations whose positions a fit draws on.")] = 3,
     width: Annotated[
         int | None, _count("Of the accumulator; by default that of the best weights.", 128, 1024)
@@ -60,16 +65,17 @@ def train(
     """
     if width and width not in WIDTHS:
         raise CrownheadError(f"--width must be a multiple of {WIDTHS.step}, not {width}")
+    if not 0 < rate <= MAX_RATE:
+        raise CrownheadError(f"--rate must be above 0 and at most {MAX_RATE}, not {rate}")
     if games and games % 2:
         raise CrownheadError(f"--games must be even, since colours are swapped, not {games}")
     check_folder(egdb)
     require_extra("torch", "train")
     require_extra("numpy", "train")
     from crownhead.apps.training.folder import RunFolder
-    from crownhead.apps.training.generation import Recipe
     from crownhead.apps.training.pipeline import Run
 
-    recipe = Recipe(positions, nodes, views or EPOCHS * positions, window, width, games, seed)
+    recipe = Recipe(positions, nodes, views or EPOCHS * positions, window, width, games, seed, rate)
     files = RunFolder(folder)
     folder.mkdir(parents=True, exist_ok=True)
     busy = f"another run is training in {folder}"

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
+from crownhead.apps.training.generation import USUAL_RATE
 from crownhead.apps.training.model import Model, loss_of
 from crownhead.apps.training.samples import INPUT, STAGES, VALUE_ONE, Records
 from crownhead.errors import CrownheadError, DataFileError
@@ -21,7 +22,6 @@ CHECKPOINT = FileFormat("checkpoint", b"CRWNCKPT", 2, oldest=2)
 CHECKPOINT_SECONDS = 30
 
 BATCH = 4096 * STAGES
-LEARNING_RATE = 2.5e-3
 WEIGHT_DECAY = 0.01
 WARM_UP_STEPS = 50
 # The rate falls to zero over this last share of the steps.
@@ -47,14 +47,21 @@ class _InFloat32(TorchFunctionMode):
 class Fit:
     """Trains `model` on so many samples, drawn from `stages` as `read_inputs` has them."""
 
-    def __init__(self, model: Model, stages: list[Records], samples_seen: int, seed: int) -> None:
+    def __init__(
+        self,
+        model: Model,
+        stages: list[Records],
+        samples_seen: int,
+        seed: int,
+        rate: float = USUAL_RATE,
+    ) -> None:
         held_out = min(MAX_VALIDATION_SAMPLES, min(map(len, stages)) // 10)
         if not held_out:
             raise CrownheadError("too few positions to learn every stage of the game from")
         self.model = model
         self.steps = max(samples_seen // BATCH, 1)
         self._step = 0
-        self._seed = seed
+        self._seed, self._rate = seed, rate
         self._training = [stage[:-held_out] for stage in stages]
         self._validation = np.stack([stage[-held_out:] for stage in stages])
         # Muon takes single matrices, so it gets a view of each stage's, and of its momentum.
@@ -98,7 +105,7 @@ class Fit:
         self.model.zero_grad()
         torch.autograd.backward(_loss(self.model, np.stack(batch)))
         left = 1 - self._step / self.steps
-        rate = LEARNING_RATE * min((self._step + 1) / WARM_UP_STEPS, 1, left / DECAY_SHARE)
+        rate = self._rate * min((self._step + 1) / WARM_UP_STEPS, 1, left / DECAY_SHARE)
         gradients = _unstacked(stack.grad for stack in self._stacks)
         for matrix, gradient in zip(self._matrices, gradients, strict=True):
             matrix.grad = gradient

@@ -10,6 +10,7 @@ from crownhead.files.header import FileFormat
 
 RECORD = FileFormat("training record", b"CRWNGNRT", 1)
 SHARD_POSITIONS = 50_000
+USUAL_RATE = 0.0025
 
 
 class Recipe(NamedTuple):
@@ -23,8 +24,9 @@ class Recipe(NamedTuple):
     width: int | None
     games: int | None
     seed: int
+    rate: float = USUAL_RATE
 
-    def as_options(self) -> dict[str, int | None]:
+    def as_options(self) -> dict[str, float | None]:
         return {name.replace("samples_seen", "views"): n for name, n in self._asdict().items()}
 
 

@@ -101,7 +101,7 @@ class Run:
         numbers = range(max(generation.number - recipe.window, 0) + 1, generation.number + 1)
         shards = (path for number in numbers for path in self.folder.generation(number).shards())
         paths = list(filter(Path.exists, shards))
-        fit = Fit(model, samples.read_inputs(paths), recipe.samples_seen, seed)
+        fit = Fit(model, samples.read_inputs(paths), recipe.samples_seen, seed, recipe.rate)
         loss_before = fit.validation_loss()
         fit.run(generation.checkpoint, lambda step: self.progress(task, step, fit.steps))
         newest = b"".join(map(samples.FORMAT.read, paths[-GAUGE_SHARDS:]))

@@ -28,6 +28,9 @@ if TYPE_CHECKING:
     from crownhead.openings import Opening
     from crownhead.options import Options
     from crownhead.proofs.shelf import Shelf
+    from crownhead.results import PlayResult
+    from crownhead.search.request import Request, Search
+    from crownhead.search.tables import Tables
 
 # A position, as the integers that its kernel packs and unpacks.
 Fields = tuple[int, ...]
@@ -83,6 +86,10 @@ class Evaluation:
     def evaluator(self, game: Game, tablebase: int = 0) -> Evaluator:
         """`tablebase` is the address of the databases to probe, from `Endgames`."""
         return game.evaluator()
+
+    def press(self, tables: Tables, request: Request, search: Search) -> PlayResult:
+        """Search so as to leave the opponent ways to go wrong, if the game knows how."""
+        return search(request)
 
     def wdl(self, board: Board, score: Score) -> Wdl | None:
         """The chances that a score stands for, if they are known."""

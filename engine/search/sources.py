@@ -57,6 +57,8 @@ def _sources(request: Request, knowledge: Knowledge, tables: Tables) -> Iterator
             from crownhead.endgames.playing import play_from
 
             yield partial(play_from, endgames)
+        if request.wants_move_only:
+            yield partial(knowledge.evaluation.press, tables)
 
 
 def _as_claimed(evaluation: Evaluation, request: Request, search: Search) -> PlayResult:

@@ -1,4 +1,4 @@
-"""Runs the compiled search. Lazy SMP: helper threads search the same root, to fill the table."""
+"""Runs the compiled search. Helper threads search the same root, and share the table."""
 
 from __future__ import annotations
 
@@ -55,8 +55,11 @@ class TreeSearch:
         self._is_clean = self._is_ready = True
         self._deepest = 0
 
-    def run(self, request: Request, evaluator: Evaluator) -> PlayResult:
-        """Search in this thread and the helpers. In the main thread, Ctrl-C raises from here."""
+    def run(self, request: Request, evaluator: Evaluator, *, presses: bool = False) -> PlayResult:
+        """Search in this thread and the helpers. In the main thread, Ctrl-C raises from here.
+
+        Where the evaluator `presses`, its scores are kept apart in the table.
+        """
         algorithm = request.options["Algorithm"]
         if self._draw_plies not in (None, request.board.draw_plies):
             # The table's scores hold only under the rule that they were found with.
@@ -73,6 +76,7 @@ class TreeSearch:
             draw_plies=request.board.draw_plies,
             algorithm=ALGORITHMS.index(algorithm),
             textbook_table=request.options["TextbookTable"],
+            presses=presses,
         )
 
         def report() -> None:
@@ -83,6 +87,7 @@ class TreeSearch:
         hears_signals = threading.current_thread() is threading.main_thread()
         with self._helpers(self._threads - 1 if algorithm == "best" else 0):
             self._searcher.run(report if request.on_info else None, hears_signals)
+        self._searcher.hear_helpers()
         result = PlayResult(self._lines(request))
         self._deepest = max(self._deepest, result.info.depth)
         return result

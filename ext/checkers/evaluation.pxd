@@ -10,8 +10,9 @@ from crownhead.ext.checkers.features cimport STAGES, stage_of
 from crownhead.ext.checkers.network cimport (
     MAX_VOLATILITY, Accumulator, Estimate, Network, nnue_estimate,
 )
+from crownhead.ext.checkers.pressing cimport draw_grade, level_bonus, with_contempt
 from crownhead.ext.checkers.rules cimport Position, position_key
-from crownhead.ext.search.contract cimport UNKNOWN, Volatility
+from crownhead.ext.search.contract cimport DRAWN, UNKNOWN, Volatility
 from crownhead.ext.system cimport load_word, store_word
 
 cdef enum:
@@ -28,6 +29,8 @@ cdef struct EvalState:
     uint64_t* cache                         # which the threads share
     const Tablebase* tablebase              # or NULL
     bint is_rule_free                       # its wins count, whatever the no-progress rule says
+    int pressure[2]                         # by side: 1 if it presses, -1 if the other does, or 0
+    int contempt
 
 
 cdef inline uint64_t estimate_word(EvalState* eval, const Position* pos) noexcept nogil:
@@ -51,8 +54,13 @@ cdef inline uint64_t cached_word(EvalState* eval, const Position* pos) noexcept 
     return word
 
 
-cdef inline int evaluate(EvalState* eval, const Position* pos) noexcept nogil:
+cdef inline int plain_score(EvalState* eval, const Position* pos) noexcept nogil:
     return <int16_t>cached_word(eval, pos) if eval.networks else classic_score(pos)
+
+
+cdef inline int evaluate(EvalState* eval, const Position* pos) noexcept nogil:
+    cdef int bonus = level_bonus(eval.contempt, count_bits(pos.own | pos.other))
+    return with_contempt(plain_score(eval, pos), eval.pressure[pos.side] * bonus)
 
 
 cdef inline Volatility volatility(EvalState* eval, const Position* pos) noexcept nogil:
@@ -64,4 +72,8 @@ cdef inline int probe(EvalState* eval, const Position* pos, int plies_left) noex
     # Most positions have too many pieces, and are spared the call.
     if not eval.tablebase or count_bits(pos.own | pos.other) > eval.tablebase.max_pieces:
         return UNKNOWN
-    return probe_score(eval.tablebase, pos, INT_MAX if eval.is_rule_free else plies_left)
+    cdef int score = probe_score(eval.tablebase, pos, INT_MAX if eval.is_rule_free else plies_left)
+    cdef int pressure = eval.pressure[pos.side]
+    if score == DRAWN and pressure:
+        return pressure * draw_grade(pressure * plain_score(eval, pos))
+    return score

@@ -4,12 +4,13 @@ from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport int16_t, uint64_t
 from libc.string cimport memcpy
 
+from crownhead.ext.bits cimport count_bits
 from crownhead.ext.checkers.classic cimport TURN, classic_terms
 from crownhead.ext.checkers.counting cimport (
     FINISHED_LEAVES, count_moves, count_replies, has_moves,  # no-cython-lint
 )
 from crownhead.ext.checkers.driver cimport QuickSearch, Variation
-from crownhead.ext.checkers.endgames.probe cimport Tablebase
+from crownhead.ext.checkers.endgames.probe cimport Tablebase, probe_result
 from crownhead.ext.checkers.evaluation cimport (
     CACHED_SCORES, EvalState, evaluate, probe, volatility,  # no-cython-lint
 )
@@ -18,6 +19,7 @@ from crownhead.ext.checkers.network cimport (
     FIRST, MAX_WIDTH, WIDTH_STEP, Gauge, Head, Network, material_score, reset_accumulator,
 )
 from crownhead.ext.checkers.notation cimport pack, unpack, write_move  # no-cython-lint
+from crownhead.ext.checkers.pressing cimport level_bonus, without_contempt
 from crownhead.ext.checkers.rules cimport (
     MAX_MOVES, Move, Position, generate, outcome, play, position_key,  # no-cython-lint
     reversible_plies, side_to_move,  # no-cython-lint
@@ -25,7 +27,7 @@ from crownhead.ext.checkers.rules cimport (
 from crownhead.ext.checkers.tactics cimport (
     MATERIAL_RULES, is_quiet, is_threatened, move_hint, move_id,  # no-cython-lint
 )
-from crownhead.ext.search.contract cimport Volatility, is_proved
+from crownhead.ext.search.contract cimport DRAWN, Volatility, is_proved
 from crownhead.ext.search.margins cimport TUNABLE_MARGINS, Margin
 from crownhead.ext.search.shared cimport MAX_DEPTH, Limits
 from crownhead.ext.system cimport allocate_pages, free_pages
@@ -108,6 +110,20 @@ cdef class Evaluator:
     def use_tablebase(self, size_t address, *, bint rule_free=False):
         self.eval.tablebase = <const Tablebase*>address
         self.eval.is_rule_free = rule_free
+
+    def press(self, int side, int contempt):
+        self.eval.pressure[side], self.eval.pressure[1 - side] = 1, -1
+        self.eval.contempt = contempt
+
+    def unpressed(self, State end not None, int score):
+        """What the presser's score is worth with best play, for a line that leads to `end`."""
+        cdef const Position* pos = end.current()
+        if is_proved(score):
+            return score
+        if not score or self.eval.tablebase and probe_result(self.eval.tablebase, pos) == DRAWN:
+            return 0
+        cdef int bonus = level_bonus(self.eval.contempt, count_bits(pos.own | pos.other))
+        return without_contempt(score, bonus)
 
     def address(self):
         """Of its EvalState, for another kernel; valid for as long as this object lives."""

@@ -9,7 +9,7 @@ from crownhead.ext.search.contract cimport (
 from crownhead.ext.search.table cimport (
     LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, bound_of, find_bucket, look_up, store,
 )
-from crownhead.ext.system cimport prefetch
+from crownhead.ext.system cimport prefetch, store_word
 
 
 cdef inline int search_child(
@@ -26,11 +26,16 @@ cdef inline int search_later_child(
 ) noexcept nogil:
     # A move after the first is expected to fail low: try to show that cheaply.
     worker.is_cut_node[ply + 1] = True
+    cdef uint64_t* mark = NULL
+    if depth - reduction >= worker.sharing_depth:
+        mark = mark_busy(worker, child)
     cdef int score = search_child(worker, child, ply, depth - reduction, alpha, alpha + 1)
     if score > alpha and reduction:
         score = search_child(worker, child, ply, depth, alpha, alpha + 1)
     if alpha < score < beta:
         score = search_child(worker, child, ply, depth, alpha, beta)
+    if mark:
+        store_word(mark, 0)
     return score
 
 
@@ -54,6 +59,8 @@ cdef int search_moves(Worker* worker, Node* node, int depth, int alpha, int beta
             rank_moves(&worker.history, node.pos, ply, node, index, node.count)
         if index >= node.sorted:
             bring_best_forward(node, index, node.count)
+            if index and depth > worker.sharing_depth:
+                bring_free_move_forward(worker, node, index)
         # Once the first move has failed, all the others are likely to be searched.
         if index == 1 and depth > 2:
             prefetch_children(worker, node)

@@ -39,7 +39,7 @@
 #                                  of that score; zeros where the game cannot tell
 #   int probe(EvalState*, pos, int plies_left)
 #                                  from a database, with so many reversible plies left to play:
-#                                  UNKNOWN, 0, or a win or a loss as below
+#                                  UNKNOWN, a draw at or near 0, or a win or a loss as below
 #   cdef class Evaluator           holds `cdef EvalState eval`, keeps alive what that points to,
 #                                  and has the methods of `Evaluator` in interface.pyi
 #

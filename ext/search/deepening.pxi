@@ -1,10 +1,13 @@
-# The root: iterative deepening, aspiration windows, MultiPV, time management and Lazy SMP.
+# The root: iterative deepening, aspiration windows, MultiPV and time management.
 
+from libc.limits cimport INT_MAX
 from libc.stdint cimport uint64_t
 from libc.string cimport memmove
 
 from crownhead.ext.search.contract cimport INFINITE_SCORE, MATE_SCORE, is_proved
-from crownhead.ext.search.margins cimport ASPIRATION_DEPTH, ASPIRATION_WINDOW, WORRYING_FALL
+from crownhead.ext.search.margins cimport (
+    ASPIRATION_DEPTH, ASPIRATION_WINDOW, SHARING_DEPTH, WORRYING_FALL,
+)
 from crownhead.ext.search.shared cimport (
     BEST, MAX_DEPTH, Limits, Shared, first_depth, is_out_of_limits, is_pondering,
 )
@@ -28,6 +31,7 @@ cdef void set_root(
         worker.keys[MAX_PAST - back] = position_key(&game[plies - back])
     worker.table = worker.shared.table
     worker.swing = worker.shared.swing
+    worker.sharing_depth = SHARING_DEPTH if worker.shared.threads > 1 else INT_MAX
     worker.draw_plies = worker.shared.limits.draw_plies or 1 << 30
     worker.nodes = worker.next_poll = worker.published_nodes = worker.database_hits = 0
     worker.stopped = False
@@ -37,7 +41,7 @@ cdef void set_root(
         root_move = &worker.root_moves[index]
         root_move.move = root_move.line.moves[0] = moves[index]
         root_move.line.length, root_move.is_lower_bound = 1, False
-        root_move.score = root_move.selective_depth = root_move.nodes = 0
+        root_move.score = root_move.depth = root_move.selective_depth = root_move.nodes = 0
 
 
 cdef void promote(Worker* worker, int index, int place) noexcept nogil:
@@ -58,6 +62,8 @@ cdef int search_root(Worker* worker, int first, int depth, int alpha, int beta) 
     cdef int index, score
     cdef uint64_t nodes_before
     for index in range(first, worker.root_count):
+        if index > first and depth >= worker.sharing_depth:
+            promote(worker, first_free_root_move(worker, index), index)
         root_move = &worker.root_moves[index]
         nodes_before = worker.nodes
         play(&worker.root, root_move.move, &child)
@@ -77,7 +83,7 @@ cdef int search_root(Worker* worker, int first, int depth, int alpha, int beta) 
         best = max(best, score)
         if score > alpha:
             alpha = root_move.score = score
-            root_move.is_lower_bound = score >= beta
+            root_move.depth, root_move.is_lower_bound = depth, score >= beta
             extend_line(&root_move.line, root_move.move, &worker.lines[1])
             root_move.selective_depth = max(worker.selective_depth, root_move.line.length)
             promote(worker, index, first)
@@ -152,15 +158,18 @@ cdef void drop_unfinished_loss(Worker* worker, int last_score) noexcept nogil:
     if worker.interrupted_move and is_proved(best.score) and best.score < min(last_score, 0):
         if not is_proved(last_score):
             promote(worker, worker.interrupted_move, 0)
-        best.score, best.is_lower_bound = last_score, False
+        best.score, best.depth, best.is_lower_bound = last_score, worker.finished_depth, False
         best.selective_depth = max(best.selective_depth, worker.finished_depth)
 
 
-cdef void find_reply(Worker* worker, Line* line) noexcept nogil:
+cdef void find_reply(Worker* worker) noexcept nogil:
     # A move that failed high just before the end has no line yet. The table may know the reply.
+    cdef Line* line = &worker.root_moves[0].line
     cdef Node* node = &worker.stack[1]
     cdef Move* moves = node.moves
     cdef Position child
+    if worker.finished_depth <= 1 or line.length > 1:
+        return
     play(&worker.root, line.moves[0], &child)
     cdef uint64_t key = position_key(&child)
     cdef Entry entry = look_up(&worker.table, find_bucket(&worker.table, key), key, 1)
@@ -193,18 +202,6 @@ cdef int deepen(Worker* worker, object report) except -1 nogil:
                 report()
         if is_out_of_limits(shared, total_nodes(worker)) or has_thought_enough(worker, last_score):
             break
-    if worker.finished_depth > 1 and worker.root_moves[0].line.length == 1:
-        find_reply(worker, &worker.root_moves[0].line)
+    find_reply(worker)
     store_word(&worker.published_nodes, worker.nodes)
     return 0
-
-
-cdef void run_helper(Worker* worker) noexcept nogil:
-    # Lazy SMP: a helper thread searches the same root, and only fills the table. Every second one
-    # runs a ply ahead, so that the threads do not all walk the same tree.
-    cdef int depth
-    for depth in range(1 + worker.thread % 2, MAX_DEPTH + 1):
-        search_depth(worker, depth)
-        if worker.stopped:
-            break
-    store_word(&worker.published_nodes, worker.nodes)

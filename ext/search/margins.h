@@ -3,17 +3,19 @@
    hundredths of a man; another game multiplies them by its `swing`.
 
    The Elo figures in this folder, with their 95% intervals, are from checkers matches against the
-   search without that part: 134 to 858 games at about 8,000 nodes a move, each ended by its SPRT,
-   which flatters a part that passes early. In such matches singular extensions did not pay. Threat
-   and capture extensions, correction history and enhanced transposition cut-offs brought short
-   searches no nearer to deep ones. */
+   search without that part, at about 8,000 nodes a move, each ended by its SPRT, which flatters a
+   part that passes early. These brought short searches no nearer to deep ones: singular, threat and
+   capture extensions, correction and follow-up history, an improving flag, late move pruning, the
+   table's score in place of the static one, a table in quiescence, and enhanced transposition
+   cut-offs. */
 
 MARGIN(ASPIRATION_DEPTH, 5, 0)
 MARGIN(ASPIRATION_WINDOW, 7, 3)
 /* A score that has fallen by this much earns more time. */
 MARGIN(WORRYING_FALL, 10, 0)
 
-/* The margins below are percentages of a position's volatility, plus this. */
+/* Most margins are percentages of a position's volatility, plus this: +11 Elo (+4 to +18) over
+   margins that go by the score alone. */
 MARGIN(VOLATILITY_BASE, 14, 4)
 /* An evaluation that does not tell it gets this sum, which doubles at that score or under threat. */
 MARGIN(USUAL_VOLATILITY, 32, 0)
@@ -67,6 +69,9 @@ MARGIN(CHILD_SHORTFALL_DEPTH, 2, 1)
 MARGIN(CHILD_SHORTFALL_SLOPE, 226, 60)
 MARGIN(MAX_SHORTFALL, 332, 70)
 MARGIN(MAX_SURPLUS, 71, 35)
+
+/* Threads keep out of each other's subtrees of this depth or more. */
+MARGIN(SHARING_DEPTH, 3, 0)
 
 /* An entry of the table is not replaced by a search of its position this much shallower. */
 MARGIN(KEEP_DEEPER_BY, 2, 1)

@@ -20,6 +20,7 @@ include "quiescence.pxi"
 include "reductions.pxi"
 include "state.pxi"
 include "textbook.pxi"
+include "threads.pxi"
 include "worker.pxi"
 
 
@@ -29,6 +30,7 @@ cdef class Searcher:
     cdef Shared shared
     cdef Worker* workers
     cdef uint64_t draw_rules    # of the last search
+    cdef uint64_t rule_changes
     cdef size_t table_bytes
     # Kept alive for the pointers into them.
     cdef Evaluator evaluator
@@ -57,7 +59,7 @@ cdef class Searcher:
         cdef int thread
         with nogil:
             memset(self.shared.table.words, 0, self.table_bytes)
-            self.shared.table.age = self.shared.table.salt = self.shared.searches = 0
+            self.shared.table.age = self.rule_changes = self.shared.searches = 0
             for thread in range(self.shared.threads):
                 memset(&self.workers[thread].history, 0, sizeof(History))
 
@@ -65,6 +67,7 @@ cdef class Searcher:
         self, State state not None, Evaluator evaluator not None, root_moves,
         bytearray flags not None, *, int depth, uint64_t nodes, double target_seconds,
         double max_seconds, int multipv, int draw_plies, int algorithm, bint textbook_table,
+        bint presses=False,
     ):
         cdef Limits limits = Limits(
             depth, nodes, target_seconds, max_seconds, multipv, draw_plies, algorithm,
@@ -77,8 +80,11 @@ cdef class Searcher:
         self.shared.flags = self.flags = flags
         # What the table learnt under other draw rules may be wrong: its wins draws, its draws wins.
         cdef uint64_t draw_rules = draw_rules_key(state.positions, state.plies, draw_plies)
-        self.shared.table.salt += self.shared.searches != 0 and draw_rules != self.draw_rules
+        self.rule_changes += self.shared.searches != 0 and draw_rules != self.draw_rules
         self.draw_rules = draw_rules
+        # Nor do the scores of a side that presses hold for the other, or for analysis.
+        cdef int view = presses * (1 + side_to_move(state.current()))
+        self.shared.table.salt = 3 * self.rule_changes + view
         self.use(evaluator)
         self.begin(&limits, state.positions, state.plies, moves, count)
 
@@ -114,6 +120,10 @@ cdef class Searcher:
 
     def finish(self):
         store_word(&self.shared.finished, True)
+
+    def hear_helpers(self):
+        if self.shared.limits.multipv == 1 and not self.shared.limits.depth:
+            adopt_best_result(self.workers)
 
     def lines(self):
         cdef const Worker* worker = self.workers

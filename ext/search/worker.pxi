@@ -24,6 +24,7 @@ cdef struct Line:
 cdef struct RootMove:
     Move move
     int score
+    int depth               # at which it got that score
     bint is_lower_bound     # it failed high, and has not been searched again
     int selective_depth
     uint64_t nodes
@@ -55,6 +56,7 @@ cdef struct Worker:
     bint stopped
     int thread
     int swing
+    int sharing_depth       # from which threads keep out of each other's way
     int draw_plies
     int selective_depth
     int finished_depth

@@ -84,7 +84,7 @@ def test_a_run_resumes_and_is_the_same_for_any_workers(tmp_path, cluster):
     ("arguments", "cause"),
     [
         (["--margin", "LMR_SLOP"], "try LMR_SLOPE"),
-        (["--set", "HISTORY_PER_PLY=0"], "HISTORY_PER_PLY goes from"),
+        (["--set", "PROBCUT_DEPTH=0"], "PROBCUT_DEPTH goes from"),
         (["--set", "LMR_SLOPE"], "LMR_SLOPE goes from"),
         (["--weights", "missing"], "missing"),
         ([], "is not a Crownhead tuning journal"),

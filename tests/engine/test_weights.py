@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from crownhead import Board, Engine, Limit, OptionError
 from crownhead.games.checkers import evaluation, kernel
-from crownhead.games.checkers.network import FORMAT, SHIPPED_WEIGHTS, Network
+from crownhead.games.checkers.network import FORMAT, NO_GAUGES, SHIPPED_WEIGHTS, Network
 from crownhead.score import Score
 from support import RELEASED
 from support import plain_checkers as plain
@@ -40,6 +40,15 @@ def test_a_score_does_not_depend_on_what_was_judged_before(positions):
 def test_released_weights_score_as_in_the_release(fen, score):
     engine = Engine(weights_file=RELEASED / "training/stopped-in-match/fitted.weights")
     assert engine.evaluate(Board(fen)) == score
+
+
+def test_released_weights_have_no_gauges_and_are_written_whole(tmp_path):
+    released = Network.read(RELEASED / "training/start.weights")
+    assert released.gauges == NO_GAUGES
+    assert kernel.Evaluator(released.weights()).volatility(Board().state) == (0, 0)
+    for network in (released, NETWORK):
+        network.write(tmp_path / "copy")
+        assert Network.read(tmp_path / "copy") == network
 
 
 def test_other_weights_can_be_chosen(tmp_path):

@@ -17,7 +17,7 @@ USUAL = {"multipv": 1, "draw_plies": 80, "algorithm": 0, "textbook_table": True}
 def prepare(searcher, control=None, **limits):
     board, flags = Board(), (control or SearchControl()).flags
     arguments = board.state, kernel.Evaluator(), board.legal_moves, flags
-    searcher.prepare(*arguments, **NO_LIMITS | limits, **USUAL)
+    searcher.prepare(*arguments, **NO_LIMITS | USUAL | limits)
     return searcher
 
 
@@ -65,6 +65,31 @@ def test_the_main_thread_gains_from_what_a_helper_has_searched():
     helped = prepare(kernel.Searcher(4, 2), nodes=500_000)
     helped.run_helper(1)
     assert nodes_to_depth_14(helped) < nodes_to_depth_14(kernel.Searcher(4, 2)) / 2
+
+
+@pytest.mark.parametrize(
+    ("limits", "is_heard"), [({}, True), ({"multipv": 2}, False), ({"depth": 30}, False)]
+)
+def test_a_helper_that_has_searched_deeper_gives_the_move(limits, is_heard):
+    # The helper uses up the nodes, and leaves the main thread only its first depth.
+    searcher = prepare(kernel.Searcher(4, 2), nodes=100_000, **limits)
+    searcher.run_helper(1)
+    searcher.run(None, False)
+    own = searcher.lines()
+    searcher.hear_helpers()
+    depth, _, _, line, _ = searcher.lines()[0]
+    assert (own[0][0], searcher.lines() != own, depth >= 10) == (1, is_heard, is_heard)
+    board = Board()
+    for move in line:
+        board.push(move)
+
+
+def test_a_helper_that_has_not_run_changes_nothing():
+    searcher = prepare(kernel.Searcher(4, 2), nodes=20_000)
+    searcher.run(None, False)
+    own = searcher.lines()
+    searcher.hear_helpers()
+    assert searcher.lines() == own
 
 
 @pytest.mark.skipif(available_cores() < 2, reason="an engine runs no more threads than cores")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from crownhead.board import Board
 from crownhead.errors import DataFileError, OptionError, ProblemListener
@@ -10,7 +10,10 @@ from crownhead.files.folders import named_path
 from crownhead.games.base import Evaluation, Game
 from crownhead.games.checkers import kernel
 from crownhead.games.checkers.network import SHIPPED_WEIGHTS, Network
+from crownhead.results import Info, PlayResult
 from crownhead.score import Score, Wdl
+from crownhead.search.request import Request, Search, amended
+from crownhead.search.tables import Tables
 
 
 class CheckersEvaluation(Evaluation):
@@ -41,6 +44,20 @@ class CheckersEvaluation(Evaluation):
         evaluator = kernel.Evaluator(self._weights)
         evaluator.use_tablebase(tablebase)
         return evaluator
+
+    def press(self, tables: Tables, request: Request, search: Search) -> PlayResult:
+        board = request.board
+        evaluator = self.evaluator(board.game, request.tablebase)
+        evaluator.press(board.turn.value, request.options["Contempt"])
+
+        def unpressed(info: Info) -> Info:
+            end = kernel.State(board.state.fields())
+            for move in info.pv:
+                end.push(move.encode())
+            return info._replace(score=Score(evaluator.unpressed(end, info.score)))
+
+        tree = tables.tree(board.game)
+        return amended(request, partial(tree.run, evaluator=evaluator, presses=True), unpressed)
 
     @cached_property
     def _network(self) -> Network | None:

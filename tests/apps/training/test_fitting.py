@@ -20,6 +20,7 @@ torch = pytest.importorskip("torch")
 from crownhead.apps.training import calibration, fitting  # noqa: E402
 from crownhead.apps.training.model import SPARSE, Model, sparse_layers  # noqa: E402
 from crownhead.apps.training.pipeline import Run  # noqa: E402
+from crownhead.apps.training.volatility import fit_gauges  # noqa: E402
 
 SMALL_RUN = ("--positions", 20_000, "--nodes", 30, "--width", 128, "--games", 4, "--jobs", 1)
 RELEASED_RUN = ("--positions", 1000, "--nodes", 30, "--views", 172_032, "--games", 4, "--jobs", 1)
@@ -132,6 +133,21 @@ def test_a_fit_learns_and_resumes_to_the_same_weights(shard, tmp_path, monkeypat
     assert resumed.model.to_integers() == whole.model.to_integers()
 
 
+def test_fitted_gauges_foresee_which_scores_a_search_will_move():
+    network = Network.read(SHIPPED_WEIGHTS)
+    played = np.frombuffer(play_shard(Shard(0, 1, 40_000, 100, network, ""))[1], samples.SAMPLE)
+    gauges = fit_gauges(Model.from_integers(network.width, network.parameters), played[10_000:])
+    evaluator = kernel.Evaluator(network._replace(gauges=gauges).weights())
+    unseen = played[:10_000][abs(played["score"][:10_000]) < 100]
+    states = [kernel.State((*map(int, row.tolist()[:3]), 0, 0)) for row in unseen]
+    rises = unseen["score"] - np.array([evaluator.score(state) for state in states])
+    bounds = np.array([evaluator.volatility(state) for state in states]).T
+    for changes, bound in zip((-rises, rises), bounds, strict=True):
+        assert 0.05 < np.mean(changes > bound) < 0.25
+        is_calm = bound <= np.median(bound)
+        assert np.quantile(changes[is_calm], 0.9) < np.quantile(changes[~is_calm], 0.9) / 2
+
+
 def test_calibration_finds_known_chances():
     random, truth = np.random.default_rng(1), Chances(40, 70, 10, 25)
     made = np.zeros(40_000, samples.SAMPLE)
@@ -168,6 +184,22 @@ def test_training_starts_from_the_best_weights_in_a_new_folder(tmp_path):
     assert (tmp_path / "start.weights").read_bytes() == mine.read_bytes()
     fitted = matrices_of(tmp_path / "generation-1/fitted.weights")
     assert 0 < (fitted - matrices_of(mine)).abs().max() < 0.01
+
+
+def test_the_rate_sets_how_far_a_fit_moves(shard):
+    def distance(rate):
+        model = Model(128)
+        before = model.values["rows"].detach().clone()
+        fit = fitting.Fit(model, samples.read_inputs([shard]), 2 * fitting.BATCH, 1, rate)
+        fit.run(shard.with_name("none"), lambda step: None)
+        return (model.values["rows"] - before).norm().item()
+
+    assert distance(0.002) == pytest.approx(4 * distance(0.0005), rel=0.1)
+
+
+@pytest.mark.parametrize("rate", ["0", "nan", "8"])
+def test_a_rate_that_makes_no_sense_is_refused(rate, tmp_path):
+    assert "--rate must be above 0" in run("train", tmp_path, "--rate", rate).stderr
 
 
 def test_a_run_is_not_resumed_with_other_weights(tmp_path):

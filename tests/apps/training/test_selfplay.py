@@ -7,6 +7,7 @@ from crownhead import Board
 from crownhead.apps.training.selfplay import Shard, play_shard
 from crownhead.endgames import Endgames
 from crownhead.games.checkers.network import SHIPPED_WEIGHTS, Network
+from support import RELEASED
 
 UNKNOWN = 2
 RESULTS = {"loss": -1, "draw": 0, "win": 1}
@@ -35,9 +36,9 @@ def test_the_seed_fixes_the_games():
     assert play_shard(shard(1, 300)) == play_shard(shard(1, 300)) != play_shard(shard(2, 300))
 
 
-def test_a_seed_gives_the_samples_that_it_always_has():
-    # A run that is resumed must go on with the games that it would have played.
-    assert sha256(play_shard(shard(1))[1]).hexdigest().startswith("f29a171c33ee4f27")
+def test_a_seed_gives_the_same_samples_on_every_machine():
+    released = shard(1)._replace(network=Network.read(RELEASED / "training/start.weights"))
+    assert sha256(play_shard(released)[1]).hexdigest().startswith("87d0d1b421c51283")
 
 
 def test_positions_are_quiet_and_varied(samples):
@@ -48,12 +49,23 @@ def test_positions_are_quiet_and_varied(samples):
 
 def test_endings_are_labelled_with_the_truth(samples):
     endgames = Endgames()
-    endings = [(board, value, truth) for board, value, _, _, truth in samples if truth != UNKNOWN]
+    endings = [
+        (b, value, truth) for b, value, _, end, truth in samples if UNKNOWN not in (end, truth)
+    ]
     assert {truth for *_, truth in endings} == {-1, 0, 1}
     for board, value, truth in endings:
         probe = endgames.probe(board)
         assert RESULTS[probe.result] == truth
-        assert value == pytest.approx(truth * 0.999 ** (probe.plies or 0), abs=1e-4)
+        if len(board.piece_map()) <= 5:
+            assert value == pytest.approx(truth * 0.999 ** (probe.plies or 0), abs=1e-4)
+
+
+def test_results_without_distances_bound_the_labels():
+    # The classic evaluation misjudges enough of them to meet both bounds.
+    records = struct.iter_unpack("<IIIhhbbH", play_shard(Shard(0, 1, 20_000, 30, None, ""))[1])
+    labels = [(r[6], r[3] / 30_000) for r in records if (r[0] | r[1]).bit_count() == 6]
+    assert max(abs(value) for truth, value in labels if truth == 0) == 0.5
+    assert min(truth * value for truth, value in labels if truth) == pytest.approx(0.82, abs=1e-4)
 
 
 def test_values_follow_scores_and_results(samples):
