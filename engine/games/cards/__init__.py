@@ -22,6 +22,7 @@ class Cards(Game):
     player_names = ("First", "Second")
     terminations = (Termination.MORE_LIFE, Termination.EQUAL_LIFE)
     textbook_depth = 5
+    swing = 2
     kernel = table.kernel
 
     parse_fen = staticmethod(table.parse_fen)

@@ -24,6 +24,7 @@ class Connect4(Game):
     player_names = ("Red", "Yellow")
     terminations = (Termination.FOUR_IN_A_LINE, Termination.FULL_BOARD)
     is_sized = True
+    swing = 2
 
     parse_fen = staticmethod(fen.parse_fen)
     format_fen = staticmethod(fen.format_fen)

@@ -49,7 +49,7 @@ def give_turn(board: Board, color: Color) -> None:
 
 class Othello(Game):
     name = "othello"
-    swing = 12
+    swing = 8
     # A disc is 100, and matters far less than a man in checkers.
     verdict_thresholds = (200, 400, 800, 3000, 1500)
     kernel = kernel
