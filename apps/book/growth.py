@@ -6,6 +6,7 @@ from typing import NamedTuple
 from crownhead import Board
 from crownhead.apps.book.dropout import OUTGROWN, most_urgent
 from crownhead.apps.book.graph import Graph, state_of
+from crownhead.apps.book.main_lines import first_shallow
 from crownhead.apps.book.study import Method, study_all
 from crownhead.apps.jobs.executor import Workers
 from crownhead.book import Book
@@ -41,16 +42,26 @@ def usual_roots() -> list[Root]:
 
 
 def grow(
-    graph: Graph, roots: Sequence[Root], method: Method, workers: Workers, positions: int | None
+    graph: Graph,
+    roots: Sequence[Root],
+    method: Method,
+    workers: Workers,
+    positions: int | None,
+    main_plies: int | None = None,
 ) -> Iterator[None]:
-    """Yields after each search, until `positions` are searched or nothing is left to search."""
+    """Yields after each search, until `positions` are searched or nothing is left to search.
+
+    With `main_plies` it searches only the roots' main lines, up to that ply.
+    """
     paths = [_path(root.board) for root in roots]
     steps = sorted((ply, key) for path in paths for ply, key in enumerate(path))
     on_the_way = dict.fromkeys(key for _, key in steps)
-    due = [key for key in on_the_way if _is_due(graph, key, method.nodes)]
+    due = [key for key in on_the_way if _is_due(graph, key, 0 if main_plies else method.nodes)]
     while positions is None or graph.searched < positions:
         count = _round_size(len(graph.nodes), workers.slots)
-        if not due:
+        if not due and main_plies:
+            due = first_shallow(graph, (root.board for root in roots), main_plies, method.nodes)
+        elif not due:
             ends = (graph.nodes.get(state_of(path[-1]).key()) for path in paths)
             weighted = [(end, root.weight) for end, root in zip(ends, roots, strict=True) if end]
             due = most_urgent(graph, weighted, count, method.nodes)

@@ -102,6 +102,10 @@ def build(
         typer.Option(metavar="MOVES", help="Grow only below these moves. Repeatable."),
     ] = None,
     fen: Fen = None,
+    main_lines: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="PLY", help="Only deepen the best lines, up to this ply."),
+    ] = None,
     option: SearchOptions = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
@@ -134,13 +138,13 @@ def build(
         with open_workers(jobs, cluster) as workers, keeper.saving(), progress_bar() as bar:
             task = bar.add_task("Growing", total=goal, completed=before)
             try:
-                for _ in grow(graph, roots, method, workers, goal):
+                for _ in grow(graph, roots, method, workers, goal, main_lines):
                     bar.update(task, completed=graph.searched)
                     if monotonic() >= deadline:
                         break
                     keeper.save_if_due()
                 else:
-                    if goal is None or graph.searched < goal:
+                    if not main_lines and (goal is None or graph.searched < goal):
                         tell("nothing is left to search: every line is decided")
             except KeyboardInterrupt:
                 is_interrupted = True

@@ -161,3 +161,19 @@ def test_work_is_saved_on_the_way_and_after_an_error(tmp_path, monkeypatch):
     with pytest.raises(CrownheadError):
         work()
     assert len(Book(path)) == 2
+
+
+def test_main_lines_are_deepened_up_to_their_ply_and_nothing_else(tmp_path):
+    roots, nodes = [Root(board_after(line)) for line in ("11-15 23-19", "9-13")], 8 * SMALL
+    graph = grown(40, roots)
+    with open_workers(1) as workers:
+        searches = list(grow(graph, roots, method_for(nodes, {}), workers, None, 12))
+        assert not list(grow(graph, roots, method_for(nodes, {}), workers, None, 12))
+    assert 5 < len(searches) < 80
+    (tmp_path / "a.book").write_bytes(graph.pack())
+    book = Book(tmp_path / "a.book")
+    for board, _ in roots:
+        while board.ply() < 12:
+            node = graph.nodes.get(board.state.key())
+            assert node.effort >= nodes if node else len(board.legal_moves) == 1
+            board.push(book.choose(board).move)

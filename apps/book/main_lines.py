@@ -1,0 +1,36 @@
+"""Deepening the lines that the book plays against itself, so that they last at long time limits."""
+
+from collections.abc import Iterable
+
+from crownhead import Board
+from crownhead.apps.book.graph import Graph
+from crownhead.book.format import MAX_SCORE
+from crownhead.book.positions import Key, key_of, ordered_moves
+
+
+def first_shallow(graph: Graph, starts: Iterable[Board], last_ply: int, nodes: int) -> list[Key]:
+    """On each start's main line, the first position with less than `nodes` of search behind it.
+
+    A deeper search may change the line, so the later ones have to wait.
+    """
+    graph.back_up()
+    found = (_first_shallow(graph, start.copy(), last_ply, nodes) for start in starts)
+    return list(dict.fromkeys(key for key in found if key is not None))
+
+
+def _first_shallow(graph: Graph, board: Board, last_ply: int, nodes: int) -> Key | None:
+    while board.ply() < last_ply and (moves := ordered_moves(board.state)):
+        if len(moves) == 1 and not board.state.is_quiet():
+            board.push(moves[0])
+            continue
+        node = graph.nodes.get(board.state.key())
+        if node is None or not node.nodes or node.effort < nodes:
+            return key_of(board.state)
+        if abs(node.value) >= MAX_SCORE:
+            break
+        values, below = graph.weigh(node)
+        # As in play: of equal moves, the one with the most search behind it.
+        efforts = {index: child.effort for index, child in below}
+        best = max(range(len(moves)), key=lambda index: (values[index], efforts.get(index, 0)))
+        board.push(moves[best])
+    return None
