@@ -99,7 +99,7 @@ OPTIONS: Mapping[str, Option] = {
         Option("EgdbPath", "", "folder of built endgame databases; by default the user's own"),
         Option("EgdbPieces", 10, "the most pieces to look up in them; 0 for none", 0, 10),
         Option("ProofPath", "", "a proof, or a folder of them, to play from and to build on"),
-        Option("Contempt", 20, "what a full board is worth to it in a game of checkers", 0, 50),
+        Option("KeepPieces", 20, "what a full board is worth to it in a game of checkers", 0, 50),
         Option("Level", FULL_STRENGTH, "how well to play", choices=LEVEL_NAMES),
         Option("Seed", -1, "fixes every random choice; -1 for fresh ones", -1, 2**63 - 1),
         Option("Game", DEFAULT_GAME, "the game to play", choices=GAME_NAMES),

@@ -16,11 +16,6 @@ from crownhead.endgames import Endgames
 from crownhead.options import OPTIONS
 
 RELEASE = "0.1.0"
-#: Its `Survey.evaluation`: learned and classic in checkers, then those of the other three games.
-EVALUATIONS = frozenset(
-    {"04532e4a938b0743a697", "ae9d262bf12dd5738168"}
-    | {"117d6a9fdb22bba7e0eb", "877b551ca3ae198bb8a7", "467af829d7e63598b0c0"}
-)
 # Enough for every order of eight options.
 MAX_SPELLINGS = 50_000
 # Captures and extensions take a search past its depth.
@@ -69,16 +64,19 @@ def _spellings(settings: Settings) -> Iterator[dict[str, object]]:
 def migrate(
     journal: Journal, settings: Settings, survey: Callable[[str], Survey], advice: str
 ) -> list[object]:
-    """The entries that came from the present data, with its stamp. Raises CrownheadError."""
+    """The entries that came from the user's present files, stamped as of today's data: an upgrade
+    loses nobody's work. Raises CrownheadError."""
     if not find([journal.settings], settings):
         raise CrownheadError(f"{journal.path} holds an analysis with other settings; {advice}")
     written_at = journal.path.stat().st_mtime if journal.path else 0
     entries: list[object] = []
     for _, (question, findings) in journal.entries():
         data = survey(question[0])
-        if data.changed_at < written_at and data.evaluation in EVALUATIONS:
+        if data.changed_at < written_at:
             entries.append([[data.stamp, *question], findings])
-    if not entries:
+    if entries:
+        tell(f"answers from Crownhead {RELEASE} are kept; with --no-resume all are searched again")
+    else:
         tell("the weights or databases have changed, so all positions are searched again")
     return entries
 

@@ -43,8 +43,6 @@ class Survey(NamedTuple):
 
     #: A digest of the weights and databases.
     stamp: str
-    #: A digest of the evaluation that ships.
-    evaluation: str
     #: When the user's own files last changed, in seconds since 1970.
     changed_at: float
     #: A sentence for each file that is left out.
@@ -81,9 +79,7 @@ def survey_data(settings: Settings, game: str) -> Survey:
     # Unlike the time of writing, that of the last change does not travel with a copy.
     own = [path.stat() for path in paths if path.exists() and SHIPPED_DATA not in path.parents]
     changed_at = max((max(found.st_mtime, found.st_ctime) for found in own), default=0)
-    found = Survey(
-        stamp, evaluation, changed_at, problems, model, endgames.pieces if endgames else 0, None
-    )
+    found = Survey(stamp, changed_at, problems, model, endgames.pieces if endgames else 0, None)
     return _with_rival(found, settings.rival) if settings.rival else found
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from crownhead import BLACK, Board
 from crownhead.apps.book.graph import Graph, state_of
-from crownhead.apps.book.study import Method, study_all
+from crownhead.apps.book.study import Method, method_for, study_all
 from crownhead.apps.book.text import import_lines, is_book_text
 from crownhead.apps.jobs.executor import Workers
 from crownhead.apps.jobs.journal import Journal, JournalFormat, open_journal
@@ -143,5 +143,6 @@ def _migrate(path: Path) -> None:
     old.load(path)
     if not any(node.nodes or node.games for node in old.nodes.values()):
         entries = ((node.key, node.scores.tolist()) for node in old.nodes.values())
+        # The glances only tell blunders, so those of 0.1.0's weights serve as well as today's.
         with replacing(path) as file:
-            Journal(JOURNAL, file).begin(_settings(old.evaluation), entries)
+            Journal(JOURNAL, file).begin(_settings(method_for(0, {}).evaluation), entries)

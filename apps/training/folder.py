@@ -6,6 +6,7 @@ from pathlib import Path
 from crownhead.apps.jobs.output import tell
 from crownhead.apps.training.generation import Generation, not_ours
 from crownhead.errors import CrownheadError
+from crownhead.files.writing import replacing
 from crownhead.games.checkers.network import SHIPPED_WEIGHTS, Network
 
 NAMED_STARTS = {"shipped": SHIPPED_WEIGHTS, "classic": None}
@@ -48,7 +49,7 @@ class RunFolder:
     def publish_best(self) -> None:
         self._check_best()
         if (best := self.best()) and not _are_same(best, self.best_weights):
-            Network.read(best).write(self.best_weights)
+            _copy(best, self.best_weights)
 
     def _finished(self) -> list[Generation]:
         return list(takewhile(lambda each: each.outcome, map(self.generation, count(1))))
@@ -64,8 +65,8 @@ class RunFolder:
                     f"{path} is not the start of this run, which is {start or source}; "
                     "move it away, or choose another folder"
                 )
-        if network and self.start_weights not in found:
-            network.write(self.start_weights)
+        if source and self.start_weights not in found:
+            _copy(found[0] if found else source, self.start_weights)
             if found:
                 tell(f"starting from {self.best_weights}, which is kept as {self.start_weights}")
 
@@ -78,6 +79,13 @@ class RunFolder:
             return not self.start_weights.exists()
         copies = [self.start_weights, *(each.weights for each in self._finished())]
         return any(_are_same(weights, copy) for copy in reversed(copies))
+
+
+def _copy(weights: Path, to: Path) -> None:
+    """Once they are known to be sound. Writing them anew could change the format's version."""
+    Network.read(weights)
+    with replacing(to) as file:
+        file.write(weights.read_bytes())
 
 
 def _are_same(one: Path, other: Path) -> bool:

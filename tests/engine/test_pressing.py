@@ -47,14 +47,14 @@ def played(boards, **options):
 
 def test_contempt_keeps_pieces_on(middle_games):
     def pieces_left(contempt):
-        results = zip(middle_games, played(middle_games, contempt=contempt), strict=True)
+        results = zip(middle_games, played(middle_games, keep_pieces=contempt), strict=True)
         return sum(len(end_of(board, result.pv).piece_map()) for board, result in results)
 
     assert pieces_left(50) > pieces_left(0) + 15
 
 
 def test_reported_scores_leave_the_contempt_out(middle_games):
-    plain, pressed = (played(middle_games, contempt=contempt) for contempt in (0, 40))
+    plain, pressed = (played(middle_games, keep_pieces=contempt) for contempt in (0, 40))
     gaps = [ours.score - true.score for ours, true in zip(pressed, plain, strict=True)]
     assert abs(sum(gaps) / len(gaps)) < 4
 
@@ -68,14 +68,14 @@ def test_reported_scores_leave_the_contempt_out(middle_games):
     ],
 )
 def test_analysis_has_no_contempt(ask, middle_games):
-    plain, proud = (ask(Engine(hash=1, contempt=size), middle_games[0]).info for size in (0, 50))
+    plain, proud = (ask(Engine(hash=1, keep_pieces=size), middle_games[0]).info for size in (0, 50))
     assert (plain.score, plain.pv, plain.nodes) == (proud.score, proud.pv, proud.nodes)
 
 
 def test_play_leaves_no_contempt_in_the_table_for_analysis(middle_games):
     gaps = []
     for board in middle_games[:20]:
-        engine = Engine(hash=1, own_book=False, contempt=50)
+        engine = Engine(hash=1, own_book=False, keep_pieces=50)
         before = engine.search(board, Limit(depth=5)).score
         engine.new_game()
         engine.play(board, Limit(nodes=20_000))

@@ -48,7 +48,7 @@ class CheckersEvaluation(Evaluation):
     def press(self, tables: Tables, request: Request, search: Search) -> PlayResult:
         board = request.board
         evaluator = self.evaluator(board.game, request.tablebase)
-        evaluator.press(board.turn.value, request.options["Contempt"])
+        evaluator.press(board.turn.value, request.options["KeepPieces"])
 
         def unpressed(info: Info) -> Info:
             end = kernel.State(board.state.fields())

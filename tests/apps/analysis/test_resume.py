@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import time
@@ -151,8 +152,14 @@ def test_a_run_that_the_first_release_began_resumes(tmp_path, monkeypatch, to_fi
     shutil.copy(RELEASED_JOURNAL, path)
     done = analyse(*arguments, *["-o", "out.txt"] * to_file, stdin=games, cwd=tmp_path)
     assert "resuming" in done.stderr
-    assert ((tmp_path / "out.txt").read_text("utf-8") if to_file else done.stdout) == expected
+    assert "answers from Crownhead 0.1.0 are kept" in done.stderr
+    written = (tmp_path / "out.txt").read_text("utf-8") if to_file else done.stdout
+    assert moves_in(written) == moves_in(expected) != []
     assert not path.exists()
+
+
+def moves_in(report):
+    return re.findall(r"^ *\d+\.+ *([-x0-9]+)", report, re.M)
 
 
 def test_of_the_first_releases_answers_only_those_that_still_hold_are_used(tmp_path):

@@ -59,7 +59,7 @@ def test_an_empty_folder_starts_from_the_shipped_weights(folder):
         (str(FITTED), MINE.read_bytes(), "is not the start"),
         (None, MINE.read_bytes()[:-1], "is truncated"),
         (None, b"my notes", "is not a Crownhead weights file"),
-        (None, FORMAT._replace(version=3).pack(b""), "has format 3"),
+        (None, FORMAT._replace(version=4).pack(b""), "has format 4"),
     ],
     ids=range(6),
 )

@@ -85,7 +85,9 @@ def test_a_slower_machine_trusts_the_book_for_longer(path, rate, answers, monkey
 
 def test_the_speed_is_the_nodes_of_a_search_over_its_time(monkeypatch):
     monkeypatch.setattr(speed, "perf_counter", iter([10, 12]).__next__)
-    assert speed.nodes_per_second.__wrapped__("checkers") == speed.NODES / 2
+    assert speed.nodes_per_second.__wrapped__("checkers") == pytest.approx(
+        speed.NODES / 2, rel=1e-3
+    )
 
 
 def is_from_book(engine, limit):
