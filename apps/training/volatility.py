@@ -62,6 +62,6 @@ def _fit(features: Tensor, changes: Tensor) -> Records:
         return error
 
     optimiser.step(loss)  # type: ignore[no-untyped-call]
-    fitted = USUAL * weights.detach().nan_to_num().clamp(-MAX_WEIGHT, MAX_WEIGHT).numpy().T
+    fitted: Records = USUAL * weights.detach().nan_to_num().clamp(-MAX_WEIGHT, MAX_WEIGHT).numpy().T
     fitted[:, -1] += USUAL
     return fitted

@@ -47,16 +47,16 @@ def environment(request):
 
 def test_the_bench(environment):
     counts = re.findall(r"(?:: |^nodes )(\d+)", run("bench", env=environment).stdout, re.M)
-    assert counts == ["85242128", "7005722", "3030102"]
+    assert counts == ["85242128", "8118504", "3279728"]
 
 
 def test_the_other_games_and_the_solvers(environment):
     printed = subprocess.check_output([sys.executable, "-c", OTHER_GAMES], env=environment)
     assert ast.literal_eval(printed.decode()) == {
-        "othello": 7463,
-        "connect4": 139190,
-        "wide connect4": 71549,
-        "cards": 438019,
+        "othello": 18790,
+        "connect4": 126291,
+        "wide connect4": 114507,
+        "cards": 73726,
         "solved othello": 54853,
         "solved connect4": 21181,
         "solved wide connect4": 65906,
