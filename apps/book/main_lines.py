@@ -19,9 +19,12 @@ def first_shallow(graph: Graph, starts: Iterable[Board], last_ply: int, nodes: i
 
 
 def _first_shallow(graph: Graph, board: Board, last_ply: int, nodes: int) -> Key | None:
-    while board.ply() < last_ply and (moves := ordered_moves(board.state)):
+    # The book has a forced capture, or a move with a rough score, only with the position after it.
+    needs_next = False
+    while (board.ply() < last_ply or needs_next) and (moves := ordered_moves(board.state)):
         if len(moves) == 1 and not board.state.is_quiet():
             board.push(moves[0])
+            needs_next = True
             continue
         node = graph.nodes.get(board.state.key())
         if node is None or not node.nodes or node.effort < nodes:
@@ -32,5 +35,6 @@ def _first_shallow(graph: Graph, board: Board, last_ply: int, nodes: int) -> Key
         # As in play: of equal moves, the one with the most search behind it.
         efforts = {index: child.effort for index, child in below}
         best = max(range(len(moves)), key=lambda index: (values[index], efforts.get(index, 0)))
+        needs_next = best not in efforts and node.scores[best] < max(node.scores)
         board.push(moves[best])
     return None

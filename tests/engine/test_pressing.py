@@ -7,6 +7,7 @@ import pytest
 from crownhead import BLACK, Board, Engine, Limit
 from crownhead.endgames import Endgames
 from crownhead.games.checkers import kernel
+from crownhead.openings import two_move
 
 LIMIT = Limit(nodes=2000)
 ONE_PLY = dict.fromkeys(["nodes", "target_seconds", "max_seconds", "algorithm", "draw_plies"], 0)
@@ -45,12 +46,17 @@ def played(boards, **options):
     return [engine.play(board, LIMIT) for board in boards]
 
 
-def test_contempt_keeps_pieces_on(middle_games):
-    def pieces_left(contempt):
-        results = zip(middle_games, played(middle_games, keep_pieces=contempt), strict=True)
-        return sum(len(end_of(board, result.pv).piece_map()) for board, result in results)
+def test_contempt_keeps_pieces_on():
+    def pieces_after_30_plies(contempt):
+        engine, counts = Engine(hash=1, own_book=False, keep_pieces=contempt), []
+        for opening in two_move():
+            board = opening.board()
+            while board.ply() < 30 and not board.is_game_over():
+                board.push(engine.play(board, Limit(nodes=500)).move)
+            counts.append(len(board.piece_map()))
+        return sum(counts) / len(counts)
 
-    assert pieces_left(50) > pieces_left(0) + 15
+    assert pieces_after_30_plies(50) > pieces_after_30_plies(0) + 0.5
 
 
 def test_reported_scores_leave_the_contempt_out(middle_games):

@@ -20,7 +20,7 @@ PROBLEMS = """[Event "Gould 30"] [FEN "W:WK27,32:BK18,K19,28"] 1/2-1/2
 [Event "Gould 28"] [FEN "W:WK10,K15:BK3,K4,K12"] 1/2-1/2
 """
 # The last is the first with the colours reversed.
-PUZZLES = ["B:WK31,K32:BK22,K23,28", "W:WK17,18:B10,K25", "W:WK10,K11,5:BK1,K2"]
+PUZZLES = ["B:WK31,K32:BK22,K23,28", "W:W7,K18:B10,K11", "W:WK10,K11,5:BK1,K2"]
 
 
 def solved(path, nodes=2000):

@@ -139,6 +139,6 @@ def test_a_game_gives_a_puzzle_whatever_was_played(engine, played):
 def test_a_deeper_point_gets_a_higher_grade(engine):
     easy, hard = (
         find_puzzles(engine, Record(fen=fen), 2000)[0].grade
-        for fen in ("W:WK17,18:B10,K25", "B:WK31,K32:BK22,K23,28")
+        for fen in ("W:W7,K18:B10,K11", "B:WK31,K32:BK22,K23,28")
     )
     assert 1 <= easy < hard <= 5
