@@ -93,6 +93,10 @@ def weights(data):
     """The first byte is the version. The rest overwrites the start of a file, and a later part."""
     kind = network.FORMAT._replace(version=data[0] % 4 if data else 0)
     whole = _weights_payload()
+    if kind.version > 2:
+        whole = (
+            whole[:20] + data[21:].ljust(size := len(network.NO_GAUGES), b"\1")[:size] + whole[20:]
+        )
     head, patch = data[1:21], data[21:]
     place = sum(patch) * 997 % len(whole)
     payload = head + whole[len(head) : place] + patch + whole[place + len(patch) :]
