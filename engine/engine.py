@@ -31,7 +31,9 @@ if TYPE_CHECKING:
     from crownhead.proofs.proof import Finding, FindingListener
 
 # The scores in the table depend on these.
-SCORING_OPTIONS = frozenset({"DrawPlies", "EgdbPath", "EgdbPieces", "Evaluation", "WeightsFile"})
+SCORING_OPTIONS = frozenset(
+    {"DrawPlies", "EgdbPath", "EgdbPieces", "Evaluation", "KeepPieces", "WeightsFile"}
+)
 
 
 class Engine:

@@ -89,6 +89,14 @@ def test_play_leaves_no_contempt_in_the_table_for_analysis(middle_games):
     assert abs(sum(gaps) / len(gaps)) < 3
 
 
+def test_a_new_contempt_starts_from_an_empty_table(middle_games):
+    board, engine = middle_games[0], Engine(hash=1, own_book=False, keep_pieces=50)
+    engine.play(board, Limit(nodes=20_000))
+    engine.configure(keep_pieces=0)
+    changed, fresh = engine.play(board, LIMIT).info, played([board], keep_pieces=0)[0].info
+    assert (changed.depth, changed.score, changed.pv) == (fresh.depth, fresh.score, fresh.pv)
+
+
 def test_a_database_draw_counts_by_its_looks_and_never_below_zero():
     endgames, chance, searcher = Endgames(), random.Random(1), kernel.Searcher(1, 1)
     plain, pressing = kernel.Evaluator(), kernel.Evaluator()
