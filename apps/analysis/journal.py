@@ -31,16 +31,8 @@ ADVICE = "to carry it on, give its own settings; or choose another output file, 
 
 # These change no answer, or show in its key. Any other option must stay as it was.
 FREE_OPTIONS = frozenset(
-    {
-        "MultiPV",
-        "Ponder",
-        "MoveOverhead",
-        "Level",
-        "KeepPieces",
-        "OwnBook",
-        "BookFile",
-        "BookVariety",
-    }
+    {"MultiPV", "Ponder", "MoveOverhead", "Level", "OwnBook", "BookFile", "BookVariety"}
+    | {"KeepPieces"}
     | {"BookTrust", "Game", "Width", "Height", "Seed", "WeightsFile", "EgdbPath", "EgdbPieces"}
 )
 

@@ -68,6 +68,7 @@ cdef class Weights:
     def __cinit__(self, int width, bytes parameters not None, bytes gauges not None):
         cdef size_t rows = (PIECE_FEATURES + 2) * width
         cdef size_t first = FIRST * (width // 2)
+        cdef bint has_gauges = any(gauges)
         cdef Head* head
         cdef int stage
         check_network(width, len(parameters))
@@ -83,7 +84,7 @@ cdef class Weights:
         for stage in range(STAGES):
             head = <Head*>(start + rows + first)
             self.networks[stage] = Network(width, start, start + rows, head, NULL)
-            if any(gauges):
+            if has_gauges:
                 self.networks[stage].gauges = self.gauges[stage]
             start = <int16_t*>(head + 1)
 
