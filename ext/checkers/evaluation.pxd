@@ -59,8 +59,11 @@ cdef inline int plain_score(EvalState* eval, const Position* pos) noexcept nogil
 
 
 cdef inline int evaluate(EvalState* eval, const Position* pos) noexcept nogil:
+    cdef int score = plain_score(eval, pos)
+    if not eval.contempt:
+        return score
     cdef int bonus = level_bonus(eval.contempt, count_bits(pos.own | pos.other))
-    return with_contempt(plain_score(eval, pos), eval.pressure[pos.side] * bonus)
+    return with_contempt(score, eval.pressure[pos.side] * bonus)
 
 
 cdef inline Volatility volatility(EvalState* eval, const Position* pos) noexcept nogil:

@@ -3,8 +3,8 @@
 #   pieces -> accumulator -> products of pairs, and the traits -> FIRST -> SECOND -> score
 #                                                        FIRST, SECOND and score -> volatility
 #
-# All of it is in integers, so every build gives the same scores, and in plain loops of a shape
-# that compilers vectorise. apps/training/model.py is the same network in floating point.
+# All of it is in integers, so every build gives the same scores. The plain loops have a shape that
+# both gcc and clang vectorise. apps/training/model.py is the same network in floating point.
 # It beat pattern tables (nine windows of 4 by 4 squares, with the same traits, fitted to 29 million
 # positions) by 63 Elo (28 to 100) in 100 games at 5 ms a move.
 
@@ -17,6 +17,7 @@ from crownhead.ext.checkers.features cimport (
 )
 from crownhead.ext.checkers.rules cimport Position
 from crownhead.ext.search.contract cimport MAX_EVALUATION, Volatility
+from crownhead.ext.vectors cimport SHORTS, SUMS, Sums, add_products, no_sums, store_totals
 
 cdef enum:
     # A score s stands for an expected result of s / sqrt(s^2 + SCORE_SPREAD^2).
@@ -134,20 +135,21 @@ cdef inline void first_layer(
     cdef Py_ssize_t pairs = (network.width & -WIDTH_STEP) >> 1
     cdef const int16_t* weights = network.first_weights
     cdef const int16_t* values = &acc.values[0]
-    cdef int32_t a, b, c, d
-    cdef Py_ssize_t i, unit
+    cdef Sums sums[SUMS]
+    cdef Py_ssize_t i, group, unit
     for i in range(pairs):
         products[i] = <uint16_t>(clipped(values[i]) * clipped(values[pairs + i])) >> PRODUCT_SHIFT
-    # Four units at a time share their loads of the products.
-    for unit in range(0, FIRST, 4):
-        a = b = c = d = 0
-        for i in range(pairs):
-            a += products[i] * weights[i]
-            b += products[i] * weights[pairs + i]
-            c += products[i] * weights[2 * pairs + i]
-            d += products[i] * weights[3 * pairs + i]
-        first[unit], first[unit + 1], first[unit + 2], first[unit + 3] = a, b, c, d
-        weights += 4 * pairs
+    # The units of a group share their loads of the products.
+    for group in range(FIRST // SUMS):
+        for unit in range(SUMS):
+            sums[unit] = no_sums()
+        i = 0
+        while i < pairs:
+            for unit in range(SUMS):
+                sums[unit] = add_products(sums[unit], products + i, weights + unit * pairs + i)
+            i += SHORTS
+        store_totals(first + group * SUMS, sums)
+        weights += SUMS * pairs
 
 
 cdef inline int material_score(const Position* pos) noexcept nogil:
@@ -168,7 +170,7 @@ cdef inline Estimate nnue_estimate(
     cdef const Head* head = network.head
     cdef int traits[TRAIT_GROUPS]
     cdef int32_t first[FIRST]
-    cdef int32_t second[SECOND]
+    cdef int32_t total
     cdef int16_t units[FIRST + SECOND]
     cdef int32_t output = head.output_bias
     cdef Py_ssize_t i, j
@@ -182,12 +184,10 @@ cdef inline Estimate nnue_estimate(
             FIRST_SHIFT,
         )
     for j in range(SECOND):
-        second[j] = head.second_biases[j]
-    for i in range(FIRST):
-        for j in range(SECOND):
-            second[j] += first[i] * head.second_weights[i][j]
-    for j in range(SECOND):
-        units[FIRST + j] = activate(second[j], SECOND_SHIFT)
+        total = head.second_biases[j]
+        for i in range(FIRST):
+            total += first[i] * head.second_weights[i][j]
+        units[FIRST + j] = activate(total, SECOND_SHIFT)
         output += units[FIRST + j] * head.output_weights[j]
     cdef int score = material_score(pos) + (output >> OUTPUT_SHIFT)
     cdef Volatility volatility = Volatility(0, 0)

@@ -156,11 +156,49 @@ cdef inline Move* add_jumps(
     return out + 1
 
 
+cdef inline Bitboard forward_hops(const Position* pos, int shift) noexcept nogil:
+    # The squares from which a man of the mover's could hop that way.
+    cdef Bitboard empty = empty_squares(pos)
+    cdef Bitboard up = empty >> 2 * shift & pos.other >> shift
+    cdef Bitboard down = empty << 2 * shift & pos.other << shift
+    return going_up(up, 0, pos.side) | going_down(down, 0, pos.side)
+
+
+cdef inline int generate_jumps_of_men(const Position* pos, Move* moves) noexcept nogil:
+    # A man never comes back to what it has left or taken, so the same hops are open to it all the
+    # way. This gives 0 if a route forks, which is rare.
+    cdef Bitboard by_4 = forward_hops(pos, 4)
+    cdef Bitboard by_5 = forward_hops(pos, 5)
+    cdef Bitboard jumpers = pos.jumpers
+    cdef Move move
+    cdef int square, direction, hops
+    cdef int count = 0
+    while jumpers:
+        move = square = lowest_bit(jumpers)
+        jumpers &= jumpers - 1
+        hops = 0
+        while True:
+            if (by_4 & by_5) >> square & 1:
+                return 0
+            direction = DOWN_4 * pos.side + (by_5 >> square & 1)
+            move = with_hop(move, square, direction, hops)
+            square += 2 * direction_step(direction)
+            hops += 1
+            if not (by_4 | by_5) >> square & 1:
+                break
+        moves[count] = move | square << 6
+        count += 1
+    return count
+
+
 cdef inline int generate_jumps(const Position* pos, Move* moves) noexcept nogil:
     cdef Move* out = moves
     cdef Bitboard jumpers = pos.jumpers
     cdef Jumper jumper
     cdef int square
+    cdef int count = 0 if jumpers & pos.kings else generate_jumps_of_men(pos, moves)
+    if count:
+        return count
     jumper.prey = pos.other
     while jumpers:
         square = lowest_bit(jumpers)
