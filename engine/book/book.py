@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
@@ -81,33 +82,46 @@ class Book:
         return line
 
     def choose(
-        self, board: Position, variety: int = 0, random: Random | None = None, *, nodes: float = 0
+        self,
+        board: Position,
+        variety: int = 0,
+        random: Random | None = None,
+        *,
+        nodes: float = 0,
+        in_haste: bool = False,
     ) -> BookMove | None:
         """The move to play, or None to leave it to a search.
 
         A move may give up `variety` to the best, but never so that it loses. A position that has
-        less than `nodes` of search behind it gets no move.
+        less than `nodes` of search behind it gets no move. Of equal moves the most searched is
+        chosen, but `in_haste` the first that is found, which spares most of the look-ups.
         """
         board = as_board(board, self.game)
         entry = self._entry(board)
         if entry is None or board.state.reversible_plies() >= REPETITION_PLIES:
             return None
-        moves, random = self._moves(board.state, entry), random or Random()
         if not entry.nodes:
-            sound = [move for move in moves if is_sound(move.score, entry.value)]
-            return choose_by_games(sound, variety, random) if sound else None
+            sound = [m for m in self._moves(board.state, entry) if is_sound(m.score, entry.value)]
+            return choose_by_games(sound, variety, random or Random()) if sound else None
         # Whoever grows a book from small searches means it to be used all the same.
         if entry.effort * max(1, USUAL_NODES / entry.nodes) < nodes:
             return None
+        if in_haste and not variety:
+            for move in self._look_up_moves(board.state, entry):
+                if move.nodes and move.score == entry.value:
+                    return move
+        moves = self._moves(board.state, entry)
         if entry.value - moves[0].score > DOUBT:
             return None
-        return choose_by_score([move for move in moves if move.nodes], variety, random)
+        return choose_by_score([move for move in moves if move.nodes], variety, random or Random())
 
     def _entry(self, board: Board) -> Entry | None:
         if board.game is not self.game:
             return None
         key = key_of(board.state)
         if entry := self._file.get(key):
+            if len(entry.scores) != len(board.state.moves()):
+                raise self._file.damaged("its moves do not fit the position")
             return entry
         later = board.state.copy()
         settle(later)
@@ -117,22 +131,7 @@ class Book:
         return None
 
     def _moves(self, state: State, entry: Entry) -> list[BookMove]:
-        legal = ordered_moves(state)
-        if len(legal) != len(entry.scores):
-            raise self._file.damaged("its moves do not fit the position")
-        own_choice = entry.scores.index(max(entry.scores))
-        moves = []
-        for index, (move, score) in enumerate(zip(legal, entry.scores, strict=True)):
-            depth, nodes = (entry.depth, entry.nodes) if index == own_choice else (0, 0)
-            below = self._file.get(key_of(after(state, move)))
-            if below and (below.nodes or not entry.nodes):
-                score = seen_from(entry.key, below.key, below.value)
-                depth, nodes = max(depth, below.reach + 1), max(nodes, below.effort)
-            games = entry.games[index] if entry.games else Tally()
-            if games.total or len(legal) == 1 or (nodes and entry.nodes):
-                moves.append(
-                    BookMove(CheckersMove(move), Score(score), nodes and depth, nodes, games)
-                )
+        moves = sorted(self._look_up_moves(state, entry), key=lambda move: move.move)
         if entry.nodes:
             return sorted(moves, key=lambda move: (not move.nodes, -move.score, -move.nodes))
         return sorted(
@@ -143,3 +142,18 @@ class Book:
                 -move.score,
             ),
         )
+
+    def _look_up_moves(self, state: State, entry: Entry) -> Iterator[BookMove]:
+        """As the position's own search ranked them."""
+        legal = ordered_moves(state)
+        ranking = sorted(range(len(legal)), key=lambda index: -entry.scores[index])
+        for index in ranking:
+            move, score = legal[index], entry.scores[index]
+            depth, nodes = (entry.depth, entry.nodes) if index == ranking[0] else (0, 0)
+            below = self._file.get(key_of(after(state, move)))
+            if below and (below.nodes or not entry.nodes):
+                score = seen_from(entry.key, below.key, below.value)
+                depth, nodes = max(depth, below.reach + 1), max(nodes, below.effort)
+            games = entry.games[index] if entry.games else Tally()
+            if games.total or len(legal) == 1 or (nodes and entry.nodes):
+                yield BookMove(CheckersMove(move), Score(score), nodes and depth, nodes, games)

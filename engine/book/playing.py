@@ -21,6 +21,8 @@ DEEPER = 2
 DEEPER_ON_A_CLOCK = 4
 # No machine searches deeper than a book in so much thread time, and its speed takes time to learn.
 BRIEF_SECONDS = 0.04
+# Looking up every move of a position can take half of this.
+HASTY_SECONDS = 0.004
 PV_PLIES = 6
 # Each ply of the line can take several blocks to unpack, so it gets only a share of a time limit.
 SECONDS_A_PLY, PV_TIME_SHARE = 0.001, 1 / 4
@@ -66,8 +68,11 @@ class OwnBook:
         if not (request.budget.nodes or request.budget.seconds) or not (book := self.open()):
             return None
         nodes = 0 if options["BookTrust"] == "all" else _nodes_to_match(request)
+        in_haste = 0 < request.budget.seconds <= HASTY_SECONDS
         try:
-            chosen = book.choose(request.board, options["BookVariety"], random, nodes=nodes)
+            chosen = book.choose(
+                request.board, options["BookVariety"], random, nodes=nodes, in_haste=in_haste
+            )
             # The book does not count the moves to a win, so following it might never get there.
             if chosen is None or chosen.score.is_proved():
                 return None

@@ -4,6 +4,7 @@ import pytest
 
 from crownhead import Board
 from crownhead.book import Book, Tally
+from crownhead.book.format import BookFile
 from crownhead.openings import three_move
 from support.books import NODES, board_after, book_of, entry, scores_in
 
@@ -45,6 +46,17 @@ def test_the_positions_below_overrule_a_search(path):
     )
     assert scores_in(book, "") == [("9-14", 4), ("11-15", -70)]
     assert book.line(Board()) == ["9-14", "22-18"]
+
+
+def test_in_haste_a_best_move_is_chosen_from_fewer_look_ups(monkeypatch):
+    book, boards = Book(), [ballot.board() for ballot in three_move()]
+    get, look_ups = BookFile.get, []
+    monkeypatch.setattr(BookFile, "get", lambda file, key: look_ups.append(key) or get(file, key))
+    hasty = [book.choose(board, in_haste=True) for board in boards]
+    few = len(look_ups)
+    careful = [book.choose(board) for board in boards]
+    assert few < (len(look_ups) - few) / 2
+    assert [move and move.score for move in hasty] == [move and move.score for move in careful]
 
 
 def test_forced_captures_are_in_the_book_without_an_entry(path):
