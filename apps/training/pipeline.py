@@ -23,7 +23,7 @@ from crownhead.search.threads import available_cores
 
 USUAL_WIDTH = 512
 # The chances come from games without random moves, fewer and slower than those that are fitted.
-MAX_CALIBRATION_POSITIONS = 15_000
+MAX_CALIBRATION_POSITIONS = 70_000
 CALIBRATION_SLOWDOWN = 10
 GAUGE_SHARDS = 16
 

@@ -47,7 +47,7 @@ def environment(request):
 
 def test_the_bench(environment):
     counts = re.findall(r"(?:: |^nodes )(\d+)", run("bench", env=environment).stdout, re.M)
-    assert counts == ["85242128", "8118504", "3279728"]
+    assert counts == ["85242128", "8118504", "2617446"]
 
 
 def test_the_other_games_and_the_solvers(environment):

@@ -6,7 +6,7 @@ import pytest
 from crownhead import Board
 from crownhead.apps.training.selfplay import Shard, play_shard
 from crownhead.endgames import Endgames
-from crownhead.games.checkers.network import SHIPPED_WEIGHTS, Network
+from crownhead.games.checkers.network import Network
 from support import RELEASED
 
 UNKNOWN = 2
@@ -14,7 +14,7 @@ RESULTS = {"loss": -1, "draw": 0, "win": 1}
 
 
 def shard(seed, positions=3000):
-    return Shard(0, seed, positions, 100, Network.read(SHIPPED_WEIGHTS), "")
+    return Shard(0, seed, positions, 100, Network.read(RELEASED / "training/start.weights"), "")
 
 
 def board_of(own, other, kings):
@@ -37,8 +37,7 @@ def test_the_seed_fixes_the_games():
 
 
 def test_a_seed_gives_the_same_samples_on_every_machine():
-    released = shard(1)._replace(network=Network.read(RELEASED / "training/start.weights"))
-    assert sha256(play_shard(released)[1]).hexdigest().startswith("87d0d1b421c51283")
+    assert sha256(play_shard(shard(1))[1]).hexdigest().startswith("87d0d1b421c51283")
 
 
 def test_positions_are_quiet_and_varied(samples):

@@ -113,7 +113,7 @@ def test_no_win_is_taken_from_a_proof_where_the_rule_is_near():
     ("fen", "goals"),
     [
         ("W:WK17,K27:B18,K29,K30", ["win"]),
-        ("W:WK18,K27:BK10,K17,19", ["draw"]),
+        ("W:WK10,K23:BK5,11,K17", ["draw"]),
         ("W:W28,30,31:B18,19,22", []),
         (FIRST_POSITION, []),
         (LOST, []),
