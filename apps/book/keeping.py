@@ -44,21 +44,20 @@ class Keeper:
         try:
             yield
         finally:
-            stops = signal.SIGINT, signal.SIGTERM
-            handlers = {stop: signal.signal(stop, signal.SIG_IGN) for stop in stops}
-            try:
+            with _holding_stops():
                 if self._graph.nodes:
                     self._save()
-            finally:
-                for stop, handler in handlers.items():
-                    signal.signal(stop, handler)
 
     def save_if_due(self) -> None:
         if (start := monotonic()) >= self._due:
-            try:
-                self._save()
-            except OSError as error:
-                tell(f"{self.path} cannot be saved: {error.strerror}; it will be tried again")
+            # A stop between the write and its stamp would make the file seem someone else's.
+            with _holding_stops() as stops:
+                try:
+                    self._save()
+                except OSError as error:
+                    tell(f"{self.path} cannot be saved: {error.strerror}; it will be tried again")
+            if stops:
+                raise KeyboardInterrupt
             took = monotonic() - start
             self._due = monotonic() + max(SECONDS_BETWEEN_SAVES, took / SAVING_SHARE)
 
@@ -73,6 +72,21 @@ class Keeper:
                 file.write(packed)
         finally:
             self._stamp = _stamp(place)
+
+
+@contextmanager
+def _holding_stops() -> Iterator[list[int]]:
+    """Lists the signals to stop, in place of obeying them."""
+    held: list[int] = []
+    handlers = {
+        stop: signal.signal(stop, lambda number, _: held.append(number))
+        for stop in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield held
+    finally:
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:

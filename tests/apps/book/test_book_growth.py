@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 
 from crownhead import Board, CrownheadError
@@ -161,6 +163,22 @@ def test_work_is_saved_on_the_way_and_after_an_error(tmp_path, monkeypatch):
     with pytest.raises(CrownheadError):
         work()
     assert len(Book(path)) == 2
+
+
+def test_a_stop_just_after_a_save_does_not_disown_the_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(keeping, "SECONDS_BETWEEN_SAVES", 0)
+    path, stamp = tmp_path / "a.book", keeping._stamp
+    keeper = keeping.Keeper(graph_of(entry("", {})), path)
+
+    def stopped_stamp(place):
+        if place.exists():
+            signal.raise_signal(signal.SIGINT)
+        return stamp(place)
+
+    monkeypatch.setattr(keeping, "_stamp", stopped_stamp)
+    with pytest.raises(KeyboardInterrupt), keeper.saving():
+        keeper.save_if_due()
+    assert [file.name for file in tmp_path.iterdir()] == ["a.book"]
 
 
 def test_main_lines_are_deepened_up_to_their_ply_and_nothing_else(tmp_path):
