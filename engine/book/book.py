@@ -100,9 +100,10 @@ class Book:
         entry = self._entry(board)
         if entry is None or board.state.reversible_plies() >= REPETITION_PLIES:
             return None
+        random = random or Random()
         if not entry.nodes:
             sound = [m for m in self._moves(board.state, entry) if is_sound(m.score, entry.value)]
-            return choose_by_games(sound, variety, random or Random()) if sound else None
+            return choose_by_games(sound, variety, random) if sound else None
         # Whoever grows a book from small searches means it to be used all the same.
         if entry.effort * max(1, USUAL_NODES / entry.nodes) < nodes:
             return None
@@ -113,7 +114,7 @@ class Book:
         moves = self._moves(board.state, entry)
         if entry.value - moves[0].score > DOUBT:
             return None
-        return choose_by_score([move for move in moves if move.nodes], variety, random or Random())
+        return choose_by_score([move for move in moves if move.nodes], variety, random)
 
     def _entry(self, board: Board) -> Entry | None:
         if board.game is not self.game:
@@ -131,15 +132,18 @@ class Book:
         return None
 
     def _moves(self, state: State, entry: Entry) -> list[BookMove]:
-        moves = sorted(self._look_up_moves(state, entry), key=lambda move: move.move)
+        moves = self._look_up_moves(state, entry)
         if entry.nodes:
-            return sorted(moves, key=lambda move: (not move.nodes, -move.score, -move.nodes))
+            return sorted(
+                moves, key=lambda move: (not move.nodes, -move.score, -move.nodes, move.move)
+            )
         return sorted(
             moves,
             key=lambda move: (
                 not is_sound(move.score, entry.value),
                 -move.games.merit,
                 -move.score,
+                move.move,
             ),
         )
 
