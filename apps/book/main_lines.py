@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 
 from crownhead import Board
+from crownhead.apps.book.dropout import EDGE, EDGE_WIDTH
 from crownhead.apps.book.graph import Graph
-from crownhead.book.format import MAX_SCORE
 from crownhead.book.positions import Key, key_of, ordered_moves
+
+# A lost game has no end of main lines: whichever defence is deepened looks the worst.
+DECIDED = EDGE + 2 * EDGE_WIDTH
 
 
 def first_shallow(graph: Graph, starts: Iterable[Board], last_ply: int, nodes: int) -> list[Key]:
@@ -29,12 +32,14 @@ def _first_shallow(graph: Graph, board: Board, last_ply: int, nodes: int) -> Key
         node = graph.nodes.get(board.state.key())
         if node is None or not node.nodes or node.effort < nodes:
             return key_of(board.state)
-        if abs(node.value) >= MAX_SCORE:
+        if abs(node.value) >= DECIDED:
             break
         values, below = graph.weigh(node)
         # As in play: of equal moves, the one with the most search behind it.
         efforts = {index: child.effort for index, child in below}
+        searched = node.scores.index(max(node.scores))
+        efforts[searched] = max(efforts.get(searched, 0), node.nodes)
         best = max(range(len(moves)), key=lambda index: (values[index], efforts.get(index, 0)))
-        needs_next = best not in efforts and node.scores[best] < max(node.scores)
+        needs_next = best not in efforts
         board.push(moves[best])
     return None

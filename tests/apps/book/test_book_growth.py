@@ -1,4 +1,5 @@
 import signal
+from itertools import islice
 
 import pytest
 
@@ -7,6 +8,7 @@ from crownhead.apps.book import keeping
 from crownhead.apps.book.dropout import most_urgent
 from crownhead.apps.book.graph import Graph, state_of
 from crownhead.apps.book.growth import Root, grow, usual_roots
+from crownhead.apps.book.main_lines import DECIDED, first_shallow
 from crownhead.apps.book.study import method_for, study_all
 from crownhead.apps.jobs.executor import open_workers
 from crownhead.book import Book
@@ -195,3 +197,17 @@ def test_main_lines_are_deepened_up_to_their_ply_and_nothing_else(tmp_path):
             node = graph.nodes.get(board.state.key())
             assert node.effort >= nodes if node else len(board.legal_moves) == 1
             board.push(book.choose(board).move)
+
+
+def test_a_lost_opening_is_not_deepened_defence_by_defence():
+    board = Board("B:W21-31:B1-12")
+    graph = grown(40, [Root(board)])
+    with open_workers(1) as workers:
+        searches = grow(graph, [Root(board)], method_for(8 * SMALL, {}), workers, None, 24)
+        assert len(list(islice(searches, 10))) < 10
+    assert graph.nodes[board.state.key()].value >= DECIDED
+
+
+def test_of_equal_moves_the_main_line_takes_the_one_that_the_book_plays():
+    graph = graph_of(entry("", {"11-15": 5}, nodes=4 * NODES), entry("9-13", {"22-18": -5}))
+    assert first_shallow(graph, [Board()], 2, 2 * NODES) == keys("11-15")
