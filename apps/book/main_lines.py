@@ -35,11 +35,14 @@ def _first_shallow(graph: Graph, board: Board, last_ply: int, nodes: int) -> Key
         if abs(node.value) >= DECIDED:
             break
         values, below = graph.weigh(node)
-        # As in play: of equal moves, the one with the most search behind it.
+        # Ties are broken as in play.
         efforts = {index: child.effort for index, child in below}
         searched = node.scores.index(max(node.scores))
         efforts[searched] = max(efforts.get(searched, 0), node.nodes)
-        best = max(range(len(moves)), key=lambda index: (values[index], efforts.get(index, 0)))
+        best = max(
+            range(len(moves)),
+            key=lambda index: (values[index], node.scores[index], efforts.get(index, 0)),
+        )
         needs_next = best not in efforts
         board.push(moves[best])
     return None

@@ -93,8 +93,8 @@ class Book:
         """The move to play, or None to leave it to a search.
 
         A move may give up `variety` to the best, but never so that it loses. A position that has
-        less than `nodes` of search behind it gets no move. Of equal moves the most searched is
-        chosen, but `in_haste` the first that is found, which spares most of the look-ups.
+        less than `nodes` of search behind it gets no move. `in_haste` takes the first best
+        move that is found, which spares most of the look-ups.
         """
         board = as_board(board, self.game)
         entry = self._entry(board)
@@ -134,8 +134,12 @@ class Book:
     def _moves(self, state: State, entry: Entry) -> list[BookMove]:
         moves = self._look_up_moves(state, entry)
         if entry.nodes:
+            # Deep down, most sound moves are draws. One that looked better to the position's own
+            # search is the easier to play, and the harder to meet.
+            looks = dict(zip(ordered_moves(state), entry.scores, strict=True))
             return sorted(
-                moves, key=lambda move: (not move.nodes, -move.score, -move.nodes, move.move)
+                moves,
+                key=lambda move: (not move.nodes, -move.score, -looks[move.move], -move.nodes),
             )
         return sorted(
             moves,

@@ -208,6 +208,10 @@ def test_a_lost_opening_is_not_deepened_defence_by_defence():
     assert graph.nodes[board.state.key()].value >= DECIDED
 
 
-def test_of_equal_moves_the_main_line_takes_the_one_that_the_book_plays():
-    graph = graph_of(entry("", {"11-15": 5}, nodes=4 * NODES), entry("9-13", {"22-18": -5}))
+@pytest.mark.parametrize(("rough", "effort"), [(5, NODES), (4, 9 * NODES)])
+def test_of_equal_moves_the_main_line_takes_the_one_that_the_book_plays(rough, effort):
+    graph = graph_of(
+        entry("", {"11-15": 5, "9-13": rough}, nodes=4 * NODES),
+        entry("9-13", {"22-18": -5}, nodes=effort),
+    )
     assert first_shallow(graph, [Board()], 2, 2 * NODES) == keys("11-15")

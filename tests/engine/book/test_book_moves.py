@@ -48,6 +48,18 @@ def test_the_positions_below_overrule_a_search(path):
     assert book.line(Board()) == ["9-14", "22-18"]
 
 
+def test_of_equal_moves_the_one_that_looked_best_is_played_before_the_most_searched(path):
+    book = book_of(
+        path,
+        entry("", {"11-15": 9, "10-15": 4, "9-13": -8}),
+        entry("11-15", {"23-19": 6}),
+        entry("10-15", {"21-17": 0}),
+        entry("9-13", {"22-18": 0}, nodes=9 * NODES),
+    )
+    assert scores_in(book, "") == [("10-15", 0), ("9-13", 0), ("11-15", -6)]
+    assert book.choose(Board()).move == "10-15"
+
+
 def test_in_haste_a_best_move_is_chosen_from_fewer_look_ups(monkeypatch):
     book, boards = Book(), [ballot.board() for ballot in three_move()]
     get, look_ups = BookFile.get, []
