@@ -67,7 +67,7 @@ class Book:
             return []
         moves = self._moves(board.state, entry)
         if rough:
-            scores = dict(zip(ordered_moves(board.state), entry.scores, strict=True))
+            scores = _own_scores(board.state, entry)
             others = sorted(scores.keys() - {m.move for m in moves}, key=lambda m: (-scores[m], m))
             moves += [BookMove(CheckersMove(m), Score(scores[m]), 0, 0, Tally()) for m in others]
         return moves
@@ -136,7 +136,7 @@ class Book:
         if entry.nodes:
             # Deep down, most sound moves are draws. One that looked better to the position's own
             # search is the easier to play, and the harder to meet.
-            looks = dict(zip(ordered_moves(state), entry.scores, strict=True))
+            looks = _own_scores(state, entry)
             return sorted(
                 moves,
                 key=lambda move: (not move.nodes, -move.score, -looks[move.move], -move.nodes),
@@ -165,3 +165,8 @@ class Book:
             games = entry.games[index] if entry.games else Tally()
             if games.total or len(legal) == 1 or (nodes and entry.nodes):
                 yield BookMove(CheckersMove(move), Score(score), nodes and depth, nodes, games)
+
+
+def _own_scores(state: State, entry: Entry) -> dict[str, int]:
+    """Each legal move's score in the position's own search, with nothing backed up."""
+    return dict(zip(ordered_moves(state), entry.scores, strict=True))
