@@ -7,7 +7,8 @@ from crownhead.ext.cards.rules cimport (
 )
 from crownhead.ext.search.contract cimport HISTORY_LIMIT
 from crownhead.ext.search.defaults cimport (
-    EvalState, count_replies, probe, reversible_plies, volatility,  # no-cython-lint
+    EvalState, assign_to_thread, count_replies, probe, reversible_plies,  # no-cython-lint
+    volatility,  # no-cython-lint
 )
 
 cdef enum:

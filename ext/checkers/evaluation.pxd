@@ -18,6 +18,9 @@ from crownhead.ext.system cimport load_word, store_word
 cdef enum:
     # Each depth of a search evaluates many of the positions that the last did.
     CACHED_SCORES = 1 << 16
+    # Threads share a cache only beyond so many: a score takes longer from another core than from
+    # the network.
+    CACHES = 16
     # A word of the cache has the score, then the fall, the rise and the top of the key.
     FALL_SHIFT = 16
     RISE_SHIFT = 23
@@ -26,11 +29,16 @@ cdef enum:
 cdef struct EvalState:
     Accumulator accumulators[STAGES][2]     # and by the side to move
     const Network* networks                 # by stage; NULL for the classic evaluation
-    uint64_t* cache                         # which the threads share
+    uint64_t* cache                         # one of CACHES, which lie in a row
     const Tablebase* tablebase              # or NULL
     bint is_rule_free                       # its wins count, whatever the no-progress rule says
     int pressure[2]                         # by side: 1 if it presses, -1 if the other does, or 0
     int contempt
+
+
+cdef inline void assign_to_thread(EvalState* eval, int thread) noexcept nogil:
+    if eval.cache:
+        eval.cache += thread % CACHES * CACHED_SCORES
 
 
 cdef inline uint64_t estimate_word(EvalState* eval, const Position* pos) noexcept nogil:

@@ -12,7 +12,8 @@ from crownhead.ext.checkers.counting cimport (
 from crownhead.ext.checkers.driver cimport QuickSearch, Variation
 from crownhead.ext.checkers.endgames.probe cimport Tablebase, probe_result
 from crownhead.ext.checkers.evaluation cimport (
-    CACHED_SCORES, EvalState, evaluate, probe, volatility,  # no-cython-lint
+    CACHED_SCORES, CACHES, EvalState, evaluate,
+    assign_to_thread, probe, volatility,  # no-cython-lint
 )
 from crownhead.ext.checkers.features cimport PIECE_FEATURES, STAGES
 from crownhead.ext.checkers.network cimport (
@@ -58,11 +59,12 @@ def set_margins(values):
 
 
 cdef class Weights:
-    """Each stage's parameters, laid out as `Network` has them, and the evaluation cache."""
+    """Each stage's parameters, laid out as `Network` has them, and the evaluation caches."""
 
     cdef Network networks[STAGES]
     cdef Gauge gauges[STAGES][2]
-    cdef uint64_t* eval_cache    # the start of the memory
+    cdef char* memory
+    cdef uint64_t* caches
     cdef size_t size
 
     def __cinit__(self, int width, bytes parameters not None, bytes gauges not None):
@@ -75,11 +77,12 @@ cdef class Weights:
         if len(gauges) != sizeof(self.gauges):
             raise ValueError("the gauges have the wrong length")
         memcpy(self.gauges, <const char*>gauges, sizeof(self.gauges))
-        self.size = CACHED_SCORES * sizeof(uint64_t) + len(parameters)
-        self.eval_cache = <uint64_t*>allocate_pages(self.size)
-        if self.eval_cache == NULL:
+        self.size = len(parameters) + CACHES * CACHED_SCORES * sizeof(uint64_t)
+        self.memory = <char*>allocate_pages(self.size)
+        if self.memory == NULL:
             raise MemoryError()
-        cdef int16_t* start = <int16_t*>(self.eval_cache + CACHED_SCORES)
+        self.caches = <uint64_t*>(self.memory + len(parameters))
+        cdef int16_t* start = <int16_t*>self.memory
         memcpy(start, <const char*>parameters, len(parameters))
         for stage in range(STAGES):
             head = <Head*>(start + rows + first)
@@ -89,7 +92,7 @@ cdef class Weights:
             start = <int16_t*>(head + 1)
 
     def __dealloc__(self):
-        free_pages(self.eval_cache, self.size)
+        free_pages(self.memory, self.size)
 
 
 cdef class Evaluator:
@@ -101,7 +104,7 @@ cdef class Evaluator:
         self.weights = weights
         if weights is not None:
             self.eval.networks = weights.networks
-            self.eval.cache = weights.eval_cache
+            self.eval.cache = weights.caches
             for stage in range(STAGES):
                 for side in range(2):
                     reset_accumulator(

@@ -10,7 +10,7 @@ from crownhead.ext.connect4.rules cimport (
     outcome, pack, play, position_key, side_to_move, unpack, write_move,  # no-cython-lint
 )
 from crownhead.ext.search.defaults cimport (
-    count_replies, probe, reversible_plies, volatility,  # no-cython-lint
+    assign_to_thread, count_replies, probe, reversible_plies, volatility,  # no-cython-lint
 )
 
 

@@ -9,7 +9,8 @@ from crownhead.ext.othello.rules cimport (
     outcome, pack, play, position_key, side_to_move, unpack, write_move,  # no-cython-lint
 )
 from crownhead.ext.search.defaults cimport (
-    EvalState, count_replies, probe, reversible_plies, volatility,  # no-cython-lint
+    EvalState, assign_to_thread, count_replies, probe, reversible_plies,  # no-cython-lint
+    volatility,  # no-cython-lint
 )
 
 

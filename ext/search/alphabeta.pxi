@@ -9,7 +9,8 @@ from crownhead.ext.search.contract cimport (
 from crownhead.ext.search.table cimport (
     LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, bound_of, find_bucket, look_up, store,
 )
-from crownhead.ext.system cimport prefetch, store_word
+from crownhead.ext.search.tasks cimport UNSETTLED
+from crownhead.ext.system cimport prefetch
 
 
 cdef inline int search_child(
@@ -26,30 +27,30 @@ cdef inline int search_later_child(
 ) noexcept nogil:
     # A move after the first is expected to fail low: try to show that cheaply.
     worker.is_cut_node[ply + 1] = True
-    cdef uint64_t* mark = NULL
-    if depth - reduction >= worker.sharing_depth:
-        mark = mark_busy(worker, child)
     cdef int score = search_child(worker, child, ply, depth - reduction, alpha, alpha + 1)
     if score > alpha and reduction:
         score = search_child(worker, child, ply, depth, alpha, alpha + 1)
     if alpha < score < beta:
         score = search_child(worker, child, ply, depth, alpha, beta)
-    if mark:
-        store_word(mark, 0)
     return score
 
 
-cdef inline void prefetch_children(const Worker* worker, const Node* node) noexcept nogil:
+cdef inline void prefetch_children(
+    const Worker* worker, const Node* node, int depth
+) noexcept nogil:
     cdef Position child
     cdef int index
     for index in range(1, node.count):
         play(node.pos, node.moves[index], &child)
         prefetch(find_bucket(&worker.table, position_key(&child)))
+        if depth >= worker.sharing_depth:
+            prefetch(task_of(worker, &child, node.ply, depth).word)
 
 
 cdef int search_moves(Worker* worker, Node* node, int depth, int alpha, int beta) noexcept nogil:
     cdef Position* child = &node.child
     cdef bint is_pv = beta - alpha > 1
+    cdef bint is_shared = depth >= worker.sharing_depth
     cdef int ply = node.ply
     cdef int best = -INFINITE_SCORE
     cdef int index, score, reduction
@@ -59,23 +60,28 @@ cdef int search_moves(Worker* worker, Node* node, int depth, int alpha, int beta
             rank_moves(&worker.history, node.pos, ply, node, index, node.count)
         if index >= node.sorted:
             bring_best_forward(node, index, node.count)
-            if index and depth > worker.sharing_depth:
-                bring_free_move_forward(worker, node, index)
+            if index and is_shared:
+                bring_free_move_forward(worker, node, index, depth)
         # Once the first move has failed, all the others are likely to be searched.
         if index == 1 and depth > 2:
-            prefetch_children(worker, node)
+            prefetch_children(worker, node, depth)
         play(node.pos, node.moves[index], child)
         worker.history.last_moves[ply + 1] = move_id(node.moves[index])
-        if index == 0:
-            worker.is_cut_node[ply + 1] = not (is_pv or worker.is_cut_node[ply])
-            score = search_child(worker, child, ply, depth - 1, alpha, beta)
-        else:
+        if index:
             score = futility_score(worker, node, child, node.ranks[index], depth, alpha)
             if score < alpha:
                 best = max(best, score)
                 continue
-            reduction = late_move_reduction(worker, node, child, index, depth, alpha, is_pv)
-            score = search_later_child(worker, child, ply, depth - 1, reduction, alpha, beta)
+        score = begin_task(worker, child, ply, depth, alpha, beta) if is_shared else UNSETTLED
+        if score == UNSETTLED:
+            if index == 0:
+                worker.is_cut_node[ply + 1] = not (is_pv or worker.is_cut_node[ply])
+                score = search_child(worker, child, ply, depth - 1, alpha, beta)
+            else:
+                reduction = late_move_reduction(worker, node, child, index, depth, alpha, is_pv)
+                score = search_later_child(worker, child, ply, depth - 1, reduction, alpha, beta)
+            if is_shared:
+                score = end_task(worker, ply, score)
         if worker.stopped:
             return 0
         best = max(best, score)

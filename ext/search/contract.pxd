@@ -2,7 +2,8 @@
 # searcher.pxi, which gives it `State` and `Searcher`. The search never asks which game it is
 # playing, and needs nothing of it but this. Functions are `noexcept nogil` unless they handle
 # Python objects, and `pos` is always a `const Position*`. defaults.pxd has `count_replies`,
-# `reversible_plies`, `EvalState`, `volatility` and `probe` for a game that has no use for them.
+# `reversible_plies`, `EvalState`, `assign_to_thread`, `volatility` and `probe` for a game that has
+# no use for them.
 #
 # Rules
 #   Position                       a struct, copied for each move; turns alternate strictly
@@ -34,6 +35,8 @@
 # Evaluation
 #   EvalState                      a struct of weights, accumulators and caches, copied for each
 #                                  thread
+#   void assign_to_thread(EvalState*, int thread)
+#                                  points such a copy at memory of the thread's own
 #   int evaluate(EvalState*, pos)  for the mover, within MAX_EVALUATION; 100 is about a man
 #   Volatility volatility(EvalState*, pos)
 #                                  of that score; zeros where the game cannot tell

@@ -63,7 +63,7 @@ cdef int search_root(Worker* worker, int first, int depth, int alpha, int beta) 
     cdef uint64_t nodes_before
     for index in range(first, worker.root_count):
         if index > first and depth >= worker.sharing_depth:
-            promote(worker, first_free_root_move(worker, index), index)
+            promote(worker, first_free_root_move(worker, index, depth), index)
         root_move = &worker.root_moves[index]
         nodes_before = worker.nodes
         play(&worker.root, root_move.move, &child)
@@ -74,6 +74,8 @@ cdef int search_root(Worker* worker, int first, int depth, int alpha, int beta) 
         elif index == first:
             worker.is_cut_node[1] = False
             score = search_child(worker, &child, 0, depth - 1, alpha, beta)
+        elif depth >= worker.sharing_depth:
+            score = share_later_root_move(worker, &child, depth, alpha, beta)
         else:
             score = search_later_child(worker, &child, 0, depth - 1, 0, alpha, beta)
         root_move.nodes += worker.nodes - nodes_before

@@ -14,6 +14,10 @@ cdef inline int reversible_plies(const void* pos) noexcept nogil:
     return 0
 
 
+cdef inline void assign_to_thread(void* eval, int thread) noexcept nogil:
+    pass
+
+
 cdef inline Volatility volatility(void* eval, const void* pos) noexcept nogil:
     return Volatility(0, 0)
 

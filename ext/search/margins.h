@@ -70,8 +70,9 @@ MARGIN(CHILD_SHORTFALL_SLOPE, 226, 60)
 MARGIN(MAX_SHORTFALL, 332, 70)
 MARGIN(MAX_SURPLUS, 71, 35)
 
-/* Threads keep out of each other's subtrees of this depth or more. */
-MARGIN(SHARING_DEPTH, 3, 0)
+/* Threads divide the moves of a position from this depth. Below it, telling each other costs more
+   than the double work. */
+MARGIN(SHARING_DEPTH, 7, 0)
 
 /* An entry of the table is not replaced by a search of its position this much shallower. */
 MARGIN(KEEP_DEEPER_BY, 2, 1)

@@ -93,6 +93,7 @@ cdef class Searcher:
         self.evaluator = evaluator
         for thread in range(self.shared.threads):
             memcpy(&self.workers[thread].eval, &evaluator.eval, sizeof(EvalState))
+            assign_to_thread(&self.workers[thread].eval, thread)
 
     cdef void begin(
         self, const Limits* limits, const Position* game, Py_ssize_t plies, const Move* moves,
@@ -105,6 +106,8 @@ cdef class Searcher:
         shared.searches += 1
         shared.table.age = (shared.table.age + 1) & AGE_MASK
         shared.finished = False
+        if shared.threads > 1:
+            memset(&shared.tasks, 0, sizeof(shared.tasks))
         for thread in range(shared.threads):
             set_root(&self.workers[thread], game, plies, moves, count)
 

@@ -3,11 +3,11 @@
 from libc.stdint cimport uint64_t
 
 from crownhead.ext.search.table cimport Table
+from crownhead.ext.search.tasks cimport Tasks
 from crownhead.ext.system cimport PONDER_FLAG, STOP_FLAG, load_flag, now
 
 cdef enum:
     MAX_DEPTH = 128
-    BUSY_SLOTS = 4096
 
     # In the order of the Algorithm option.
     BEST = 0
@@ -37,7 +37,7 @@ cdef struct Shared:
     int threads
     int swing               # how many times more than in checkers scores move in a ply
     bint watches_signals    # the main thread looks for Ctrl-C, every 10 ms or so
-    uint64_t busy[BUSY_SLOTS]   # the keys of positions that some thread is searching
+    Tasks tasks
 
 
 cdef inline bint is_pondering(const Shared* shared) noexcept nogil:

@@ -8,6 +8,7 @@ from crownhead.ext.search.contract cimport INFINITE_SCORE, MATE_SCORE, MAX_PLY, 
 from crownhead.ext.search.history cimport History
 from crownhead.ext.search.shared cimport Shared, first_depth, is_out_of_limits
 from crownhead.ext.search.table cimport Table, shift_win
+from crownhead.ext.search.tasks cimport Task
 from crownhead.ext.system cimport load_word, store_word
 
 cdef enum:
@@ -15,6 +16,7 @@ cdef enum:
     MAX_PAST = 1024
     # About a tenth of a millisecond.
     NODES_PER_POLL = 512
+    NODES_PER_POLL_IN_TASK = 128
     POLLS_PER_SIGNAL_CHECK = 256
 
 cdef struct Line:
@@ -56,7 +58,7 @@ cdef struct Worker:
     bint stopped
     int thread
     int swing
-    int sharing_depth       # from which threads keep out of each other's way
+    int sharing_depth       # from which a position's moves are tasks
     int draw_plies
     int selective_depth
     int finished_depth
@@ -70,6 +72,10 @@ cdef struct Worker:
     RootMove root_moves[MAX_MOVES]          # best first
     Line lines[MAX_PLY]                     # the principal variation from each ply
     Node stack[MAX_PLY]
+    int task_count
+    Task tasks[MAX_PLY]                     # that it is in, the outermost first
+    const Task* overtaken_task              # the stop is only as far as this one; or NULL
+    int overtaking_score
 
 
 cdef uint64_t total_nodes(const Worker* workers) noexcept nogil:
@@ -80,24 +86,32 @@ cdef uint64_t total_nodes(const Worker* workers) noexcept nogil:
     return nodes
 
 
-cdef void poll(Worker* worker) noexcept nogil:
+cdef bint must_stop(const Worker* worker) noexcept nogil:
     cdef Shared* shared = worker.shared
-    store_word(&worker.published_nodes, worker.nodes)
-    worker.next_poll = worker.nodes + NODES_PER_POLL
     if worker.thread:
         # A helper minds the limits too, or it would take the core that the main thread needs to
         # notice them.
-        if load_word(&shared.finished) or is_out_of_limits(shared, worker.nodes):
-            worker.stopped = True
-        return
-    if worker.nodes < shared.limits.nodes:
-        worker.next_poll = min(worker.next_poll, shared.limits.nodes)
+        return load_word(&shared.finished) or is_out_of_limits(shared, worker.nodes)
     if shared.watches_signals and worker.nodes // NODES_PER_POLL % POLLS_PER_SIGNAL_CHECK == 0:
         with gil:
-            worker.stopped = worker.stopped or run_signal_handlers() != 0
+            if run_signal_handlers():
+                return True
     # Depth 1 always finishes, so that the move has been looked at.
-    if worker.finished_depth or first_depth(&shared.limits) > 1:
-        worker.stopped |= is_out_of_limits(shared, shared.limits.nodes and total_nodes(worker))
+    if not worker.finished_depth and first_depth(&shared.limits) == 1:
+        return False
+    return is_out_of_limits(shared, shared.limits.nodes and total_nodes(worker))
+
+
+cdef void poll(Worker* worker) noexcept nogil:
+    cdef uint64_t limit = worker.shared.limits.nodes
+    cdef int interval = NODES_PER_POLL_IN_TASK if worker.task_count else NODES_PER_POLL
+    store_word(&worker.published_nodes, worker.nodes)
+    worker.next_poll = worker.nodes + interval
+    if worker.nodes < limit:
+        worker.next_poll = min(worker.next_poll, limit)
+    worker.stopped = worker.stopped or must_stop(worker)
+    if not worker.stopped:
+        stop_if_overtaken(worker)
 
 
 cdef inline void visit(Worker* worker, uint64_t key, int ply) noexcept nogil:

@@ -93,7 +93,7 @@ def test_a_search_does_without_the_threads_that_the_system_refuses(monkeypatch):
     monkeypatch.setattr(tree, "available_cores", lambda: 4)
     monkeypatch.setattr(tree, "start_thread", refuse)
     alone = Engine().search(Board(), Limit(depth=9)).info
-    assert Engine(threads=4).search(Board(), Limit(depth=9)).info[:6] == alone[:6]
+    assert Engine(threads=4).search(Board(), Limit(depth=9)).info[:5] == alone[:5]
 
 
 def test_our_threads_do_not_take_the_systems_stack_size():

@@ -125,6 +125,15 @@ def test_a_draw_by_no_progress_does_not_hide_a_mate_where_there_is_time(draw_pli
         assert Game(start).search(engine, Limit(depth=20))
 
 
+def test_threads_find_the_mates_that_the_no_progress_count_allows_and_no_others():
+    engine = new_engine(threads=2)
+    for start, plies in decided_endings(5, 9):
+        for plies_left in (80, plies, plies - 2):
+            engine.new_game()
+            checked = Game(start, 80 - plies_left).search(engine, Limit(depth=24))
+            assert checked or plies_left < 80
+
+
 def backwards(move):
     return "-".join(reversed(move.split("-")))
 

@@ -67,6 +67,15 @@ def test_the_main_thread_gains_from_what_a_helper_has_searched():
     assert nodes_to_depth_14(helped) < nodes_to_depth_14(kernel.Searcher(4, 2)) / 2
 
 
+def test_a_helpers_results_do_not_outlive_their_search():
+    searcher, fresh = prepare(kernel.Searcher(4, 2), nodes=50_000), kernel.Searcher(4, 2)
+    searcher.run_helper(1)
+    searcher.clear()
+    for each in searcher, fresh:
+        prepare(each, depth=14).run(None, False)
+    assert searcher.nodes() == fresh.nodes()
+
+
 @pytest.mark.parametrize(
     ("limits", "is_heard"), [({}, True), ({"multipv": 2}, False), ({"depth": 30}, False)]
 )
@@ -90,6 +99,21 @@ def test_a_helper_that_has_not_run_changes_nothing():
     own = searcher.lines()
     searcher.hear_helpers()
     assert searcher.lines() == own
+
+
+@pytest.mark.skipif(available_cores() < 2, reason="an engine runs no more threads than cores")
+def test_threads_that_overtake_each_other_finish_every_depth_with_whole_lines():
+    engine = Engine(threads=2, hash=1, own_book=False, egdb_pieces=0)
+    for first_move in Board().legal_moves:
+        board, lines = Board(), []
+        board.push(first_move)
+        engine.search(board, Limit(depth=17), multipv=2, on_info=lines.append)
+        assert [line.depth for line in lines] == sorted(2 * list(range(1, 18)))
+        for line in lines:
+            assert len(line.pv) > line.depth // 2
+            played = board.copy()
+            for move in line.pv:
+                played.push(move)
 
 
 @pytest.mark.skipif(available_cores() < 2, reason="an engine runs no more threads than cores")
