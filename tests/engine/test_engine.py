@@ -93,7 +93,10 @@ def test_a_search_does_without_the_threads_that_the_system_refuses(monkeypatch):
     monkeypatch.setattr(tree, "available_cores", lambda: 4)
     monkeypatch.setattr(tree, "start_thread", refuse)
     alone = Engine().search(Board(), Limit(depth=9)).info
-    assert Engine(threads=4).search(Board(), Limit(depth=9)).info[:5] == alone[:5]
+    two, four = (Engine(threads=n).search(Board(), Limit(depth=9)).info for n in (2, 4))
+    assert four[:5] == alone[:5]
+    # With threads asked for, a search also reuses its own tasks' results, which spares some nodes.
+    assert two.nodes == four.nodes <= alone.nodes
 
 
 def test_our_threads_do_not_take_the_systems_stack_size():
